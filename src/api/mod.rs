@@ -1,0 +1,8 @@
+//! The REST API.
+
+mod events;
+mod filters;
+mod schemas;
+mod sources;
+mod subscriptions;
+mod verify;

@@ -1,0 +1,3 @@
+//! The parts of a running instance.
+
+pub struct App {}

@@ -1,0 +1,5 @@
+//! Start-up, the data folder and shutdown.
+
+mod context;
+
+pub use context::App;

@@ -1,0 +1,87 @@
+//! The event envelope, the 31 types and their payloads. Nothing here does I/O or reads a clock.
+
+mod definitions;
+mod payload;
+mod timestamp;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+pub use definitions::*;
+pub use payload::*;
+pub use timestamp::{InvalidTimestamp, Timestamp};
+
+/// One change at a source, as it is stored, served and delivered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Event {
+    /// The schema version that it was written with.
+    #[serde(rename = "$schema")]
+    pub schema: String,
+    pub id: Uuid,
+    /// Unique together with `eventSourceId`.
+    pub source_event_id: String,
+    /// The kind of source: `jira` or `github`.
+    pub source: String,
+    pub event_source_id: String,
+    #[serde(rename = "type")]
+    pub event_type: EventType,
+    /// The web address of the subject.
+    #[serde(rename = "ref")]
+    pub subject_url: String,
+    /// When it happened at the source.
+    pub timestamp: Timestamp,
+    #[schema(required)]
+    pub actor: Option<Actor>,
+    pub payload: Payload,
+    /// Specific to the kind of source, and never validated.
+    pub source_data: Value,
+    /// When it was stored.
+    pub created_on: Timestamp,
+    /// Absent on valid events.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub validation_errors: Vec<String>,
+}
+
+/// What a normalizer knows of an event. Ingestion adds the rest of the envelope.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NewEvent {
+    pub source_event_id: String,
+    pub subject_url: String,
+    pub timestamp: Timestamp,
+    pub actor: Option<Actor>,
+    pub payload: Payload,
+    pub source_data: Value,
+}
+
+/// The members of the envelope that ingestion supplies.
+#[derive(Debug, Clone, Copy)]
+pub struct Arrival<'a> {
+    pub schema: &'a str,
+    pub id: Uuid,
+    pub source: &'a str,
+    pub event_source_id: &'a str,
+    pub created_on: Timestamp,
+}
+
+impl NewEvent {
+    pub fn into_event(self, arrival: Arrival<'_>) -> Event {
+        Event {
+            schema: arrival.schema.to_owned(),
+            id: arrival.id,
+            source_event_id: self.source_event_id,
+            source: arrival.source.to_owned(),
+            event_source_id: arrival.event_source_id.to_owned(),
+            event_type: self.payload.event_type(),
+            subject_url: self.subject_url,
+            timestamp: self.timestamp,
+            actor: self.actor,
+            payload: self.payload,
+            source_data: self.source_data,
+            created_on: arrival.created_on,
+            validation_errors: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! The 31 event types and what each carries. `schemas/events/payloads/` describes each member.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{
+    Actor, Change, Commit, NormalizedComment, NormalizedIssue, NormalizedLabel,
+    NormalizedPullRequest, NormalizedReview, Timestamp,
+};
+
+/// Declares [`EventType`] and [`Payload`] from one list, so that they cannot disagree.
+macro_rules! event_types {
+    ($($name:literal => $variant:ident($members:ident),)*) => {
+        /// What happened.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+        pub enum EventType {
+            $(#[serde(rename = $name)] $variant,)*
+        }
+
+        /// The members that go with an event's type.
+        #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+        #[serde(tag = "type")]
+        pub enum Payload {
+            $(#[serde(rename = $name)] $variant($members),)*
+        }
+
+        impl EventType {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+
+        impl Payload {
+            pub fn event_type(&self) -> EventType {
+                match self {
+                    $(Self::$variant(_) => EventType::$variant,)*
+                }
+            }
+
+            /// The issue or pull request that the event is about, if it is about one.
+            pub fn item(&self) -> Option<&NormalizedIssue> {
+                match self {
+                    $(Self::$variant(members) => members.item(),)*
+                }
+            }
+        }
+    };
+}
+
+event_types! {
+    "issue.created" => IssueCreated(IssuePayload),
+    "issue.closed" => IssueClosed(IssuePayload),
+    "issue.reopened" => IssueReopened(IssuePayload),
+    "issue.updated" => IssueUpdated(IssueChangePayload),
+    "issue.assigned" => IssueAssigned(IssueAssigneePayload),
+    "issue.unassigned" => IssueUnassigned(IssueAssigneePayload),
+    "issue.labeled" => IssueLabeled(IssueLabelPayload),
+    "issue.unlabeled" => IssueUnlabeled(IssueLabelPayload),
+    "issue.comment.created" => IssueCommentCreated(IssueCommentPayload),
+    "issue.comment.updated" => IssueCommentUpdated(IssueCommentPayload),
+    "issue.comment.deleted" => IssueCommentDeleted(IssueCommentPayload),
+    "pr.created" => PrCreated(PrPayload),
+    "pr.closed" => PrClosed(PrPayload),
+    "pr.merged" => PrMerged(PrPayload),
+    "pr.reopened" => PrReopened(PrPayload),
+    "pr.assigned" => PrAssigned(PrAssigneePayload),
+    "pr.unassigned" => PrUnassigned(PrAssigneePayload),
+    "pr.labeled" => PrLabeled(PrLabelPayload),
+    "pr.unlabeled" => PrUnlabeled(PrLabelPayload),
+    "pr.comment.created" => PrCommentCreated(PrCommentPayload),
+    "pr.review_requested" => PrReviewRequested(PrReviewRequestPayload),
+    "pr.review.submitted" => PrReviewSubmitted(PrReviewPayload),
+    "pr.review.updated" => PrReviewUpdated(PrReviewPayload),
+    "pr.review.dismissed" => PrReviewDismissed(PrReviewPayload),
+    "pr.review.comment.created" => PrReviewCommentCreated(PrReviewCommentPayload),
+    "pr.synchronize" => PrSynchronize(PrSynchronizePayload),
+    "push" => Push(PushPayload),
+    "branch.created" => BranchCreated(RefCreatedPayload),
+    "tag.created" => TagCreated(RefCreatedPayload),
+    "branch.deleted" => BranchDeleted(RefDeletedPayload),
+    "release.published" => ReleasePublished(ReleasePayload),
+}
+
+impl EventType {
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|it| it.name() == name)
+    }
+}
+
+impl fmt::Display for EventType {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IssuePayload {
+    pub issue: NormalizedIssue,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IssueChangePayload {
+    pub issue: NormalizedIssue,
+    pub change: Option<Change>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IssueAssigneePayload {
+    pub issue: NormalizedIssue,
+    pub assignee: Option<Actor>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IssueLabelPayload {
+    pub issue: NormalizedIssue,
+    pub label: Option<NormalizedLabel>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IssueCommentPayload {
+    pub issue: NormalizedIssue,
+    pub comment: Option<NormalizedComment>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrPayload {
+    pub pull_request: NormalizedPullRequest,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrAssigneePayload {
+    pub pull_request: NormalizedPullRequest,
+    pub assignee: Option<Actor>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrLabelPayload {
+    pub pull_request: NormalizedPullRequest,
+    pub label: Option<NormalizedLabel>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrCommentPayload {
+    pub pull_request: NormalizedPullRequest,
+    pub comment: Option<NormalizedComment>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrReviewRequestPayload {
+    pub pull_request: NormalizedPullRequest,
+    pub requested_reviewer: Option<Actor>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrReviewPayload {
+    pub pull_request: NormalizedPullRequest,
+    pub review: Option<NormalizedReview>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrReviewCommentPayload {
+    pub pull_request: NormalizedPullRequest,
+    pub comment: Option<NormalizedComment>,
+    pub path: Option<String>,
+    pub review_id: Option<String>,
+    pub in_reply_to_id: Option<String>,
+    pub line: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrSynchronizePayload {
+    pub pull_request: NormalizedPullRequest,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PushPayload {
+    #[serde(rename = "ref")]
+    pub git_ref: Option<String>,
+    pub branch: Option<String>,
+    pub before_sha: Option<String>,
+    pub after_sha: Option<String>,
+    pub forced: Option<bool>,
+    pub commits: Option<Vec<Commit>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RefCreatedPayload {
+    #[serde(rename = "ref")]
+    pub git_ref: Option<String>,
+    pub default_branch: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RefDeletedPayload {
+    #[serde(rename = "ref")]
+    pub git_ref: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReleasePayload {
+    pub tag_name: Option<String>,
+    pub name: Option<String>,
+    pub body: Option<String>,
+    pub url: Option<String>,
+    pub is_draft: Option<bool>,
+    pub is_prerelease: Option<bool>,
+    pub author: Option<Actor>,
+    pub created_at: Option<Timestamp>,
+    pub published_at: Option<Timestamp>,
+}
+
+trait Members {
+    fn item(&self) -> Option<&NormalizedIssue>;
+}
+
+macro_rules! item_is {
+    (|$this:pat_param| $item:expr, $($members:ident),*) => {
+        $(impl Members for $members {
+            fn item(&self) -> Option<&NormalizedIssue> {
+                let $this = self;
+                $item
+            }
+        })*
+    };
+}
+
+item_is!(
+    |it| Some(&it.issue),
+    IssuePayload,
+    IssueChangePayload,
+    IssueAssigneePayload,
+    IssueLabelPayload,
+    IssueCommentPayload
+);
+item_is!(
+    |it| Some(&it.pull_request.item),
+    PrPayload,
+    PrAssigneePayload,
+    PrLabelPayload,
+    PrCommentPayload,
+    PrReviewRequestPayload,
+    PrReviewPayload,
+    PrReviewCommentPayload,
+    PrSynchronizePayload
+);
+item_is!(
+    |_| None,
+    PushPayload,
+    RefCreatedPayload,
+    RefDeletedPayload,
+    ReleasePayload
+);

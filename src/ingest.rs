@@ -1,0 +1,1 @@
+//! Validate, then store: the only way an event gets in.

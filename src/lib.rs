@@ -1,0 +1,32 @@
+//! Axiom turns Jira and GitHub activity into typed, validated events and runs subscriptions on them.
+//!
+//! The product is the `axiom` program: its flags, its REST API and its event JSON. This library
+//! offers only the program's entry point.
+
+mod api;
+mod app;
+mod cli;
+mod clock;
+mod event;
+mod filter;
+mod ingest;
+mod routing;
+mod schema;
+mod simulator;
+mod sources;
+mod store;
+mod text_file;
+
+pub use cli::run;
+
+/// The crate's insides, for its own tests, benchmarks and fuzz targets. Not a stable interface.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! expose {
+        ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
+    }
+    expose!(
+        api, app, clock, event, filter, ingest, routing, schema, simulator, sources, store
+    );
+}

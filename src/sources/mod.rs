@@ -1,0 +1,4 @@
+//! Event sources.
+
+pub mod github;
+pub mod jira;

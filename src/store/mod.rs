@@ -1,0 +1,3 @@
+//! The only code that knows redb.
+
+pub mod routing;

@@ -1,0 +1,1 @@
+//! Subscriptions and the delivery ledger on disk.

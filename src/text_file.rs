@@ -1,0 +1,1 @@
+//! Reading text however an editor saved it.

@@ -1,0 +1,12 @@
+//! Every integration test, in one program so that the crate is linked once.
+
+mod app;
+mod filter;
+mod github;
+mod jira;
+mod jira_source;
+mod routing;
+mod schemas;
+mod sources;
+mod store;
+mod support;
