@@ -1,8 +1,64 @@
-//! The REST API.
+//! The REST API: the frame that every handler shares, and a module for each resource.
 
+mod error;
 mod events;
+mod extract;
 mod filters;
+mod openapi;
+mod page;
 mod schemas;
 mod sources;
 mod subscriptions;
 mod verify;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::{Method, StatusCode, Uri};
+use axum::routing::get;
+use tower_http::catch_panic::CatchPanicLayer;
+use utoipa::openapi::OpenApi;
+use utoipa_axum::router::OpenApiRouter;
+
+pub use error::{ApiError, ApiResult, blocking};
+pub use extract::{Json, Path, Query};
+pub use page::{Page, Paging};
+
+use crate::app::App;
+
+pub fn router(app: Arc<App>) -> Router {
+    Router::from(routes())
+        .route("/openapi.json", get(async || Json(document())))
+        .method_not_allowed_fallback(refuse_method)
+        .layer(CatchPanicLayer::custom(error::reply_to_panic))
+        .with_state(app)
+}
+
+/// The OpenAPI document, made from the handlers.
+pub fn document() -> OpenApi {
+    openapi::complete(routes().into_openapi())
+}
+
+fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::with_openapi(openapi::base())
+        .merge(sources::routes())
+        .merge(verify::routes())
+        .merge(events::routes())
+        .merge(filters::routes())
+        .merge(subscriptions::routes())
+        .merge(schemas::routes())
+}
+
+fn is_public(path: &str) -> bool {
+    matches!(path, "/api/v1/system/health" | "/internal/login")
+}
+
+async fn refuse_method(method: Method, uri: Uri) -> ApiError {
+    ApiError::new(
+        StatusCode::METHOD_NOT_ALLOWED,
+        format!(
+            "{} does not take {method}; the Allow header lists what it takes",
+            uri.path()
+        ),
+    )
+}

@@ -1,0 +1,135 @@
+//! Extractors whose refusals are an [`ApiError`] that names the field.
+
+use axum::body::Body;
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{ApiError, ApiResult};
+
+const MAX_BODY_BYTES: usize = 4 << 20;
+/// A client that is cut off while it sends sees a reset instead of our reply.
+const MAX_DISCARDED_BYTES: usize = 64 << 20;
+
+/// A JSON object as a request, or any JSON as a reply.
+///
+/// The content type is not looked at, and an empty body reads as `{}`.
+pub struct Json<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, _state: &S) -> ApiResult<Self> {
+        let bytes = read_body(request.into_body()).await?;
+        let text = String::from_utf8(bytes)
+            .map_err(|_| ApiError::bad_request("The body is not text; send JSON in UTF-8"))?;
+        parse_object(&text).map(Self)
+    }
+}
+
+impl<T: Serialize> IntoResponse for Json<T> {
+    fn into_response(self) -> Response {
+        axum::Json(self.0).into_response()
+    }
+}
+
+async fn read_body(body: Body) -> ApiResult<Vec<u8>> {
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
+    let mut received = 0;
+    while received <= MAX_DISCARDED_BYTES
+        && let Some(chunk) = chunks.next().await
+    {
+        let chunk = chunk.map_err(|error| {
+            ApiError::bad_request(format!("The body was cut short ({error}); send it again"))
+        })?;
+        received += chunk.len();
+        if received <= MAX_BODY_BYTES {
+            bytes.extend_from_slice(&chunk);
+        }
+    }
+    if received > MAX_BODY_BYTES {
+        return Err(ApiError::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "The body is over the limit of 4 MiB; send less at once",
+        ));
+    }
+    Ok(bytes)
+}
+
+fn parse_object<T: DeserializeOwned>(text: &str) -> ApiResult<T> {
+    let text = if text.trim().is_empty() { "{}" } else { text };
+    // serde would read an array as a struct's members in order.
+    if !text.trim_start().starts_with('{') {
+        return Err(ApiError::bad_request(
+            "The body must be a JSON object, starting with {",
+        ));
+    }
+    let malformed = |error: &serde_json::Error| {
+        ApiError::bad_request(format!("The body is not valid JSON: {error}"))
+    };
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
+        if !error.inner().is_data() {
+            malformed(error.inner())
+        } else if error.path().iter().next().is_none() {
+            ApiError::bad_request(error.inner())
+        } else {
+            ApiError::bad_request(format!("{}: {}", error.path(), error.inner()))
+        }
+    })?;
+    deserializer.end().map_err(|error| malformed(&error))?;
+    Ok(value)
+}
+
+/// The query string. A parameter with an empty value counts as absent.
+pub struct Query<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _state: &S) -> ApiResult<Self> {
+        let given: Vec<_> = (parts.uri.query().unwrap_or_default().split('&'))
+            .filter(|pair| pair.split_once('=').is_some_and(|it| !it.1.is_empty()))
+            .collect();
+        let uri: Uri = format!("/?{}", given.join("&"))
+            .parse()
+            .map_err(ApiError::bad_request)?;
+        match axum::extract::Query::try_from_uri(&uri) {
+            Ok(query) => Ok(Self(query.0)),
+            Err(rejection) => Err(ApiError::bad_request(rejection.body_text().replacen(
+                "Failed to deserialize query string:",
+                "Query parameter",
+                1,
+            ))),
+        }
+    }
+}
+
+/// The parameters in the path.
+pub struct Path<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> ApiResult<Self> {
+        let rejection = match axum::extract::Path::from_request_parts(parts, state).await {
+            Ok(path) => return Ok(Self(path.0)),
+            Err(rejection) => rejection,
+        };
+        // axum names the parameter only for some targets; the route's pattern always does.
+        let route = parts.extensions.get::<axum::extract::MatchedPath>();
+        let route = route.map_or(parts.uri.path(), |route| route.as_str());
+        Err(ApiError::new(
+            rejection.status(),
+            format!(
+                "The path does not fit {route}; use an id as the API returned it. {}",
+                rejection.body_text()
+            ),
+        ))
+    }
+}

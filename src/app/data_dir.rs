@@ -1,0 +1,91 @@
+//! The one folder that an instance reads and writes.
+
+use std::fs::DirBuilder;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+#[derive(Debug, Clone)]
+pub struct DataDir(PathBuf);
+
+impl DataDir {
+    /// Names the folder without touching it.
+    pub fn at(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        std::path::absolute(path)
+            .map(Self)
+            .with_context(|| format!("{path:?} is not a usable folder; pass another to --data-dir"))
+    }
+
+    /// Names the folder, and makes it if it is missing.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let data_dir = Self::at(path)?;
+        data_dir.make()?;
+        Ok(data_dir)
+    }
+
+    /// Where this user's data lives unless they choose another place.
+    pub fn platform_default() -> Result<Self> {
+        let folders = directories::ProjectDirs::from("", "", "Axiom")
+            .context("this account has no home folder; pass --data-dir or set AXIOM_HOME")?;
+        Self::at(folders.data_local_dir())
+    }
+
+    /// Makes the folder, for its owner alone, if it is missing.
+    pub fn make(&self) -> Result<()> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&self.0).with_context(|| {
+            format!(
+                "cannot create the data folder {}; pass a folder that you can write to --data-dir",
+                self.0.display()
+            )
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn store_path(&self) -> PathBuf {
+        self.0.join("axiom.redb")
+    }
+
+    pub fn instance_path(&self) -> PathBuf {
+        self.0.join("instance.json")
+    }
+
+    pub fn secrets_path(&self) -> PathBuf {
+        self.0.join("secrets.json")
+    }
+
+    /// A checked backup that the next start puts in the store's place.
+    pub fn staged_restore_path(&self) -> PathBuf {
+        self.0.join("restore.redb")
+    }
+
+    /// May not exist yet.
+    pub fn backups_dir(&self) -> PathBuf {
+        self.0.join("backups")
+    }
+
+    pub fn logs_dir(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+
+    /// Files on their way in or out. Emptied at every start.
+    pub fn scratch_dir(&self) -> PathBuf {
+        self.0.join("axiom-tmp")
+    }
+
+    /// The bytes in all of the folder's files.
+    pub fn size(&self) -> u64 {
+        walkdir::WalkDir::new(&self.0)
+            .into_iter()
+            .filter_map(|entry| entry.ok()?.metadata().ok())
+            .filter(|metadata| metadata.is_file())
+            .map(|metadata| metadata.len())
+            .sum()
+    }
+}
