@@ -1,1 +1,19 @@
-//! Event schemas.
+//! Event schemas: the registry that validates at ingestion, and the tools for versioned schemas.
+//!
+//! Every schema takes one road: [`inline`] removes its `$ref`s, [`Shape`] reads its constraints and
+//! refuses what cannot be trusted, and [`Validator`] hands them to valico.
+
+mod assembly;
+mod example;
+mod fault;
+mod inline;
+mod keywords;
+mod registry;
+mod shape;
+mod validator;
+
+pub use assembly::EventFiles;
+pub use fault::{Fault, Place, Problem};
+pub use registry::Registry;
+pub use shape::Shape;
+pub use validator::Validator;

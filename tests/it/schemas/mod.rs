@@ -1,1 +1,6 @@
-//! Tests: schemas.
+//! The registry, its drift guards, and the tools for versioned schemas.
+
+mod judge;
+mod registry;
+
+pub use judge::{assert_valid_event, registry};
