@@ -1,1 +1,4 @@
-//! The GitHub source.
+//! The GitHub source: issues, pull requests, pushes, branches, tags and releases, read over REST.
+
+pub mod normalize;
+pub mod wire;

@@ -1,0 +1,229 @@
+//! From GitHub's replies to events. Nothing here does I/O or reads a clock.
+
+mod differences;
+mod memory;
+mod mentions;
+mod replay;
+mod repository;
+mod state;
+mod steps;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+
+pub use memory::{ItemMemory, digest};
+pub use mentions::mentions;
+pub use replay::item_events;
+pub use repository::{MAX_COMMITS, activity_event, activity_key, release_event, tag_events};
+
+use super::wire::{
+    Activity, Comment, Comparison, GitRef, Item, Release, Repository, Review, Rows, TimelineRow,
+    User,
+};
+use crate::event::{Actor, NewEvent, Payload, Timestamp};
+
+/// The repository that events are about, and from when they are wanted.
+#[derive(Debug, Clone, Copy)]
+pub struct Context<'a> {
+    /// The site's web origin, such as `https://github.com`.
+    pub web: &'a str,
+    pub repository: &'a Repository,
+    /// Nothing earlier gives an event.
+    pub since: Timestamp,
+    /// A comment edited before this belongs to the baseline.
+    pub edits_since: Timestamp,
+}
+
+/// All that was read about one issue or pull request.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ItemHistory {
+    /// Read before the rest, so it may be older than the timeline but not newer.
+    pub item: Item,
+    /// When the response that held `item` was sent.
+    pub item_seen_at: Timestamp,
+    pub timeline: Rows<TimelineRow>,
+    pub timeline_seen_at: Timestamp,
+    #[serde(default)]
+    pub review_comments: Rows<Comment>,
+    /// Consulted for the reviews that the timeline leaves out.
+    #[serde(default)]
+    pub reviews: Rows<Review>,
+    /// The changes of the head branch, unless that is in a fork or they cannot be read.
+    #[serde(default)]
+    pub head_activity: Option<Vec<Activity>>,
+    /// Remembered comments that GitHub confirmed to be gone.
+    #[serde(default)]
+    pub deleted_comments: Vec<u64>,
+}
+
+impl ItemHistory {
+    pub fn comments(&self) -> impl Iterator<Item = &Comment> {
+        self.timeline.readable.iter().filter_map(|row| match row {
+            TimelineRow::Commented(comment) => Some(comment),
+            _ => None,
+        })
+    }
+
+    fn timeline_reviews(&self) -> impl Iterator<Item = &Review> {
+        self.timeline.readable.iter().filter_map(|row| match row {
+            TimelineRow::Reviewed(review) => Some(review),
+            _ => None,
+        })
+    }
+
+    pub fn review(&self, id: u64) -> Option<&Review> {
+        self.timeline_reviews().chain(&self.reviews.readable).find(|review| review.id == id)
+    }
+}
+
+/// Every normalizer behind one function of bytes, for fuzzing and for tests on plain data.
+///
+/// The document is `{repository, readings, activity, comparison, tags, releases}`. Only
+/// `repository` is required; `readings` are successive [`ItemHistory`]s of one item.
+pub fn events_from_json(json: &[u8]) -> Result<Vec<NewEvent>, serde_json::Error> {
+    #[derive(Deserialize)]
+    struct Document {
+        repository: Repository,
+        #[serde(default)]
+        readings: Vec<ItemHistory>,
+        #[serde(default)]
+        activity: Rows<Activity>,
+        comparison: Option<Comparison>,
+        #[serde(default)]
+        tags: Rows<GitRef>,
+        #[serde(default)]
+        releases: Rows<Release>,
+    }
+
+    let document: Document = serde_json::from_slice(json)?;
+    let context = Context {
+        web: "https://github.example.com",
+        repository: &document.repository,
+        since: Timestamp::MIN,
+        edits_since: Timestamp::MAX,
+    };
+    let mut memory = ItemMemory::default();
+    let mut events = Vec::new();
+    for history in &document.readings {
+        events.extend(item_events(context, history, &mut memory));
+    }
+    let comparison = document.comparison.as_ref();
+    let activity = document.activity.readable.iter();
+    events.extend(activity.filter_map(|row| activity_event(context, row, comparison)));
+    let epoch = Timestamp::from_millis(0);
+    events.extend(tag_events(context, &document.tags.readable, &Default::default(), epoch));
+    let releases = document.releases.readable.iter();
+    events.extend(releases.filter_map(|release| release_event(context, release)));
+    Ok(events)
+}
+
+/// What may stay as it is in the name of a branch or a tag within an address.
+const REF_IN_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+/// An event, short of what all events of a repository have in common.
+struct Occurrence {
+    key: String,
+    subject_url: String,
+    moment: Moment,
+    actor: Option<Actor>,
+    payload: Payload,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Moment {
+    /// GitHub says when it happened.
+    Recorded(Timestamp),
+    /// GitHub does not; this is when a response first showed it.
+    Observed(Timestamp),
+}
+
+impl Moment {
+    fn time(self) -> Timestamp {
+        match self {
+            Self::Recorded(time) | Self::Observed(time) => time,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SourceData<'a> {
+    repository: RepositoryData<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mentions: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    time_observed: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct RepositoryData<'a> {
+    id: u64,
+    full_name: &'a str,
+}
+
+impl Context<'_> {
+    pub fn source_event_id(&self, key: &str) -> String {
+        format!("{}:{key}", self.repository.id)
+    }
+
+    fn event(&self, occurrence: Occurrence) -> Option<NewEvent> {
+        let timestamp = occurrence.moment.time();
+        if timestamp < self.since {
+            return None;
+        }
+        let source_data = SourceData {
+            repository: RepositoryData {
+                id: self.repository.id,
+                full_name: &self.repository.full_name,
+            },
+            mentions: text_of(&occurrence.payload).map(mentions),
+            time_observed: matches!(occurrence.moment, Moment::Observed(_)),
+        };
+        Some(NewEvent {
+            source_event_id: self.source_event_id(&occurrence.key),
+            subject_url: occurrence.subject_url,
+            timestamp,
+            actor: occurrence.actor,
+            payload: occurrence.payload,
+            source_data: serde_json::to_value(source_data).unwrap_or_default(),
+        })
+    }
+
+    fn repository_url(&self) -> String {
+        format!("{}/{}", self.web, self.repository.full_name)
+    }
+
+    fn url_of(&self, section: &str, name: &str) -> String {
+        let name = utf8_percent_encode(name, REF_IN_PATH);
+        format!("{}/{section}/{name}", self.repository_url())
+    }
+}
+
+/// The text of the comment or review that a payload is about.
+fn text_of(payload: &Payload) -> Option<&str> {
+    let body = match payload {
+        Payload::IssueCommentCreated(it)
+        | Payload::IssueCommentUpdated(it)
+        | Payload::IssueCommentDeleted(it) => &it.comment.as_ref()?.body,
+        Payload::PrCommentCreated(it) => &it.comment.as_ref()?.body,
+        Payload::PrReviewCommentCreated(it) => &it.comment.as_ref()?.body,
+        Payload::PrReviewSubmitted(it)
+        | Payload::PrReviewUpdated(it)
+        | Payload::PrReviewDismissed(it) => &it.review.as_ref()?.body,
+        _ => return None,
+    };
+    Some(body.as_deref().unwrap_or_default())
+}
+
+/// A deleted account shows as null in some replies and as `ghost` in others.
+fn actor(user: Option<&User>) -> Option<Actor> {
+    user.filter(|user| user.login != "ghost").map(|user| Actor {
+        login: Some(user.login.clone()),
+        display_name: user.name.clone(),
+        avatar_url: user.avatar_url.clone(),
+        url: user.html_url.clone(),
+    })
+}

@@ -1,0 +1,125 @@
+//! Events about the repository itself: pushes, branches, tags and releases.
+
+use std::collections::BTreeSet;
+
+use super::{Context, Moment, Occurrence, actor};
+use crate::event::{
+    Commit, CommitAuthor, NewEvent, Payload, PushPayload, RefCreatedPayload, RefDeletedPayload,
+    ReleasePayload, Timestamp,
+};
+use crate::sources::github::wire::{self, Activity, ActivityType, Comparison, GitRef, Release};
+
+/// A push lists no more commits than this.
+pub const MAX_COMMITS: usize = 20;
+
+/// The key of the event that a row of activity gives, if it gives one.
+pub fn activity_key(row: &Activity) -> Option<String> {
+    row.branch()?;
+    match row.activity_type {
+        ActivityType::Other => None,
+        _ if row.is_push() => Some(format!("push:{}", row.id)),
+        _ => Some(format!("ref:{}", row.id)),
+    }
+}
+
+/// `comparison` holds a push's commits, if they could be had.
+pub fn activity_event(
+    context: Context<'_>,
+    row: &Activity,
+    comparison: Option<&Comparison>,
+) -> Option<NewEvent> {
+    let branch = row.branch()?;
+    let branch_url = context.url_of("tree", branch);
+    let (subject_url, payload) = match row.activity_type {
+        ActivityType::BranchCreation => {
+            (branch_url, Payload::BranchCreated(ref_created(context, branch)))
+        }
+        ActivityType::BranchDeletion => {
+            let git_ref = Some(branch.to_owned());
+            (branch_url, Payload::BranchDeleted(RefDeletedPayload { git_ref }))
+        }
+        kind => {
+            let push = PushPayload {
+                git_ref: Some(format!("refs/heads/{branch}")),
+                branch: Some(branch.to_owned()),
+                before_sha: row.before.clone(),
+                after_sha: row.after.clone(),
+                forced: Some(kind == ActivityType::ForcePush),
+                commits: comparison.map(|it| it.commits.iter().take(MAX_COMMITS).map(commit).collect()),
+            };
+            (context.repository_url(), Payload::Push(push))
+        }
+    };
+    context.event(Occurrence {
+        key: activity_key(row)?,
+        subject_url,
+        moment: Moment::Recorded(row.timestamp),
+        actor: actor(row.actor.as_ref()),
+        payload,
+    })
+}
+
+/// An event for each tag whose full name is not among `known`.
+pub fn tag_events(
+    context: Context<'_>,
+    tags: &[GitRef],
+    known: &BTreeSet<String>,
+    seen_at: Timestamp,
+) -> Vec<NewEvent> {
+    tags.iter()
+        .filter(|tag| !known.contains(&tag.name))
+        .filter_map(|tag| {
+            let name = tag.name.strip_prefix("refs/tags/")?;
+            context.event(Occurrence {
+                key: format!("tag:{name}:{}", tag.object.sha),
+                subject_url: context.url_of("releases/tag", name),
+                moment: Moment::Observed(seen_at),
+                actor: None,
+                payload: Payload::TagCreated(ref_created(context, name)),
+            })
+        })
+        .collect()
+}
+
+/// A draft gives nothing.
+pub fn release_event(context: Context<'_>, release: &Release) -> Option<NewEvent> {
+    let published_at = release.published_at.filter(|_| release.draft != Some(true))?;
+    let url = context.url_of("releases/tag", &release.tag_name);
+    let author = actor(release.author.as_ref());
+    context.event(Occurrence {
+        key: format!("release:{}", release.id),
+        subject_url: url.clone(),
+        moment: Moment::Recorded(published_at),
+        actor: author.clone(),
+        payload: Payload::ReleasePublished(ReleasePayload {
+            tag_name: Some(release.tag_name.clone()),
+            name: release.name.clone(),
+            body: release.body.clone(),
+            url: Some(url),
+            is_draft: Some(false),
+            is_prerelease: release.prerelease,
+            author,
+            created_at: release.created_at,
+            published_at: Some(published_at),
+        }),
+    })
+}
+
+fn ref_created(context: Context<'_>, name: &str) -> RefCreatedPayload {
+    RefCreatedPayload {
+        git_ref: Some(name.to_owned()),
+        default_branch: context.repository.default_branch.clone(),
+    }
+}
+
+fn commit(commit: &wire::Commit) -> Commit {
+    Commit {
+        sha: Some(commit.sha.clone()),
+        message: commit.commit.message.clone(),
+        url: commit.html_url.clone(),
+        author: commit.commit.author.as_ref().map(|author| CommitAuthor {
+            name: author.name.clone(),
+            email: author.email.clone(),
+        }),
+    }
+}
