@@ -246,7 +246,10 @@ impl Activity {
 
     pub fn is_push(&self) -> bool {
         use ActivityType::{ForcePush, MergeQueueMerge, PrMerge, Push};
-        matches!(self.activity_type, Push | ForcePush | PrMerge | MergeQueueMerge)
+        matches!(
+            self.activity_type,
+            Push | ForcePush | PrMerge | MergeQueueMerge
+        )
     }
 }
 
@@ -336,7 +339,10 @@ impl<T> Rows<T> {
 
 impl<T> Default for Rows<T> {
     fn default() -> Self {
-        Self { readable: Vec::new(), problems: Vec::new() }
+        Self {
+            readable: Vec::new(),
+            problems: Vec::new(),
+        }
     }
 }
 
@@ -364,5 +370,8 @@ fn readable_elements<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
     let elements: Vec<Value> = lenient(deserializer)?;
-    Ok(elements.into_iter().filter_map(|it| T::deserialize(it).ok()).collect())
+    Ok(elements
+        .into_iter()
+        .filter_map(|it| T::deserialize(it).ok())
+        .collect())
 }

@@ -21,21 +21,37 @@ pub(super) fn edits<'a>(
 
 /// GitHub does not say who edits or deletes.
 fn anonymous(key: String, moment: Moment, action: Action<'_>) -> Step<'_> {
-    Step { key, moment, actor: None, action }
+    Step {
+        key,
+        moment,
+        actor: None,
+        action,
+    }
 }
 
 fn body_edit<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Option<Step<'a>> {
     let item = &history.item;
     // A lagging replica must not pass for an edit back to the old text.
-    if memory.body.as_ref().is_some_and(|known| known.as_of > item.updated_at) {
+    if memory
+        .body
+        .as_ref()
+        .is_some_and(|known| known.as_of > item.updated_at)
+    {
         return None;
     }
-    let current = RememberedBody { text: item.body.clone(), as_of: item.updated_at };
+    let current = RememberedBody {
+        text: item.body.clone(),
+        as_of: item.updated_at,
+    };
     let from = memory.body.replace(current)?.text;
     let hash = digest(item.body.as_deref());
     (hash != digest(from.as_deref())).then(|| {
         let key = format!("body:{}:{}:{hash}", item.number, item.updated_at);
-        anonymous(key, Moment::Observed(history.item_seen_at), Action::EditBody { from })
+        anonymous(
+            key,
+            Moment::Observed(history.item_seen_at),
+            Action::EditBody { from },
+        )
     })
 }
 
@@ -79,7 +95,9 @@ fn comment_changes<'a>(
 }
 
 fn review_edits<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<'a>> {
-    let submitted = history.timeline_reviews().filter(|review| !review.is_pending());
+    let submitted = history
+        .timeline_reviews()
+        .filter(|review| !review.is_pending());
     submitted
         .filter_map(|review| {
             let hash = digest(review.body.as_deref());
@@ -117,7 +135,11 @@ fn pushes_in_activity<'a>(
     let mut rows: Vec<_> = activity
         .iter()
         .filter(|row| row.is_push() && row.branch() == branch && row.timestamp > item.created_at)
-        .filter(|row| !row.after.as_ref().is_some_and(|sha| memory.heads_reported.contains(sha)))
+        .filter(|row| {
+            !row.after
+                .as_ref()
+                .is_some_and(|sha| memory.heads_reported.contains(sha))
+        })
         .collect();
     rows.sort_by_key(|row| (row.timestamp, row.id));
 
@@ -128,14 +150,21 @@ fn pushes_in_activity<'a>(
         }
     }
     if let Some(sha) = item.head.as_ref().and_then(|head| head.sha.clone()) {
-        memory.head = Some(RememberedHead { sha, as_of: item.updated_at, is_reported: false });
+        memory.head = Some(RememberedHead {
+            sha,
+            as_of: item.updated_at,
+            is_reported: false,
+        });
     }
     rows.into_iter()
         .map(|row| Step {
             key: format!("sync:{}:{}", item.number, row.id),
             moment: Moment::Recorded(row.timestamp),
             actor: actor(row.actor.as_ref()),
-            action: Action::Synchronize { before: row.before.clone(), after: row.after.clone() },
+            action: Action::Synchronize {
+                before: row.before.clone(),
+                after: row.after.clone(),
+            },
         })
         .collect()
 }
@@ -143,7 +172,9 @@ fn pushes_in_activity<'a>(
 fn force_pushes<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
     for row in &history.timeline.readable {
-        let TimelineRow::HeadRefForcePushed(event) = row else { continue };
+        let TimelineRow::HeadRefForcePushed(event) = row else {
+            continue;
+        };
         let mut before = None;
         if !memory.force_pushes.contains_key(&event.id) {
             let known = memory.head.take();
@@ -152,7 +183,9 @@ fn force_pushes<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<
                 .as_ref()
                 .is_some_and(|it| it.is_reported && Some(&it.sha) == event.commit_id.as_ref());
             memory.force_pushes.insert(event.id, is_repeat);
-            before = known.map(|head| head.sha).filter(|sha| Some(sha) != event.commit_id.as_ref());
+            before = known
+                .map(|head| head.sha)
+                .filter(|sha| Some(sha) != event.commit_id.as_ref());
             memory.heads_reported.extend(event.commit_id.clone());
             memory.head = event.commit_id.clone().map(|sha| RememberedHead {
                 sha,
@@ -165,7 +198,10 @@ fn force_pushes<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<
                 key: format!("sync:{}:{}", history.item.number, event.id),
                 moment: Moment::Recorded(event.created_at),
                 actor: actor(event.actor.as_ref()),
-                action: Action::Synchronize { before, after: event.commit_id.clone() },
+                action: Action::Synchronize {
+                    before,
+                    after: event.commit_id.clone(),
+                },
             });
         }
     }
@@ -176,17 +212,27 @@ fn force_pushes<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<
 fn moved_head<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Option<Step<'a>> {
     let item = &history.item;
     let after = item.head.as_ref()?.sha.clone()?;
-    if memory.head.as_ref().is_some_and(|known| known.sha == after || known.as_of > item.updated_at)
+    if memory
+        .head
+        .as_ref()
+        .is_some_and(|known| known.sha == after || known.as_of > item.updated_at)
     {
         return None;
     }
     let is_reported = memory.is_read && memory.head.is_some();
-    let head = RememberedHead { sha: after.clone(), as_of: item.updated_at, is_reported };
+    let head = RememberedHead {
+        sha: after.clone(),
+        as_of: item.updated_at,
+        is_reported,
+    };
     let before = memory.head.replace(head).filter(|_| is_reported)?.sha;
     memory.heads_reported.insert(after.clone());
     Some(anonymous(
         format!("sync:{}:{before}..{after}", item.number),
         Moment::Observed(history.item_seen_at),
-        Action::Synchronize { before: Some(before), after: Some(after) },
+        Action::Synchronize {
+            before: Some(before),
+            after: Some(after),
+        },
     ))
 }

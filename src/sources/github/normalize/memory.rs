@@ -49,8 +49,14 @@ pub(super) struct RememberedHead {
 impl ItemMemory {
     /// What a row of a list shows, so that a later edit of the body can be told.
     pub fn baseline(item: &Item) -> Self {
-        let body = RememberedBody { text: item.body.clone(), as_of: item.updated_at };
-        Self { body: (!item.is_pull()).then_some(body), ..Self::default() }
+        let body = RememberedBody {
+            text: item.body.clone(),
+            as_of: item.updated_at,
+        };
+        Self {
+            body: (!item.is_pull()).then_some(body),
+            ..Self::default()
+        }
     }
 
     /// The remembered comments that the timeline no longer holds.

@@ -73,7 +73,9 @@ impl ItemHistory {
     }
 
     pub fn review(&self, id: u64) -> Option<&Review> {
-        self.timeline_reviews().chain(&self.reviews.readable).find(|review| review.id == id)
+        self.timeline_reviews()
+            .chain(&self.reviews.readable)
+            .find(|review| review.id == id)
     }
 }
 
@@ -112,15 +114,24 @@ pub fn events_from_json(json: &[u8]) -> Result<Vec<NewEvent>, serde_json::Error>
     let activity = document.activity.readable.iter();
     events.extend(activity.filter_map(|row| activity_event(context, row, comparison)));
     let epoch = Timestamp::from_millis(0);
-    events.extend(tag_events(context, &document.tags.readable, &Default::default(), epoch));
+    events.extend(tag_events(
+        context,
+        &document.tags.readable,
+        &Default::default(),
+        epoch,
+    ));
     let releases = document.releases.readable.iter();
     events.extend(releases.filter_map(|release| release_event(context, release)));
     Ok(events)
 }
 
 /// What may stay as it is in the name of a branch or a tag within an address.
-const REF_IN_PATH: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const REF_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
 
 /// An event, short of what all events of a repository have in common.
 struct Occurrence {

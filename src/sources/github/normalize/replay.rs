@@ -28,7 +28,9 @@ pub fn item_events(
         let was_open = state.is_open();
         state.apply(index, &step);
         let is_void = match (&step.action, step.moment) {
-            (Action::Close { .. }, _) | (Action::Synchronize { .. }, Moment::Recorded(_)) => !was_open,
+            (Action::Close { .. }, _) | (Action::Synchronize { .. }, Moment::Recorded(_)) => {
+                !was_open
+            }
             _ => false,
         };
         if is_void || step.moment.time() < context.since {
@@ -37,7 +39,12 @@ pub fn item_events(
         let payload = if item.is_pull() {
             pull_payload(item, state.view.clone(), step.action)
         } else {
-            issue_payload(item, state.view.item.clone(), step.action, step.actor.as_ref())
+            issue_payload(
+                item,
+                state.view.item.clone(),
+                step.action,
+                step.actor.as_ref(),
+            )
         };
         events.extend(payload.and_then(|payload| {
             context.event(Occurrence {
@@ -71,10 +78,12 @@ fn all_steps<'a>(
     steps[1..].sort_by_key(|step| step.moment.time());
 
     memory.is_read = true;
-    memory.review_comments.extend(steps.iter().filter_map(|step| match step.action {
-        Action::ReviewComment(comment) => Some(comment.id),
-        _ => None,
-    }));
+    memory
+        .review_comments
+        .extend(steps.iter().filter_map(|step| match step.action {
+            Action::ReviewComment(comment) => Some(comment.id),
+            _ => None,
+        }));
     steps
 }
 
@@ -85,11 +94,25 @@ fn issue_payload(
     actor: Option<&Actor>,
 ) -> Option<Payload> {
     let updated = |issue, field: &str, from, to| {
-        let change = Change { field: Some(field.to_owned()), from, to, author: actor.cloned() };
-        Payload::IssueUpdated(IssueChangePayload { issue, change: Some(change) })
+        let change = Change {
+            field: Some(field.to_owned()),
+            from,
+            to,
+            author: actor.cloned(),
+        };
+        Payload::IssueUpdated(IssueChangePayload {
+            issue,
+            change: Some(change),
+        })
     };
-    let labeled = |issue, label| IssueLabelPayload { issue, label: normalized_label(item, label) };
-    let commented = |issue, comment| IssueCommentPayload { issue, comment: Some(comment) };
+    let labeled = |issue, label| IssueLabelPayload {
+        issue,
+        label: normalized_label(item, label),
+    };
+    let commented = |issue, comment| IssueCommentPayload {
+        issue,
+        comment: Some(comment),
+    };
     Some(match action {
         Action::Create => Payload::IssueCreated(IssuePayload { issue }),
         Action::Close { .. } => Payload::IssueClosed(IssuePayload { issue }),
@@ -98,7 +121,9 @@ fn issue_payload(
         Action::EditBody { from } => updated(issue, "body", from, item.body.clone()),
         Action::Label(label) => Payload::IssueLabeled(labeled(issue, label)),
         Action::Unlabel(label) => Payload::IssueUnlabeled(labeled(issue, label)),
-        Action::Assign(assignee) => Payload::IssueAssigned(IssueAssigneePayload { issue, assignee }),
+        Action::Assign(assignee) => {
+            Payload::IssueAssigned(IssueAssigneePayload { issue, assignee })
+        }
         Action::Unassign(assignee) => {
             Payload::IssueUnassigned(IssueAssigneePayload { issue, assignee })
         }
@@ -114,10 +139,18 @@ fn pull_payload(
     mut pull_request: NormalizedPullRequest,
     action: Action<'_>,
 ) -> Option<Payload> {
-    let labeled =
-        |pull_request, label| PrLabelPayload { pull_request, label: normalized_label(item, label) };
-    let assigned = |pull_request, assignee| PrAssigneePayload { pull_request, assignee };
-    let reviewed = |pull_request, review| PrReviewPayload { pull_request, review: Some(review) };
+    let labeled = |pull_request, label| PrLabelPayload {
+        pull_request,
+        label: normalized_label(item, label),
+    };
+    let assigned = |pull_request, assignee| PrAssigneePayload {
+        pull_request,
+        assignee,
+    };
+    let reviewed = |pull_request, review| PrReviewPayload {
+        pull_request,
+        review: Some(review),
+    };
     Some(match action {
         Action::Create => Payload::PrCreated(PrPayload { pull_request }),
         Action::Close { .. } => Payload::PrClosed(PrPayload { pull_request }),
@@ -127,11 +160,15 @@ fn pull_payload(
         Action::Unlabel(label) => Payload::PrUnlabeled(labeled(pull_request, label)),
         Action::Assign(assignee) => Payload::PrAssigned(assigned(pull_request, assignee)),
         Action::Unassign(assignee) => Payload::PrUnassigned(assigned(pull_request, assignee)),
-        Action::Comment(comment) => {
-            Payload::PrCommentCreated(PrCommentPayload { pull_request, comment: Some(comment) })
-        }
+        Action::Comment(comment) => Payload::PrCommentCreated(PrCommentPayload {
+            pull_request,
+            comment: Some(comment),
+        }),
         Action::RequestReview(requested_reviewer) => {
-            Payload::PrReviewRequested(PrReviewRequestPayload { pull_request, requested_reviewer })
+            Payload::PrReviewRequested(PrReviewRequestPayload {
+                pull_request,
+                requested_reviewer,
+            })
         }
         Action::SubmitReview(review) => Payload::PrReviewSubmitted(reviewed(pull_request, review)),
         Action::EditReview(review) => Payload::PrReviewUpdated(reviewed(pull_request, review)),
@@ -147,7 +184,11 @@ fn pull_payload(
         }),
         Action::Synchronize { before, after } => {
             pull_request.head_sha = after.clone().or(pull_request.head_sha);
-            Payload::PrSynchronize(PrSynchronizePayload { pull_request, before, after })
+            Payload::PrSynchronize(PrSynchronizePayload {
+                pull_request,
+                before,
+                after,
+            })
         }
         _ => return None,
     })
@@ -160,5 +201,9 @@ fn normalized_label(item: &Item, label: Option<&Label>) -> Option<NormalizedLabe
         ItemLabel::Whole(carried) if carried.name == label.name => carried.description.clone(),
         _ => None,
     });
-    Some(NormalizedLabel { name: Some(label.name.clone()), color: label.color.clone(), description })
+    Some(NormalizedLabel {
+        name: Some(label.name.clone()),
+        color: label.color.clone(),
+        description,
+    })
 }

@@ -31,12 +31,16 @@ pub fn activity_event(
     let branch = row.branch()?;
     let branch_url = context.url_of("tree", branch);
     let (subject_url, payload) = match row.activity_type {
-        ActivityType::BranchCreation => {
-            (branch_url, Payload::BranchCreated(ref_created(context, branch)))
-        }
+        ActivityType::BranchCreation => (
+            branch_url,
+            Payload::BranchCreated(ref_created(context, branch)),
+        ),
         ActivityType::BranchDeletion => {
             let git_ref = Some(branch.to_owned());
-            (branch_url, Payload::BranchDeleted(RefDeletedPayload { git_ref }))
+            (
+                branch_url,
+                Payload::BranchDeleted(RefDeletedPayload { git_ref }),
+            )
         }
         kind => {
             let push = PushPayload {
@@ -45,7 +49,8 @@ pub fn activity_event(
                 before_sha: row.before.clone(),
                 after_sha: row.after.clone(),
                 forced: Some(kind == ActivityType::ForcePush),
-                commits: comparison.map(|it| it.commits.iter().take(MAX_COMMITS).map(commit).collect()),
+                commits: comparison
+                    .map(|it| it.commits.iter().take(MAX_COMMITS).map(commit).collect()),
             };
             (context.repository_url(), Payload::Push(push))
         }
@@ -83,7 +88,9 @@ pub fn tag_events(
 
 /// A draft gives nothing.
 pub fn release_event(context: Context<'_>, release: &Release) -> Option<NewEvent> {
-    let published_at = release.published_at.filter(|_| release.draft != Some(true))?;
+    let published_at = release
+        .published_at
+        .filter(|_| release.draft != Some(true))?;
     let url = context.url_of("releases/tag", &release.tag_name);
     let author = actor(release.author.as_ref());
     context.event(Occurrence {

@@ -106,7 +106,9 @@ impl<'a> State<'a> {
             }
             Action::Milestone(title) => item.milestone = title.map(str::to_owned),
             // A move between milestones writes its two rows in either order.
-            Action::Demilestone(title) if title.is_none() || *title == item.milestone.as_deref() => {
+            Action::Demilestone(title)
+                if title.is_none() || *title == item.milestone.as_deref() =>
+            {
                 item.milestone = None;
             }
             Action::SetDraft(is_draft) => self.view.is_draft = Some(*is_draft),
@@ -131,7 +133,11 @@ impl<'a> State<'a> {
 
 /// Those who are assigned now, or are unassigned later, without a row that assigned them.
 fn first_assignees(current: &Item, steps: &[Step<'_>]) -> Vec<Actor> {
-    let mut assignees: Vec<_> = current.assignees.iter().filter_map(|it| actor(Some(it))).collect();
+    let mut assignees: Vec<_> = current
+        .assignees
+        .iter()
+        .filter_map(|it| actor(Some(it)))
+        .collect();
     for step in steps.iter().rev() {
         if let Action::Assign(Some(who)) | Action::Unassign(Some(who)) = &step.action {
             assignees.retain(|it| it.login != who.login);
@@ -145,8 +151,15 @@ fn first_assignees(current: &Item, steps: &[Step<'_>]) -> Vec<Actor> {
 
 /// The item's own labels, brought up to the timeline, which was read after it.
 fn current_labels(current: &Item, steps: &[Step<'_>]) -> Vec<String> {
-    let mut labels = current.labels.iter().map(|label| label.name().to_owned()).collect();
-    for step in steps.iter().filter(|step| step.moment.time() > current.updated_at) {
+    let mut labels = current
+        .labels
+        .iter()
+        .map(|label| label.name().to_owned())
+        .collect();
+    for step in steps
+        .iter()
+        .filter(|step| step.moment.time() > current.updated_at)
+    {
         change_labels(&mut labels, &step.action);
     }
     labels

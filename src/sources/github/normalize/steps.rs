@@ -18,13 +18,17 @@ pub(super) struct Step<'a> {
 
 pub(super) enum Action<'a> {
     Create,
-    Close { reason: Option<&'a str> },
+    Close {
+        reason: Option<&'a str>,
+    },
     /// The item is closed, and no row says so: it was imported.
     CloseUnrecorded,
     Reopen,
     Merge,
     Rename(&'a Rename),
-    EditBody { from: Option<String> },
+    EditBody {
+        from: Option<String>,
+    },
     Label(Option<&'a Label>),
     Unlabel(Option<&'a Label>),
     Assign(Option<Actor>),
@@ -40,16 +44,23 @@ pub(super) enum Action<'a> {
     EditReview(NormalizedReview),
     DismissReview(NormalizedReview),
     ReviewComment(&'a Comment),
-    Synchronize { before: Option<String>, after: Option<String> },
+    Synchronize {
+        before: Option<String>,
+        after: Option<String>,
+    },
 }
 
 /// The steps that GitHub has a record of, short of the creation and of pushes.
 pub(super) fn recorded<'a>(context: Context<'_>, history: &'a ItemHistory) -> Vec<Step<'a>> {
     let item = &history.item;
     let rows = history.timeline.readable.iter();
-    let mut steps: Vec<_> = rows.filter_map(|row| from_row(context, history, row)).collect();
+    let mut steps: Vec<_> = rows
+        .filter_map(|row| from_row(context, history, row))
+        .collect();
 
-    let merge_row = steps.iter().find(|step| matches!(step.action, Action::Merge));
+    let merge_row = steps
+        .iter()
+        .find(|step| matches!(step.action, Action::Merge));
     let merge_row_at = merge_row.map(|step| step.moment.time());
     if let Some(merged_at) = merge_row_at.or(item.merged_at) {
         drop_the_merges_close(&mut steps, merged_at);
@@ -62,7 +73,9 @@ pub(super) fn recorded<'a>(context: Context<'_>, history: &'a ItemHistory) -> Ve
             });
         }
     }
-    let has_end = steps.iter().any(|it| matches!(it.action, Action::Close { .. } | Action::Merge));
+    let has_end = steps
+        .iter()
+        .any(|it| matches!(it.action, Action::Close { .. } | Action::Merge));
     if let Some(closed_at) = item.closed_at.filter(|_| item.is_closed() && !has_end) {
         steps.push(Step {
             key: String::new(),
@@ -77,9 +90,9 @@ pub(super) fn recorded<'a>(context: Context<'_>, history: &'a ItemHistory) -> Ve
 }
 
 fn drop_the_merges_close(steps: &mut Vec<Step<'_>>, merged_at: Timestamp) {
-    let last_change = steps.iter().rposition(|step| {
-        matches!(step.action, Action::Close { .. } | Action::Reopen)
-    });
+    let last_change = steps
+        .iter()
+        .rposition(|step| matches!(step.action, Action::Close { .. } | Action::Reopen));
     if let Some(index) = last_change
         && matches!(steps[index].action, Action::Close { .. })
         && steps[index].moment.time() + MERGE_AND_CLOSE >= merged_at
@@ -106,10 +119,18 @@ fn from_row<'a>(
         TimelineRow::Reviewed(review) => return from_review(history, review),
         TimelineRow::Merged(event) => {
             let key = format!("merged:{}", history.item.number);
-            return Some(Step { key, ..from_event(event, Action::Merge) });
+            return Some(Step {
+                key,
+                ..from_event(event, Action::Merge)
+            });
         }
         TimelineRow::ReviewDismissed(event) => return from_dismissal(history, event),
-        TimelineRow::Closed(it) => (it, Action::Close { reason: it.state_reason.as_deref() }),
+        TimelineRow::Closed(it) => (
+            it,
+            Action::Close {
+                reason: it.state_reason.as_deref(),
+            },
+        ),
         TimelineRow::Reopened(it) => (it, Action::Reopen),
         TimelineRow::Renamed(it) => (it, Action::Rename(it.rename.as_ref()?)),
         TimelineRow::Labeled(it) => (it, Action::Label(it.label.as_ref())),
@@ -161,15 +182,23 @@ fn from_dismissal<'a>(history: &ItemHistory, event: &IssueEvent) -> Option<Step<
     let review = NormalizedReview {
         id: Some(id.to_string()),
         state: Some(ReviewState::Dismissed),
-        ..history.review(id).map(normalized_review).unwrap_or_default()
+        ..history
+            .review(id)
+            .map(normalized_review)
+            .unwrap_or_default()
     };
     let key = format!("review:{id}:dismissed");
-    Some(Step { key, ..from_event(event, Action::DismissReview(review)) })
+    Some(Step {
+        key,
+        ..from_event(event, Action::DismissReview(review))
+    })
 }
 
 /// A review comment's own `created_at` is when it was drafted; others see it with its review.
 fn from_review_comment<'a>(history: &ItemHistory, comment: &'a Comment) -> Option<Step<'a>> {
-    let review = comment.pull_request_review_id.and_then(|id| history.review(id));
+    let review = comment
+        .pull_request_review_id
+        .and_then(|id| history.review(id));
     if review.is_some_and(Review::is_pending) {
         return None;
     }

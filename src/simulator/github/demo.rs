@@ -1,0 +1,110 @@
+//! The demo's repository: three weeks of history, and then changes for as long as it runs.
+//!
+//! The world follows from the start time and the clock alone, so it goes on after a restart.
+
+use std::io;
+use std::time::Duration;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+pub use super::TOKEN;
+use super::world::Repo;
+use super::{ACCOUNT, Action, GithubSimulator, Head, improvise};
+use crate::event::Timestamp;
+use crate::simulator::Clock;
+
+pub const REPOSITORY: &str = "sample-org/storefront";
+
+const SEED: u64 = 31;
+const MINUTE: Duration = Duration::from_secs(60);
+const HOUR: Duration = Duration::from_secs(60 * 60);
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// The `configuration` of a source that reads the demo's repository.
+pub fn configuration() -> Value {
+    json!({"repositories": [REPOSITORY]})
+}
+
+/// `started` is when the demo was first run; `port` may be 0.
+pub fn start(started: Timestamp, port: u16) -> io::Result<GithubSimulator> {
+    start_with(Clock::default(), started, port)
+}
+
+pub fn start_with(clock: Clock, started: Timestamp, port: u16) -> io::Result<GithubSimulator> {
+    let simulator = GithubSimulator::start_on(port, clock.clone())?;
+    let mut random = Rng::with_seed(SEED);
+    let mut next = started - 21 * DAY;
+    let index = simulator.world().add_repository(REPOSITORY, next);
+    {
+        let repo = &mut simulator.world().repos[index];
+        while next < started - 3 * HOUR {
+            improvise::act(repo, next, &mut random);
+            next = next + MINUTE * random.u32(5..170);
+        }
+        involve_the_account(repo, started - 3 * HOUR);
+    }
+    next = started + pause_at(Duration::ZERO);
+    let world = simulator.world.clone();
+    simulator.server().intercept(move |_| {
+        let repo = &mut world.lock().repos[index];
+        while next <= clock.now() {
+            improvise::act(repo, next, &mut random);
+            next = next + pause_at(next.since(started));
+        }
+        // Only tests read the truth, and a demo may run for weeks.
+        repo.truth.clear();
+        None
+    });
+    Ok(simulator)
+}
+
+/// The world slows as it ages, so that one begun long ago is still small and quick to rebuild.
+fn pause_at(age: Duration) -> Duration {
+    match age {
+        _ if age < 2 * HOUR => Duration::from_secs(5),
+        _ if age < 2 * DAY => 2 * MINUTE,
+        _ if age < 60 * DAY => HOUR,
+        _ => 6 * HOUR,
+    }
+}
+
+/// One of each thing that the polling account would want to hear of, and some that it does itself.
+fn involve_the_account(repo: &mut Repo, mut now: Timestamp) -> Option<u64> {
+    let mut act = |by, action: Action<'_>| {
+        now = now + 9 * MINUTE;
+        repo.act(now, by, action)
+    };
+    let report = "The total is one cent off when a discount applies to three items.";
+    let issue = act(
+        ACCOUNT,
+        Action::OpenIssue("Basket total is rounded twice", report),
+    )?;
+    act("sample-ana", Action::Label(issue, "bug"));
+    act("sample-ana", Action::Label(issue, "P0"));
+    act("sample-ben", Action::Close(issue));
+    act("sample-chloe", Action::Reopen(issue));
+    act(
+        "sample-chloe",
+        Action::Comment(issue, "@sample-you it still happens with gift cards."),
+    );
+    act("sample-ana", Action::Assign(issue, ACCOUNT));
+    act(ACCOUNT, Action::Comment(issue, "Thanks, I am on it."));
+    let head = Head::Branch("round-once");
+    let pull = act(
+        "sample-ben",
+        Action::OpenPull {
+            title: "Round the total once",
+            head,
+            is_draft: false,
+        },
+    )?;
+    act("sample-ben", Action::RequestReview(pull, ACCOUNT));
+    act(ACCOUNT, Action::Assign(pull, ACCOUNT));
+    act(
+        "sample-ana",
+        Action::Review(pull, "approved", "Looks good."),
+    );
+    let release = act("sample-ana", Action::DraftRelease("v2.0.0"))?;
+    act("sample-ana", Action::PublishRelease(release))
+}

@@ -1,0 +1,268 @@
+//! What the simulated site holds.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use super::{ACCOUNT, TOKEN, TrueEvent};
+use crate::event::Timestamp;
+
+pub struct World {
+    /// The one token that is accepted. Changing it also changes every ETag.
+    pub token: String,
+    /// The most rows on a page, whatever is asked for.
+    pub largest_page: usize,
+    /// Whether the list of issues pages by offset, as older servers do, and not by cursor.
+    pub pages_by_offset: bool,
+    /// Where `Link` headers point, if not to the server itself.
+    pub link_origin: Option<String>,
+    /// Off by default, as on Enterprise Server.
+    pub rate_limit: Option<RateLimit>,
+    /// The latest answers, oldest first.
+    pub answers: VecDeque<Answer>,
+    pub(super) account: String,
+    pub(super) repos: Vec<Repo>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Answer {
+    /// The path and the query.
+    pub target: String,
+    pub status: u16,
+}
+
+#[derive(Debug, Clone)]
+pub struct RateLimit {
+    pub(super) limit: u32,
+    pub(super) window: Duration,
+    pub(super) used: u32,
+    pub(super) resets_at: Timestamp,
+}
+
+impl RateLimit {
+    pub fn new(limit: u32, window: Duration) -> Self {
+        Self {
+            limit,
+            window,
+            used: 0,
+            resets_at: Timestamp::MIN,
+        }
+    }
+
+    pub fn resets_at(&self) -> Timestamp {
+        self.resets_at
+    }
+}
+
+/// What a fine-grained token may be refused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Permission {
+    Contents,
+    Issues,
+    PullRequests,
+}
+
+pub struct Repo {
+    pub id: u64,
+    /// Hidden from requests without a token.
+    pub is_private: bool,
+    /// When off, the list of issues and each issue answer 410.
+    pub has_issues: bool,
+    /// When set, the list of tags answers 409.
+    pub is_empty: bool,
+    /// When set, what is done to an item leaves its `updated_at` as it was.
+    pub holds_updated_at: bool,
+    pub denied: Vec<Permission>,
+    pub(super) full_name: String,
+    pub(super) former_names: Vec<String>,
+    pub(super) created_at: Timestamp,
+    pub(super) items: BTreeMap<u64, Item>,
+    pub(super) branches: BTreeMap<String, String>,
+    pub(super) commits: BTreeMap<String, Commit>,
+    pub(super) activity: Vec<Activity>,
+    pub(super) tags: BTreeMap<String, String>,
+    pub(super) releases: Vec<Release>,
+    pub(super) truth: Vec<TrueEvent>,
+    pub(super) last_id: u64,
+    /// When the action in hand is done, and by whom.
+    pub(super) now: Timestamp,
+    pub(super) actor: String,
+}
+
+pub(super) struct Item {
+    pub id: u64,
+    pub number: u64,
+    pub author: String,
+    pub title: String,
+    pub body: String,
+    pub labels: Vec<String>,
+    pub assignees: Vec<String>,
+    pub state_reason: Option<&'static str>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    pub closed_at: Option<Timestamp>,
+    pub timeline: Vec<Row>,
+    pub pull: Option<Pull>,
+    pub departure: Option<Departure>,
+}
+
+pub(super) enum Departure {
+    Deleted,
+    Transferred { repository: u64, number: u64 },
+}
+
+pub(super) struct Pull {
+    pub head_branch: String,
+    pub head_sha: String,
+    pub origin: HeadOrigin,
+    pub is_draft: bool,
+    pub merged_by: Option<String>,
+    pub review_comments: Vec<ReviewComment>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum HeadOrigin {
+    SameRepository,
+    Fork,
+    DeletedFork,
+}
+
+pub(super) struct Row {
+    pub id: u64,
+    pub at: Timestamp,
+    pub actor: String,
+    pub kind: RowKind,
+}
+
+pub(super) enum RowKind {
+    Comment {
+        body: String,
+        updated_at: Timestamp,
+    },
+    Review {
+        body: String,
+        state: String,
+        is_listed: bool,
+    },
+    Committed {
+        sha: String,
+    },
+    /// Any other kind, with the members that are its own.
+    Event {
+        name: String,
+        members: Members,
+    },
+}
+
+pub(super) enum Members {
+    None,
+    Label(String),
+    Assignee(String),
+    Rename {
+        from: String,
+        to: String,
+    },
+    /// A login, or a team as `org/slug`.
+    Reviewer(String),
+    Dismissal {
+        review: u64,
+        state: String,
+    },
+    StateReason(Option<&'static str>),
+    Commit(String),
+}
+
+pub(super) struct ReviewComment {
+    pub id: u64,
+    pub review: u64,
+    pub in_reply_to: Option<u64>,
+    pub author: String,
+    pub body: String,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+}
+
+pub(super) struct Commit {
+    pub parent: Option<String>,
+    pub message: String,
+    pub author: String,
+    pub at: Timestamp,
+}
+
+pub(super) struct Activity {
+    pub id: u64,
+    pub at: Timestamp,
+    pub actor: String,
+    pub kind: &'static str,
+    pub branch: String,
+    pub before: String,
+    pub after: String,
+}
+
+pub(super) struct Release {
+    pub id: u64,
+    pub tag: String,
+    pub author: String,
+    pub created_at: Timestamp,
+    pub published_at: Option<Timestamp>,
+}
+
+impl World {
+    pub(super) fn new() -> Self {
+        Self {
+            token: TOKEN.to_owned(),
+            largest_page: 100,
+            pages_by_offset: false,
+            link_origin: None,
+            rate_limit: None,
+            answers: VecDeque::new(),
+            account: ACCOUNT.to_owned(),
+            repos: Vec::new(),
+        }
+    }
+
+    pub(super) fn add_repository(&mut self, full_name: &str, now: Timestamp) -> usize {
+        let index = self.repos.len();
+        let mut repo = Repo {
+            id: 4_100 + index as u64,
+            is_private: false,
+            has_issues: true,
+            is_empty: false,
+            holds_updated_at: false,
+            denied: Vec::new(),
+            full_name: full_name.to_owned(),
+            former_names: Vec::new(),
+            created_at: whole_second(now),
+            items: BTreeMap::new(),
+            branches: BTreeMap::new(),
+            commits: BTreeMap::new(),
+            activity: Vec::new(),
+            tags: BTreeMap::new(),
+            releases: Vec::new(),
+            truth: Vec::new(),
+            // Ids are above 32 bits, as GitHub's are.
+            last_id: 5_000_000_000 + 1_000_000_000 * index as u64,
+            now: whole_second(now),
+            actor: ACCOUNT.to_owned(),
+        };
+        let root = repo.commit(None, "Start the project");
+        repo.branches.insert("main".to_owned(), root);
+        self.repos.push(repo);
+        index
+    }
+}
+
+impl Repo {
+    pub(super) fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// The items that have been neither deleted nor transferred.
+    pub(super) fn present_items(&self) -> impl DoubleEndedIterator<Item = &Item> {
+        self.items.values().filter(|item| item.departure.is_none())
+    }
+}
+
+pub(super) fn whole_second(time: Timestamp) -> Timestamp {
+    Timestamp::from_millis(time.as_millis() - time.as_millis().rem_euclid(1000))
+}
