@@ -1,1 +1,4 @@
-//! Tests: github.
+//! The GitHub source, from plain data and against the simulator.
+
+mod normalize;
+mod site;

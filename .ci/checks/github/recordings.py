@@ -1,0 +1,245 @@
+"""Serves recorded GitHub items to the real binary, and holds its events against the rows."""
+
+import hashlib
+import json
+import os
+import re
+import subprocess
+import tempfile
+import threading
+import time
+import urllib.request
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+Json = dict[str, Any]
+
+RECORDS: list[Json] = json.loads(
+    (Path(os.environ["SHARED"]) / "recordings/github/items.json").read_text()
+)
+BY_NUMBER: dict[int, Json] = {record["item"]["number"]: record for record in RECORDS}
+REPOSITORY: Json = {"id": 77, "full_name": "o/r", "default_branch": "master", "has_issues": True}
+PULL_ONLY = {"head", "base", "merged", "merged_at", "merged_by", "additions", "deletions"}
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+statuses: list[int] = []
+
+
+def main() -> None:
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Recorded)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    source = {
+        "id": "recorded",
+        "name": "Recorded",
+        "sourceType": "github",
+        "baseUrl": f"http://127.0.0.1:{server.server_port}",
+        "secretName": "RECORDED",
+        "ingestFrom": "2000-01-01T00:00:00Z",
+        "configuration": {"repositories": ["o/r"]},
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        with axiom(Path(folder)) as api:
+            api.call("/secrets", {"name": "RECORDED", "value": "sample-token"})
+            api.call("/event-sources", source)
+            log = api.call("/event-sources/recorded/poll", {})
+            assert log["status"] == "success", log
+            events = api.events()
+        check_counts(events)
+        moments = check_moments(events)
+        statuses.clear()
+        with axiom(Path(folder)) as api:
+            for query in ("", "?sweep=true"):
+                log = api.call(f"/event-sources/recorded/poll{query}", {})
+                assert (log["status"], log["eventsIngested"]) == ("success", 0), log
+        assert set(statuses) == {304}, Counter(statuses)
+    print(
+        f"{len(events)} valid events from {len(RECORDS)} items; {moments} closes, reopenings and "
+        f"renamings as of their moment; after a restart, {len(statuses)} requests, all 304"
+    )
+
+
+def check_counts(events: list[Json]) -> None:
+    invalid = [event for event in events if "validationErrors" in event]
+    assert not invalid, invalid[0]
+    expected = Counter(kind for record in RECORDS for kind in types_of(record))
+    counted = Counter(event["type"] for event in events)
+    assert counted == expected, (counted - expected, expected - counted)
+    named = ("pr.merged", "pr.closed", "pr.review.submitted", "pr.review.comment.created")
+    assert [counted[kind] for kind in named] == [41, 16, 144, 115], counted
+
+
+def types_of(record: Json) -> Iterator[str]:
+    prefix = "pr" if record["isPull"] else "issue"
+    yield f"{prefix}.created"
+    yield from ["pr.review.comment.created"] * len(record["reviewComments"] or [])
+    is_fork = record["isPull"] and record["item"]["head"]["repo"]["id"] != REPOSITORY["id"]
+    previous = None
+    for row in record["timeline"]:
+        kind = row["event"]
+        if kind in ("closed", "reopened", "merged"):
+            if kind != "closed" or previous not in ("closed", "merged"):
+                yield f"{prefix}.{kind}"
+            previous = kind
+        elif kind in ("labeled", "unlabeled", "assigned", "unassigned", "review_requested"):
+            yield f"{prefix}.{kind}"
+        elif kind == "commented":
+            yield f"{prefix}.comment.created"
+        elif kind == "reviewed":
+            yield "pr.review.submitted"
+        elif kind == "renamed" and prefix == "issue":
+            yield "issue.updated"
+        elif kind == "head_ref_force_pushed" and is_fork:
+            yield "pr.synchronize"
+
+
+def check_moments(events: list[Json]) -> int:
+    """Rewinds each item from its present, where the source replays it from its creation."""
+    by_id = {event["sourceEventId"]: event for event in events}
+    checked = 0
+    for number, record in BY_NUMBER.items():
+        title, state = record["item"]["title"], record["item"]["state"]
+        is_merged = record["item"].get("merged", False)
+        for row in reversed(record["timeline"]):
+            kind = row["event"]
+            if kind not in ("closed", "reopened", "merged", "renamed"):
+                continue
+            if kind == "closed" and is_merged:
+                continue
+            if kind != "renamed" or not record["isPull"]:
+                event = by_id[f"77:merged:{number}" if kind == "merged" else f"77:ie:{row['id']}"]
+                item = event["payload"]["pullRequest" if record["isPull"] else "issue"]
+                shown = (item["title"], item["state"], event["timestamp"])
+                assert shown == (title, state, row["created_at"]), (number, row, shown)
+                checked += 1
+            if kind == "renamed":
+                title = row["rename"]["from"]
+            else:
+                state, is_merged = ("closed" if kind == "reopened" else "open"), False
+        item = next(v for k, v in by_id[f"77:created:{number}"]["payload"].items() if k != "type")
+        assert (item["title"], item["state"]) == (title, "open"), (number, item)
+    return checked
+
+
+def as_issue(record: Json) -> Json:
+    issue = {name: value for name, value in record["item"].items() if name not in PULL_ONLY}
+    return issue | ({"pull_request": {"url": issue["url"]}} if record["isPull"] else {})
+
+
+def newest_first(rows: list[Json]) -> list[Json]:
+    return sorted(rows, key=lambda row: row["updated_at"], reverse=True)
+
+
+def resource(path: str, query: dict[str, str]) -> Json | list[Json] | None:
+    rows = [(record, row) for record in RECORDS for row in record["timeline"]]
+    match re.sub(r"^/api/v3(/repos/o/r|/repositories/77)?", "", path).split("/")[1:]:
+        case []:
+            return REPOSITORY
+        case ["user"]:
+            return {"login": "sample-you"}
+        case ["issues"]:
+            issues = newest_first([as_issue(record) for record in RECORDS])
+            return [it for it in issues if query.get("state", "open") in ("all", it["state"])]
+        case ["issues", "comments"]:
+            return newest_first([row for _, row in rows if row["event"] == "commented"])
+        case ["issues", "events"]:
+            found = [
+                row | {"issue": as_issue(record)}
+                for record, row in rows
+                if "/issues/events/" in row.get("url", "")
+            ]
+            return sorted(found, key=lambda row: row["id"], reverse=True)
+        case ["pulls", "comments"]:
+            return newest_first([it for record in RECORDS for it in record["reviewComments"] or []])
+        case ["issues", number]:
+            return as_issue(BY_NUMBER[int(number)])
+        case ["issues", number, "timeline"]:
+            return list(BY_NUMBER[int(number)]["timeline"])
+        case ["pulls", number]:
+            return dict(BY_NUMBER[int(number)]["item"])
+        case ["pulls", number, "comments"]:
+            return list(BY_NUMBER[int(number)]["reviewComments"] or [])
+        case ["pulls", number, "reviews"]:
+            return [it for it in BY_NUMBER[int(number)]["timeline"] if it["event"] == "reviewed"]
+        case ["activity"] | ["releases"] | ["git", "matching-refs", "tags"]:
+            return []
+    return None
+
+
+class Recorded(BaseHTTPRequestHandler):
+    def do_GET(self) -> None:
+        url = urlsplit(self.path)
+        query = dict(parse_qsl(url.query))
+        found = resource(url.path, query)
+        headers: dict[str, str] = {}
+        if isinstance(found, list):
+            page, size = int(query.get("page", 1)), int(query.get("per_page", 30))
+            if len(found) > page * size:
+                path = url.path.replace("/repos/o/r", "/repositories/77")
+                target = f"http://{self.headers['Host']}{path}?{urlencode(query | {'page': page + 1})}"
+                headers["Link"] = f'<{target}>; rel="next"'
+            found = found[(page - 1) * size : page * size]
+        body = json.dumps(found).encode()
+        headers["ETag"] = f'W/"{hashlib.sha256(body).hexdigest()}"'
+        status = 404 if found is None else 200
+        if self.headers["If-None-Match"] == headers["ETag"]:
+            status, body = 304, b""
+        statuses.append(status)
+        self.send_response(status)
+        headers |= {"Content-Type": "application/json", "Content-Length": str(len(body))}
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+class Api:
+    def __init__(self, instance: Json) -> None:
+        self.instance = instance
+
+    def call(self, path: str, body: Json | None = None) -> Json:
+        request = urllib.request.Request(
+            f"{self.instance['url']}/api/v1{path}",
+            data=None if body is None else json.dumps(body).encode(),
+            headers={
+                "Authorization": f"Bearer {self.instance['token']}",
+                "Content-Type": "application/json",
+            },
+        )
+        with DIRECT.open(request, timeout=300) as reply:
+            return dict(json.load(reply))
+
+    def events(self) -> list[Json]:
+        events: list[Json] = []
+        page = 1
+        while items := self.call(f"/stream/events?limit=500&page={page}")["items"]:
+            events += items
+            page += 1
+        return events
+
+
+@contextmanager
+def axiom(folder: Path) -> Iterator[Api]:
+    command = [os.environ["AXIOM_BIN"], "--data-dir", str(folder), "--port", "0", "--no-open"]
+    environment = {k: v for k, v in os.environ.items() if not k.upper().endswith("_PROXY")}
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    try:
+        file = folder / "instance.json"
+        deadline = time.monotonic() + 90
+        while not file.exists() or json.loads(file.read_text())["pid"] != process.pid:
+            assert process.poll() is None and time.monotonic() < deadline, "axiom did not start"
+            time.sleep(0.05)
+        yield Api(json.loads(file.read_text()))
+    finally:
+        process.kill()
+        process.wait()
+
+
+if __name__ == "__main__":
+    main()
