@@ -1,1 +1,63 @@
-//! The filter language.
+//! The filter language: Jakarta Expression Language over an event's JSON, with access to nothing
+//! but data. Nothing here does I/O or reads a clock.
+
+mod error;
+mod eval;
+mod explain;
+mod pattern;
+mod reading;
+mod set;
+mod spelling;
+mod syntax;
+mod value;
+
+use std::str::FromStr;
+
+use eval::Evaluator;
+use reading::{EventReader, Paths};
+use syntax::Expr;
+
+pub use error::{EvalError, FilterError, Span};
+pub use explain::{Clause, Explanation, ShownValue};
+pub use set::{FilterSet, Reading};
+pub use value::ValueType;
+
+/// A parsed expression, ready to be run on any number of events.
+#[derive(Debug, Clone)]
+pub struct Filter {
+    source: String,
+    root: Expr,
+    paths: Paths,
+}
+
+impl Filter {
+    /// A blank `source` gives a filter that matches everything.
+    pub fn parse(source: &str) -> Result<Self, FilterError> {
+        let (root, paths) = syntax::parse(source)?;
+        Ok(Self {
+            source: source.to_owned(),
+            root,
+            paths,
+        })
+    }
+
+    /// Whether the expression is `true` of the event. `me` is the login that the event's source
+    /// polls as. Only as much of `event_json` is read as the answer needs.
+    pub fn matches(&self, event_json: &[u8], me: Option<&str>) -> Result<bool, EvalError> {
+        let event = EventReader::new(&self.paths, event_json);
+        Evaluator::new(&event, None, me).is_true(&self.root)
+    }
+
+    /// The expression's value, and that of each condition in it.
+    pub fn explain(&self, event_json: &[u8], me: Option<&str>) -> Explanation {
+        explain::explain(self, &EventReader::new(&self.paths, event_json), me)
+    }
+}
+
+impl FromStr for Filter {
+    type Err = FilterError;
+
+    fn from_str(source: &str) -> Result<Self, FilterError> {
+        Self::parse(source)
+    }
+}
