@@ -4,6 +4,7 @@
 #![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports))]
 
 mod clock;
+pub mod demo;
 mod fault;
 pub mod github;
 pub mod jira;

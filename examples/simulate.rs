@@ -1,0 +1,142 @@
+//! Serves the demo's Jira project and GitHub repository for browser tests and scripts.
+//!
+//! Prints one line of JSON with their addresses, tokens and ready-made sources. They hold the
+//! demo's history and change only on command: each line of input is one [`Command`] as JSON, such
+//! as `{"do": "create", "title": "Hello"}`, and is answered by one line. Ends with its input.
+
+use std::io;
+use std::time::Duration;
+
+use anyhow::Context;
+use axiom::internals::clock;
+use axiom::internals::simulator::demo::Demo;
+use axiom::internals::simulator::jira::catalog::{ANA, ME};
+use axiom::internals::simulator::jira::demo::PROJECT;
+use axiom::internals::simulator::jira::{self, Edit, Text, World, activity};
+use axiom::internals::simulator::{Fault, github};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// Issues are Jira's, and the one who acts is never the polling account.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
+enum Command {
+    /// Answers with the new issue's `key`.
+    Create {
+        title: String,
+        body: Option<String>,
+    },
+    Comment {
+        key: String,
+        text: String,
+        #[serde(default, rename = "mentionMe")]
+        mention_me: bool,
+    },
+    AssignToMe {
+        key: String,
+    },
+    /// Does that many believable things.
+    Stir {
+        times: u32,
+    },
+    /// From now on Jira accepts only this token, so the one before it has expired.
+    SetToken {
+        token: String,
+    },
+    /// Whether Jira's token works only through the gateway.
+    ScopeToken {
+        scoped: bool,
+    },
+    /// Both services answer with this status; without one, they recover.
+    Fail {
+        status: Option<u16>,
+    },
+    Latency {
+        milliseconds: u64,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    let demo = Demo::start(clock::now())?;
+    demo.jira.server().clear_hooks();
+    demo.github.server().clear_hooks();
+    println!("{}", introduction(&demo));
+    let mut rng = fastrand::Rng::with_seed(1);
+    for line in io::stdin().lines() {
+        let command = serde_json::from_str(&line?).context("not a command");
+        let answer = command.and_then(|command| obey(&demo, &mut rng, command));
+        let error = |error| json!({"error": format!("{error:#}")});
+        println!("{}", answer.unwrap_or_else(error));
+    }
+    Ok(())
+}
+
+fn introduction(demo: &Demo) -> Value {
+    json!({
+        "jira": {
+            "url": demo.jira.url(),
+            "gatewayUrl": demo.jira.gateway_url(),
+            "email": jira::EMAIL,
+            "token": jira::TOKEN,
+            "project": PROJECT,
+            "me": ME.account_id,
+        },
+        "github": {
+            "url": demo.github.server().url(),
+            "token": github::TOKEN,
+            "repository": github::demo::REPOSITORY,
+            "me": github::ACCOUNT,
+        },
+        "secrets": Demo::SECRETS.map(|(name, value)| json!({"name": name, "value": value})),
+        "sources": demo.sources(),
+    })
+}
+
+fn obey(demo: &Demo, rng: &mut fastrand::Rng, command: Command) -> anyhow::Result<Value> {
+    let servers = [demo.jira.server(), demo.github.server()];
+    let world = &mut *demo.jira.world();
+    match command {
+        Command::Create { title, body } => {
+            let description = Edit::Description(body.as_deref().map(Text::from));
+            let id = world.create_with(PROJECT, ANA, &title, [description]);
+            return Ok(json!({"ok": true, "key": world.issues[&id].state().key()}));
+        }
+        Command::Comment {
+            key,
+            text,
+            mention_me,
+        } => {
+            let text = match mention_me {
+                true => Text::mentioning(ME, &text),
+                false => text.as_str().into(),
+            };
+            world.act(id_of(world, &key)?, ANA).comment(text);
+        }
+        Command::AssignToMe { key } => {
+            let id = id_of(world, &key)?;
+            world.act(id, ANA).edit([Edit::Assignee(Some(ME))]);
+        }
+        Command::Stir { times } => (0..times).for_each(|_| activity::stir(rng, world, &[PROJECT])),
+        Command::SetToken { token } => world.token = token,
+        Command::ScopeToken { scoped } => world.quirks.scoped_token = scoped,
+        Command::Fail { status } => {
+            for server in servers {
+                server.clear_hooks();
+                server.intercept(move |_| status.map(Fault::Status));
+            }
+        }
+        Command::Latency { milliseconds } => {
+            for server in servers {
+                server.set_latency(Duration::from_millis(milliseconds));
+            }
+        }
+    }
+    Ok(json!({"ok": true}))
+}
+
+fn id_of(world: &World, key: &str) -> anyhow::Result<u64> {
+    let issue = world.find_issue(key);
+    Ok(issue
+        .with_context(|| format!("no issue is called {key}"))?
+        .id)
+}

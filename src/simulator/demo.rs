@@ -1,0 +1,80 @@
+//! Sample data: a Jira project and a GitHub repository that go on changing.
+
+use std::io;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::Clock;
+use super::github::{self, GithubSimulator};
+use super::jira::{self, Jira};
+use crate::event::Timestamp;
+
+const POLL_INTERVAL_SECONDS: u32 = 3;
+const HISTORY: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// Both simulators, until dropped. What they hold follows from the epoch and the clock alone.
+pub struct Demo {
+    pub jira: Jira,
+    pub github: GithubSimulator,
+    epoch: Timestamp,
+}
+
+impl Demo {
+    pub const JIRA_SOURCE: &str = "sample-jira";
+    pub const GITHUB_SOURCE: &str = "sample-github";
+    /// The name and value of each secret that the sources refer to.
+    pub const SECRETS: [(&str, &str); 2] = [
+        ("SAMPLE_JIRA_TOKEN", jira::TOKEN),
+        ("SAMPLE_GITHUB_TOKEN", github::TOKEN),
+    ];
+
+    /// `epoch` is when this data folder first got sample data.
+    pub fn start(epoch: Timestamp) -> io::Result<Self> {
+        Self::start_with(Clock::default(), epoch)
+    }
+
+    pub fn start_with(clock: Clock, epoch: Timestamp) -> io::Result<Self> {
+        // An item's events are found by its address, so the same ports are used again if free.
+        let port = 20_000 + 2 * epoch.as_millis().rem_euclid(5_000) as u16;
+        let jira = |port| jira::demo::start(clock.clone(), epoch, port);
+        let github = |port| github::demo::start_with(clock.clone(), epoch, port);
+        Ok(Self {
+            jira: jira(port).or_else(|_| jira(0))?,
+            github: github(port + 1).or_else(|_| github(0))?,
+            epoch,
+        })
+    }
+
+    /// The two sources, as `POST /event-sources` takes them.
+    pub fn sources(&self) -> [Value; 2] {
+        let [(jira_secret, _), (github_secret, _)] = Self::SECRETS;
+        let jira = json!({
+            "id": Self::JIRA_SOURCE,
+            "name": "Sample Jira",
+            "sourceType": "jira",
+            "baseUrl": self.jira.url(),
+            "secretName": jira_secret,
+            "configuration": {
+                "projects": [jira::demo::PROJECT],
+                "email": jira::EMAIL,
+                "extraFields": [jira::catalog::STORY_POINTS.name],
+            },
+        });
+        let github = json!({
+            "id": Self::GITHUB_SOURCE,
+            "name": "Sample GitHub",
+            "sourceType": "github",
+            "baseUrl": self.github.server().url(),
+            "secretName": github_secret,
+            "configuration": github::demo::configuration(),
+        });
+        [jira, github].map(|mut source| {
+            source["description"] = "Sample data, simulated on this computer".into();
+            source["enabled"] = true.into();
+            source["pollInterval"] = POLL_INTERVAL_SECONDS.into();
+            source["ingestFrom"] = json!(self.epoch - HISTORY);
+            source
+        })
+    }
+}

@@ -1,0 +1,247 @@
+//! The events that an issue's steps truly are, worked out forwards from the recorded states.
+
+use serde_json::{Value, json};
+
+use super::catalog::{Named, STORY_POINTS, TEAM, User};
+use super::issue::{Comment, comments};
+use super::{Action, Issue, Item, State, Step, Text};
+use crate::event::Timestamp;
+
+#[derive(Clone, Debug)]
+pub struct TrueEvent {
+    /// Its `sourceEventId`.
+    pub id: String,
+    pub issue_id: u64,
+    pub event_type: &'static str,
+    pub at: Timestamp,
+    /// Jira no longer shows it: its comment was deleted, or edited again.
+    pub forgotten: bool,
+    /// Search shows it by now.
+    pub indexed: bool,
+    /// The members that the stored event must have, in the stored event's shape.
+    pub expected: Value,
+    /// Jira keeps no earlier text, so a new comment may be stored with any text that it has had.
+    pub comment_texts: Vec<Text>,
+}
+
+/// An event's type and the payload's members other than the issue.
+type Trigger = (&'static str, Value);
+
+pub fn events(issue: &Issue, extra_fields: &[&str], now: Timestamp) -> Vec<TrueEvent> {
+    let surviving = comments(&issue.steps);
+    let indexed_steps = issue.indexed(now).len();
+    let mut dates = Dates::new(&issue.steps[0]);
+    let mut before = &issue.steps[0].state;
+    let mut events = Vec::new();
+    for (position, step) in issue.steps.iter().enumerate() {
+        dates.pass(before, step);
+        let (suffix, triggers) = triggers(before, step, extra_fields);
+        let several = triggers.len() > 1;
+        for (index, (event_type, mut payload)) in triggers.into_iter().enumerate() {
+            let mut id = format!("{}-{suffix}", step.state.key());
+            if several {
+                id = format!("{id}-{index}");
+            }
+            payload["type"] = event_type.into();
+            payload["issue"] = snapshot(&step.state, &dates);
+            let mut source_data = source_data(issue.id, &step.state, extra_fields);
+            if event_type == "issue.assigned" && before.assignee.is_some() {
+                source_data["previousAssignee"] = actor(before.assignee);
+            }
+            events.push(TrueEvent {
+                id,
+                issue_id: issue.id,
+                event_type,
+                at: step.at,
+                forgotten: is_forgotten(step, &surviving),
+                indexed: position < indexed_steps,
+                expected: json!({
+                    "type": event_type,
+                    "source": "jira",
+                    "timestamp": step.at,
+                    "actor": actor(step.by),
+                    "payload": payload,
+                    "sourceData": source_data,
+                }),
+                comment_texts: comment_texts(step, issue),
+            });
+        }
+        before = &step.state;
+    }
+    events
+}
+
+/// How many events a first poll finds, without extra fields.
+pub fn count(issue: &Issue) -> usize {
+    let surviving = comments(&issue.steps);
+    let pairs = issue.steps.windows(2);
+    let shown = pairs.filter(|pair| !is_forgotten(&pair[1], &surviving));
+    let after_creation = shown.map(|pair| triggers(&pair[0].state, &pair[1], &[]).1.len());
+    1 + after_creation.sum::<usize>()
+}
+
+fn triggers(before: &State, step: &Step, extra_fields: &[&str]) -> (String, Vec<Trigger>) {
+    match &step.action {
+        Action::Created => ("created".to_owned(), vec![("issue.created", json!({}))]),
+        Action::Entry { id, items, .. } => {
+            let of_item = |item| item_triggers(item, before, step, extra_fields);
+            (id.to_string(), items.iter().flat_map(of_item).collect())
+        }
+        Action::Commented(id, _) => {
+            let comment =
+                json!({"id": id.to_string(), "author": actor(step.by), "createdAt": step.at});
+            let trigger = ("issue.comment.created", json!({"comment": comment}));
+            (format!("comment-{id}"), vec![trigger])
+        }
+        Action::CommentEdited(id, _) => {
+            let comment = json!({"id": id.to_string(), "updatedAt": step.at});
+            let trigger = ("issue.comment.updated", json!({"comment": comment}));
+            let suffix = format!("comment-{id}-updated-{}", step.at.as_millis());
+            (suffix, vec![trigger])
+        }
+    }
+}
+
+fn item_triggers(item: &Item, before: &State, step: &Step, extra_fields: &[&str]) -> Vec<Trigger> {
+    let after = &step.state;
+    let updated = || {
+        let change = json!({
+            "field": item.field,
+            "from": item.from.text,
+            "to": item.to.text,
+            "author": actor(step.by),
+        });
+        ("issue.updated", json!({"change": change}))
+    };
+    let trigger = match item.field {
+        "status" => match (before.status.is_done(), after.status.is_done()) {
+            (false, true) => ("issue.closed", json!({})),
+            (true, false) => ("issue.reopened", json!({})),
+            _ => updated(),
+        },
+        "assignee" if after.assignee.is_some() => {
+            ("issue.assigned", json!({"assignee": actor(after.assignee)}))
+        }
+        "assignee" => {
+            let assignee = actor(before.assignee);
+            ("issue.unassigned", json!({"assignee": assignee}))
+        }
+        "labels" => {
+            let label = |event_type, name| (event_type, json!({"label": {"name": name}}));
+            let added = after.labels.difference(&before.labels);
+            let removed = before.labels.difference(&after.labels);
+            let labeled = added.map(|name| label("issue.labeled", name));
+            let unlabeled = removed.map(|name| label("issue.unlabeled", name));
+            return labeled.chain(unlabeled).collect();
+        }
+        "Comment" => {
+            let comment = json!({"id": null, "author": null, "body": item.from.text});
+            ("issue.comment.deleted", json!({"comment": comment}))
+        }
+        "summary" | "description" | "priority" | "resolution" | "duedate" | "Fix Version"
+        | "Component" => updated(),
+        field if extra_fields.iter().any(|it| it.eq_ignore_ascii_case(field)) => updated(),
+        _ => return Vec::new(),
+    };
+    vec![trigger]
+}
+
+fn is_forgotten(step: &Step, surviving: &[Comment<'_>]) -> bool {
+    let mut comments = surviving.iter();
+    match step.action {
+        Action::Commented(id, _) => !comments.any(|comment| comment.id == id),
+        Action::CommentEdited(..) => !comments.any(|comment| std::ptr::eq(comment.edited, step)),
+        _ => false,
+    }
+}
+
+fn comment_texts(step: &Step, issue: &Issue) -> Vec<Text> {
+    match &step.action {
+        Action::Commented(id, first) => {
+            let later = issue.steps.iter().filter_map(|step| match &step.action {
+                Action::CommentEdited(edited, text) if edited == id => Some(text),
+                _ => None,
+            });
+            [first].into_iter().chain(later).cloned().collect()
+        }
+        Action::CommentEdited(_, text) => vec![text.clone()],
+        _ => Vec::new(),
+    }
+}
+
+/// The issue's three timestamps, as its steps pass.
+struct Dates {
+    created: Timestamp,
+    updated: Timestamp,
+    closed: Option<Timestamp>,
+    uses_resolutions: bool,
+}
+
+impl Dates {
+    fn new(creation: &Step) -> Self {
+        Self {
+            created: creation.at,
+            updated: creation.at,
+            closed: creation.state.status.is_done().then_some(creation.at),
+            uses_resolutions: false,
+        }
+    }
+
+    fn pass(&mut self, before: &State, step: &Step) {
+        if !matches!(step.action, Action::Entry { .. }) {
+            return;
+        }
+        self.updated = step.at;
+        let after = &step.state;
+        if after.resolution != before.resolution {
+            self.uses_resolutions = true;
+            self.closed = after.resolution.map(|_| step.at);
+        } else if !self.uses_resolutions && after.status.is_done() != before.status.is_done() {
+            self.closed = after.status.is_done().then_some(step.at);
+        }
+    }
+}
+
+fn snapshot(state: &State, dates: &Dates) -> Value {
+    json!({
+        "number": state.key(),
+        "title": state.summary,
+        "body": state.description.as_ref().map(Text::plain),
+        "state": if state.status.is_done() { "closed" } else { "open" },
+        "stateDetail": state.status.name,
+        "author": actor(state.reporter),
+        "assignees": Vec::from_iter(state.assignee.map(|user| actor(Some(user)))),
+        "labels": state.labels,
+        "createdAt": dates.created,
+        "updatedAt": dates.updated,
+        "closedAt": dates.closed,
+    })
+}
+
+fn source_data(issue_id: u64, state: &State, extra_fields: &[&str]) -> Value {
+    let name = |named: &Named| json!({"name": named.name});
+    let mut data = json!({
+        "jiraId": issue_id.to_string(),
+        "project": {"key": state.project.key, "name": state.project.name},
+        "issueType": name(&state.issue_type),
+        "status": {"name": state.status.name, "categoryKey": state.status.category},
+        "priority": name(&state.priority),
+        "resolution": state.resolution.as_ref().map(name),
+        "dueDate": state.due_date.map(|date| date.to_string()),
+        "components": Vec::from_iter(state.components.iter().map(name)),
+        "fixVersions": Vec::from_iter(state.fix_versions.iter().map(name)),
+    });
+    for configured in extra_fields {
+        let is = |field: Named| field.name.eq_ignore_ascii_case(configured);
+        if is(STORY_POINTS) {
+            data["extraFields"][configured] = json!(state.story_points.map(|it| it.to_string()));
+        } else if is(TEAM) {
+            data["extraFields"][configured] = json!(state.team.map(|team| team.name));
+        }
+    }
+    data
+}
+
+fn actor(user: Option<User>) -> Value {
+    json!(user.map(|user| json!({"login": user.account_id, "displayName": user.name})))
+}
