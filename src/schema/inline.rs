@@ -36,7 +36,7 @@ pub struct Inlined {
     /// The schema, without `$ref`s and definitions.
     pub schema: Value,
     /// The definitions that nothing referred to, so that they can be checked too.
-    pub unused: Vec<Value>,
+    pub unused: Vec<(Place, Value)>,
 }
 
 pub fn inline(document: &Document, resolve: Resolve<'_>) -> Result<Inlined, Problem> {
@@ -60,7 +60,8 @@ pub fn inline(document: &Document, resolve: Resolve<'_>) -> Result<Inlined, Prob
                 .contains(&format!("{}#/{keyword}/{name}", document.name))
             {
                 let place = root.member(keyword).member(name);
-                unused.push(inliner.schema(document, definition, &place, 1)?);
+                let definition = inliner.schema(document, definition, &place, 1)?;
+                unused.push((place, definition));
             }
         }
     }

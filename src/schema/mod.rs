@@ -4,16 +4,22 @@
 //! refuses what cannot be trusted, and [`Validator`] hands them to valico.
 
 mod assembly;
+mod compatibility;
 mod example;
 mod fault;
 mod inline;
 mod keywords;
 mod registry;
+mod repository;
 mod shape;
+mod standalone;
 mod validator;
 
 pub use assembly::EventFiles;
+pub use compatibility::{Change, Mode, changes};
 pub use fault::{Fault, Place, Problem};
 pub use registry::Registry;
-pub use shape::Shape;
+pub use repository::{Lineage, Release, Repository};
+pub use shape::{Shape, Types};
+pub use standalone::Standalone;
 pub use validator::Validator;

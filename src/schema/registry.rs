@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -24,6 +24,7 @@ struct Entry {
     uri: String,
     description: String,
     schema: OnceLock<Option<Value>>,
+    shape: Mutex<Option<Arc<Shape>>>,
     /// Grows to the number of threads that validate this type at once.
     idle_validators: Mutex<Vec<Validator>>,
 }
@@ -55,6 +56,7 @@ impl Registry {
                 uri: assembled.uri,
                 description: assembled.description,
                 schema: OnceLock::new(),
+                shape: Mutex::default(),
                 idle_validators: Mutex::default(),
             };
             entries.insert(event_type.name(), entry);
@@ -115,6 +117,21 @@ impl Registry {
         Some(assembled.with_example().json)
     }
 
+    /// A type's constraints, kept until [`Self::release_idle`].
+    pub fn shape(&self, event_type: EventType) -> Option<Arc<Shape>> {
+        let mut shape = self.entries.get(event_type.name())?.shape.lock();
+        if shape.is_none() {
+            let assembled = self
+                .files
+                .assembler()
+                .ok()?
+                .assemble(event_type.name())
+                .ok()?;
+            *shape = shape_of(&assembled).ok().map(Arc::new);
+        }
+        shape.clone()
+    }
+
     /// Each type with its description, sorted by type.
     pub fn descriptions(&self) -> impl Iterator<Item = (&str, &str)> {
         self.entries
@@ -122,10 +139,11 @@ impl Registry {
             .map(|(name, entry)| (*name, entry.description.as_str()))
     }
 
-    /// Drops the pooled validators. The next event of a type compiles one again.
+    /// Drops the pooled validators and shapes. The next event of a type compiles one again.
     pub fn release_idle(&self) {
         for entry in self.entries.values() {
             *entry.idle_validators.lock() = Vec::new();
+            *entry.shape.lock() = None;
         }
     }
 

@@ -77,15 +77,15 @@ pub enum Bound {
 impl Shape {
     /// Reads a schema whose `$ref`s are inlined, refusing any keyword that valico would get wrong.
     pub fn read(schema: &Value) -> Result<Self, Problem> {
-        Self::read_part(schema, Draft::of(schema)?)
+        Self::read_part(schema, Draft::of(schema)?, &Place::root())
     }
 
-    pub(super) fn read_part(schema: &Value, draft: Draft) -> Result<Self, Problem> {
+    pub(super) fn read_part(schema: &Value, draft: Draft, place: &Place) -> Result<Self, Problem> {
         parse::Parser {
             draft,
             root: schema,
         }
-        .shape(schema, &Place::root())
+        .shape(schema, place)
     }
 
     pub fn anything() -> &'static Self {

@@ -1,0 +1,182 @@
+//! Compares what two shapes demand of a value itself.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{Changes, Harm};
+use crate::schema::fault::list;
+use crate::schema::shape::{Clause, Types};
+use crate::schema::{Place, Shape};
+
+const DROP_IT: &str = "drop the constraint";
+const KEEP_IT: &str = "keep the constraint as it was";
+
+impl Changes {
+    pub(super) fn compare_types(&mut self, old: &Shape, new: &Shape, place: &Place) {
+        // Between two lists of values, a first fraction is a longer list and not a new type.
+        let both_list = old.values.is_some() && new.values.is_some();
+        let [before, after] = [old.types, new.types].map(|types| {
+            if both_list && types.overlaps(Types::NUMBER) {
+                types | Types::NUMBER
+            } else {
+                types
+            }
+        });
+        if before != after {
+            self.note(
+                place,
+                format!("retyped from {} to {}", old.types, new.types),
+                Harm::directions(!after.contains(before), !before.contains(after)),
+                "keep its type and add a new property beside it",
+            );
+        }
+    }
+
+    pub(super) fn compare_values(&mut self, old: &Shape, new: &Shape, place: &Place) {
+        let (before, after) = match (&old.values, &new.values) {
+            (None, None) => return,
+            (None, Some(after)) => {
+                self.note(
+                    place,
+                    format!("`enum` {} added", list(after)),
+                    Harm::NARROWS,
+                    DROP_IT,
+                );
+                return;
+            }
+            (Some(before), None) => {
+                self.note(
+                    place,
+                    format!("`enum` {} removed", list(before)),
+                    Harm::WIDENS,
+                    KEEP_IT,
+                );
+                return;
+            }
+            (Some(before), Some(after)) => (before, after),
+        };
+        let lost: Vec<&Value> = only_in(before, after);
+        let gained = only_in(after, before);
+        if !lost.is_empty() {
+            let description = format!("`enum` lost {}", list(lost.iter().copied()));
+            self.note(place, description, Harm::NARROWS, "keep the old values");
+        }
+        if !gained.is_empty() {
+            let is_longer = lost.is_empty();
+            let description = format!("`enum` gained {}", list(gained));
+            let harm = Harm::directions(false, !is_longer);
+            self.note(place, description, harm, "keep the old values")
+                .is_warning = is_longer;
+        }
+    }
+
+    pub(super) fn compare_bounds(
+        &mut self,
+        old: &Shape,
+        new: &Shape,
+        shared: Types,
+        place: &Place,
+    ) {
+        let bounds: BTreeSet<_> = old.bounds.keys().chain(new.bounds.keys()).collect();
+        for bound in bounds
+            .into_iter()
+            .filter(|bound| bound.subject().overlaps(shared))
+        {
+            match (old.bounds.get(bound), new.bounds.get(bound)) {
+                (None, Some(after)) => self.note(
+                    place,
+                    format!("`{bound}` {after} added"),
+                    Harm::NARROWS,
+                    DROP_IT,
+                ),
+                (Some(before), None) => self.note(
+                    place,
+                    format!("`{bound}` {before} removed"),
+                    Harm::WIDENS,
+                    KEEP_IT,
+                ),
+                (Some(before), Some(after)) if before != after => {
+                    let harm = Harm::directions(
+                        !bound.is_tighter(before, after),
+                        !bound.is_tighter(after, before),
+                    );
+                    self.note(
+                        place,
+                        format!("`{bound}` changed from {before} to {after}"),
+                        harm,
+                        KEEP_IT,
+                    )
+                }
+                _ => continue,
+            };
+        }
+    }
+
+    pub(super) fn compare_clauses(
+        &mut self,
+        old: &Shape,
+        new: &Shape,
+        shared: Types,
+        place: &Place,
+    ) {
+        let [mut removed, mut added] =
+            [(old, new), (new, old)].map(|(one, other)| only_in(&one.clauses, &other.clauses));
+        removed.retain(|clause| clause.subject().overlaps(shared));
+        added.retain(|clause| clause.subject().overlaps(shared));
+        for after in added {
+            let keyword = keyword(after);
+            let Some(index) = removed
+                .iter()
+                .position(|before| self::keyword(before) == keyword)
+            else {
+                self.note(place, format!("`{keyword}` added"), Harm::NARROWS, DROP_IT);
+                continue;
+            };
+            let before = removed.remove(index);
+            let harm = Harm::directions(!implies(before, after), !implies(after, before));
+            if harm.backward || harm.forward {
+                self.cannot_tell(place, &format!("`{keyword}` changed"), harm);
+            }
+        }
+        for before in removed {
+            self.note(
+                place,
+                format!("`{}` removed", keyword(before)),
+                Harm::WIDENS,
+                KEEP_IT,
+            );
+        }
+    }
+}
+
+fn only_in<'a, T: PartialEq>(one: &'a [T], other: &[T]) -> Vec<&'a T> {
+    one.iter().filter(|it| !other.contains(it)).collect()
+}
+
+/// Whether every value that passes `strict` is known to pass `loose`.
+fn implies(strict: &Clause, loose: &Clause) -> bool {
+    match (strict, loose) {
+        (Clause::MultipleOf(large), Clause::MultipleOf(small)) => large.is_multiple_of(*small),
+        (Clause::AnyOf(few), Clause::AnyOf(many)) => only_in(few, many).is_empty(),
+        _ => false,
+    }
+}
+
+fn keyword(clause: &Clause) -> &'static str {
+    match clause {
+        Clause::Pattern(_) => "pattern",
+        Clause::Format(_) => "format",
+        Clause::MultipleOf(_) => "multipleOf",
+        Clause::UniqueItems => "uniqueItems",
+        Clause::Contains { .. } => "contains",
+        Clause::PropertyNames(_) => "propertyNames",
+        Clause::DependentRequired(..) => "dependentRequired",
+        Clause::DependentSchema(..) => "dependentSchemas",
+        Clause::AllOf(_) => "allOf",
+        Clause::AnyOf(_) => "anyOf",
+        Clause::OneOf(_) => "oneOf",
+        Clause::Not(_) => "not",
+        Clause::Conditional(_) => "if",
+    }
+}

@@ -1,0 +1,110 @@
+//! Where a repository's files are.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use rust_embed::Embed;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::schema::Fault;
+use crate::text_file;
+
+const MAX_FILE_MEGABYTES: u64 = 32;
+
+#[derive(Embed)]
+#[folder = "schemas/released"]
+struct Released;
+
+/// Files are named by their path within the repository, with forward slashes.
+pub enum Files {
+    /// A path without links.
+    Folder(PathBuf),
+    Embedded,
+}
+
+impl Files {
+    pub fn folder(path: &Path) -> Result<Self, Fault> {
+        let refuse = |why: &dyn std::fmt::Display| {
+            Fault::new(
+                path.display().to_string(),
+                format!("{why}; give the folder that holds the schemas"),
+            )
+        };
+        let root = path.canonicalize().map_err(|error| refuse(&error))?;
+        if !root.is_dir() {
+            return Err(refuse(&"not a folder"));
+        }
+        Ok(Self::Folder(root))
+    }
+
+    pub fn root(&self) -> Result<&Path, Fault> {
+        match self {
+            Self::Folder(root) => Ok(root),
+            Self::Embedded => Err(Fault::new(".", "the embedded schemas have no folder")),
+        }
+    }
+
+    /// Every JSON file, sorted.
+    pub fn list(&self) -> Result<Vec<String>, Fault> {
+        let mut names = match self {
+            Self::Embedded => Released::iter().map(String::from).collect(),
+            Self::Folder(root) => walk(root)?,
+        };
+        names.retain(|name| name.ends_with(".json"));
+        names.sort();
+        Ok(names)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Option<String>, Fault> {
+        let text = match self {
+            Self::Embedded => Released::get(name).map(|file| text_file::decode(&file.data)),
+            Self::Folder(root) => locate(root, name)?.map(text_file::read_to_string),
+        };
+        text.transpose().map_err(|error| Fault::new(name, error))
+    }
+}
+
+fn locate(root: &Path, name: &str) -> Result<Option<PathBuf>, Fault> {
+    let path = match root.join(name).canonicalize() {
+        Ok(path) => path,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        Err(error) => return Err(Fault::new(name, error)),
+    };
+    if !path.starts_with(root) {
+        return Err(Fault::new(
+            name,
+            "is a link that leaves the repository; put the file itself there",
+        ));
+    }
+    let metadata = fs::metadata(&path).map_err(|error| Fault::new(name, error))?;
+    if metadata.len() > MAX_FILE_MEGABYTES << 20 {
+        return Err(Fault::new(
+            name,
+            format!("is over the limit of {MAX_FILE_MEGABYTES} MB; split the schema"),
+        ));
+    }
+    Ok(metadata.is_file().then_some(path))
+}
+
+fn walk(root: &Path) -> Result<Vec<String>, Fault> {
+    let is_wanted = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
+    };
+    let mut names = Vec::new();
+    for entry in WalkDir::new(root).into_iter().filter_entry(is_wanted) {
+        let entry = entry.map_err(|error| Fault::new(".", error))?;
+        if !entry.file_type().is_dir() {
+            names.extend(entry.path().strip_prefix(root).map(slashed));
+        }
+    }
+    Ok(names)
+}
+
+pub fn slashed(path: &Path) -> String {
+    let steps: Vec<_> = path.iter().map(|step| step.to_string_lossy()).collect();
+    steps.join("/")
+}

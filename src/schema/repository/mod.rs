@@ -1,0 +1,157 @@
+//! A schema repository: a folder, or the embedded one, with a lineage of versions at each title.
+
+mod check;
+mod descriptor;
+mod files;
+mod history;
+mod lineage;
+mod materialize;
+mod own;
+mod releases;
+mod uri;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use semver::Version;
+
+use super::fault::parse_json;
+use super::inline::{Document, no_other_files};
+use super::{Fault, Standalone};
+use crate::text_file;
+use files::Files;
+use lineage::CURRENT;
+pub use lineage::Lineage;
+pub use releases::Release;
+
+pub struct Repository {
+    files: Files,
+    /// Each file is parsed once, however many `$ref`s name it.
+    documents: RefCell<HashMap<String, Rc<Document>>>,
+}
+
+impl Repository {
+    pub fn open(folder: &Path) -> Result<Self, Fault> {
+        Ok(Self::of(Files::folder(folder)?))
+    }
+
+    /// Every released version of Axiom's own types.
+    pub fn embedded() -> Self {
+        Self::of(Files::Embedded)
+    }
+
+    fn of(files: Files) -> Self {
+        Self {
+            files,
+            documents: RefCell::default(),
+        }
+    }
+
+    /// The schema that an event's `$schema` names, or `None` if the repository has none there.
+    pub fn schema_at(&self, uri: &str) -> Result<Option<Standalone>, String> {
+        let document = self.find(&uri::path_of("", uri)?).map_err(unreadable)?;
+        document
+            .map(|it| self.standalone(&it))
+            .transpose()
+            .map_err(unreadable)
+    }
+
+    /// Reads a file from anywhere. Its `$ref`s resolve in the repository that its `title` implies,
+    /// or else in its own folder.
+    pub fn loose_schema(path: &Path) -> Result<Standalone, Fault> {
+        let shown = path.display().to_string();
+        let text = text_file::read_to_string(path).map_err(|error| Fault::new(&shown, error))?;
+        let json = parse_json(&shown, &text)?;
+        let absolute = std::path::absolute(path).map_err(|error| Fault::new(&shown, error))?;
+        let folder = absolute.parent().unwrap_or(&absolute);
+        let title = json["title"]
+            .as_str()
+            .filter(|title| !title.starts_with('/') && folder.ends_with(title));
+        let title = Path::new(title.unwrap_or_default());
+        let root = folder
+            .ancestors()
+            .nth(title.components().count())
+            .unwrap_or(folder);
+        let name = title.join(path.file_name().unwrap_or_default());
+        let document = Document {
+            name: files::slashed(&name),
+            json,
+        };
+        Self::open(root)?
+            .standalone(&document)
+            .map_err(|fault| Fault::new(shown, fault.message))
+    }
+
+    /// A released version, which may refer to no other file.
+    pub fn released(&self, lineage: &Lineage, version: &Version) -> Result<Standalone, Fault> {
+        let file = lineage.file_of(version);
+        let document = self
+            .read(&file)?
+            .ok_or_else(|| Fault::new(&file, "the file is missing"))?;
+        Standalone::of(&document, &no_other_files)
+    }
+
+    fn standalone(&self, document: &Document) -> Result<Standalone, Fault> {
+        Standalone::of(document, &|from, uri| {
+            let found = self
+                .find(&uri::path_of(&from.name, uri)?)
+                .map_err(unreadable)?;
+            found.ok_or_else(|| {
+                "names no file in the repository; check its path and version".to_owned()
+            })
+        })
+    }
+
+    /// Follows the links that a repository need not have: `1.0.0` and `latest`.
+    fn find(&self, path: &str) -> Result<Option<Rc<Document>>, Fault> {
+        let stem = path.strip_suffix(".json").unwrap_or(path);
+        let (title, name) = stem.rsplit_once('/').unwrap_or(("", stem));
+        if name != "latest"
+            && let Some(document) = self.document(&format!("{stem}.json"))?
+        {
+            return Ok(Some(document));
+        }
+        // A version that is about to be materialized is still only in `current.json`.
+        let current = self.document(&uri::join(title, CURRENT))?;
+        let upcoming = current
+            .as_ref()
+            .and_then(|it| lineage::version_of(&it.json));
+        if name == "latest" {
+            let newest = self
+                .lineage(title)?
+                .and_then(|mut it| it.versions.pop())
+                .max(upcoming);
+            return newest.map_or(Ok(None), |version| {
+                self.find(&uri::join(title, &version.to_string()))
+            });
+        }
+        Ok(current.filter(|_| upcoming.is_some_and(|version| version.to_string() == name)))
+    }
+
+    fn document(&self, file: &str) -> Result<Option<Rc<Document>>, Fault> {
+        if let Some(known) = self.documents.borrow().get(file) {
+            return Ok(Some(Rc::clone(known)));
+        }
+        let document = self.read(file)?.map(Rc::new);
+        self.documents
+            .borrow_mut()
+            .extend(document.clone().map(|it| (file.to_owned(), it)));
+        Ok(document)
+    }
+
+    fn read(&self, file: &str) -> Result<Option<Document>, Fault> {
+        let parse = |text: String| {
+            Ok(Document {
+                name: file.to_owned(),
+                json: parse_json(file, &text)?,
+            })
+        };
+        self.files.read(file)?.map(parse).transpose()
+    }
+}
+
+fn unreadable(fault: Fault) -> String {
+    format!("cannot be used: {fault}")
+}
