@@ -1,3 +1,207 @@
-//! The only code that knows redb.
+//! The only code that knows redb. Every call blocks. `docs/architecture.md` shows the layout.
 
+mod backup;
+mod codec;
+mod documents;
+mod error;
+mod format;
+mod insert;
+mod keys;
+mod overlay;
+mod purge;
 pub mod routing;
+mod select;
+mod snapshot;
+mod source_facts;
+mod streams;
+mod tables;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use redb::{Database, Durability, ReadableDatabase, WriteTransaction};
+use tokio::sync::watch;
+
+pub use backup::check_backup;
+pub use documents::Documents;
+pub use error::StoreError;
+pub use format::{FORMAT_VERSION, Migration};
+pub use insert::{EncodedItem, EventToStore, Inserted};
+pub use select::{Bucket, Order, Selection};
+pub use snapshot::{EventHead, Snapshot, StoredEvent};
+pub use source_facts::SourceFacts;
+pub use streams::Stream;
+pub use tables::{Read, Table};
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+/// A handle on the database file. Clones share it.
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    path: PathBuf,
+    file: Mutex<FileState>,
+    write_failure: Mutex<Option<String>>,
+    arrivals: watch::Sender<u64>,
+}
+
+enum FileState {
+    Open(Arc<Database>),
+    /// redb refuses all work after an I/O error until the file is opened again.
+    ToReopen,
+    Closed,
+}
+
+/// Changes that commit together or not at all.
+pub struct Transaction {
+    inner: WriteTransaction,
+    last_arrival: Option<u64>,
+}
+
+impl Store {
+    /// Opens the file, or creates it. A damaged or newer file is refused and left as it is; an
+    /// older one is backed up, then migrated.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_migrating(path.as_ref(), format::MIGRATIONS)
+    }
+
+    /// Opens the file as a release with these migrations would.
+    pub fn open_migrating(path: &Path, migrations: &[Migration]) -> Result<Self> {
+        let found = format::inspect_before_opening(path, migrations)?;
+        let database = format::builder()
+            .create(path)
+            .map_err(|error| StoreError::opening(path, error))?;
+        let store = Self(Arc::new(Shared {
+            path: path.to_owned(),
+            file: Mutex::new(FileState::Open(Arc::new(database))),
+            write_failure: Mutex::default(),
+            arrivals: watch::Sender::new(0),
+        }));
+        format::bring_up_to_date(&store, found, migrations)?;
+        store.0.arrivals.send_replace(store.read()?.last_seq()?);
+        Ok(store)
+    }
+
+    /// The store as it is now. Space is not reused while a snapshot lives, so drop it soon.
+    pub fn read(&self) -> Result<Snapshot> {
+        let transaction = self.database()?.begin_read().map_err(StoreError::from);
+        self.reopening_after_io_error(transaction.and_then(Snapshot::new))
+    }
+
+    /// Runs `change` and commits it durably, unless it fails.
+    pub fn write<T, E: From<StoreError>>(
+        &self,
+        change: impl FnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.commit(Durability::Immediate, change)
+    }
+
+    /// Like [`Self::write`], but a crash or a disk error before the next durable commit undoes it.
+    pub fn write_lazily<T, E: From<StoreError>>(
+        &self,
+        change: impl FnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.commit(Durability::None, change)
+    }
+
+    /// The arrival number of the last event, updated once its commit has ended.
+    pub fn arrivals(&self) -> watch::Receiver<u64> {
+        self.0.arrivals.subscribe()
+    }
+
+    /// Why the disk refused the last durable write, if it did.
+    pub fn write_failure(&self) -> Option<String> {
+        self.0.write_failure.lock().clone()
+    }
+
+    /// Lets go of the file. Every later call, on any clone, fails with [`StoreError::Closed`].
+    pub fn close(&self) -> Result<()> {
+        // Waits for a write in progress, and makes lazy commits durable.
+        let flushed = self.write(|_| Ok::<_, StoreError>(()));
+        let state = std::mem::replace(&mut *self.0.file.lock(), FileState::Closed);
+        match state {
+            FileState::Open(database) => Arc::into_inner(database).map_or(flushed, |database| {
+                database.close().map_err(StoreError::from)
+            }),
+            FileState::ToReopen => flushed,
+            FileState::Closed => Ok(()),
+        }
+    }
+
+    fn commit<T, E: From<StoreError>>(
+        &self,
+        durability: Durability,
+        change: impl FnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let is_durable = matches!(durability, Durability::Immediate);
+        let mut transaction = self.noting_failure(self.begin(durability))?;
+        let value = match change(&mut transaction) {
+            Ok(value) => value,
+            Err(error) => {
+                drop(transaction);
+                // The caller's error may hide an I/O error, which redb reports again here.
+                if let Ok(database) = self.database() {
+                    let probe = database.try_begin_write().map_err(StoreError::from);
+                    drop(self.noting_failure(probe));
+                }
+                return Err(error);
+            }
+        };
+        self.noting_failure(transaction.inner.commit().map_err(StoreError::from))?;
+        if is_durable {
+            *self.0.write_failure.lock() = None;
+        }
+        if let Some(seq) = transaction.last_arrival {
+            self.0.arrivals.send_modify(|last| *last = seq.max(*last));
+        }
+        Ok(value)
+    }
+
+    fn begin(&self, durability: Durability) -> Result<Transaction> {
+        let mut inner = self.database()?.begin_write()?;
+        // Without it, opening after a crash reads the whole file.
+        inner.set_quick_repair(matches!(durability, Durability::Immediate));
+        inner.set_durability(durability)?;
+        Ok(Transaction {
+            inner,
+            last_arrival: None,
+        })
+    }
+
+    fn database(&self) -> Result<Arc<Database>> {
+        let mut file = self.0.file.lock();
+        match &*file {
+            FileState::Open(database) => Ok(Arc::clone(database)),
+            FileState::Closed => Err(StoreError::Closed),
+            FileState::ToReopen => {
+                let database = Arc::new(format::builder().open(&self.0.path)?);
+                *file = FileState::Open(Arc::clone(&database));
+                Ok(database)
+            }
+        }
+    }
+
+    fn noting_failure<T>(&self, result: Result<T>) -> Result<T> {
+        if let Err(error @ StoreError::Disk(_)) = &result {
+            *self.0.write_failure.lock() = Some(error.to_string());
+        }
+        self.reopening_after_io_error(result)
+    }
+
+    fn reopening_after_io_error<T>(&self, result: Result<T>) -> Result<T> {
+        if let Err(StoreError::Disk(_)) = &result {
+            let mut file = self.0.file.lock();
+            if matches!(*file, FileState::Open(_)) {
+                *file = FileState::ToReopen;
+            }
+            drop(file);
+            // The open file is also the single-instance lock, so take it back at once.
+            if let Err(error) = self.database() {
+                tracing::warn!("cannot reopen the store yet: {error}");
+            }
+        }
+        result
+    }
+}

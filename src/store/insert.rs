@@ -1,0 +1,209 @@
+//! Adding events, with their indexes and counts.
+
+use redb::ReadableTable;
+use uuid::Uuid;
+
+use super::codec::Block;
+use super::keys::{self, Head, TextDigest};
+use super::streams::Tally;
+use super::tables::{self, Counter, Writing};
+use super::{Result, SourceFacts, Stream, Transaction};
+use crate::event::{Event, Timestamp};
+
+pub struct EventToStore<'a> {
+    pub event: &'a Event,
+    pub json: Vec<u8>,
+    pub is_history: bool,
+}
+
+/// One item's events, compressed. Making it takes no lock, so it runs beside the writer.
+pub struct EncodedItem {
+    base: Option<Block>,
+    events: Vec<EncodedEvent>,
+}
+
+struct EncodedEvent {
+    key: Vec<u8>,
+    id: Uuid,
+    timestamp: Timestamp,
+    stream: Stream,
+    is_history: bool,
+    subject: TextDigest,
+    actor: TextDigest,
+    block: Block,
+}
+
+/// How many events were new.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Inserted {
+    pub events: u64,
+    pub invalid: u64,
+}
+
+impl EncodedItem {
+    pub fn new(scope: &str, events: &[EventToStore<'_>]) -> Self {
+        // The newest is the last that retention removes, so a base keeps no purged text alive.
+        let base = match events {
+            [_, .., newest] => Some(newest.json.as_slice()),
+            _ => None,
+        };
+        let encode = |it: &EventToStore<'_>| {
+            let event = it.event;
+            let login = event
+                .actor
+                .as_ref()
+                .and_then(|actor| actor.login.as_deref());
+            EncodedEvent {
+                key: keys::event_key(&event.event_source_id, &event.source_event_id),
+                id: event.id,
+                timestamp: event.timestamp,
+                stream: Stream {
+                    source_id: event.event_source_id.clone(),
+                    scope: scope.to_owned(),
+                    event_type: event.event_type,
+                    is_valid: event.validation_errors.is_empty(),
+                },
+                is_history: it.is_history,
+                subject: keys::digest(&event.subject_url),
+                actor: login.map(keys::digest).unwrap_or_default(),
+                block: Block::compress(&it.json, base),
+            }
+        };
+        Self {
+            base: base.map(|json| Block::compress(json, None)),
+            events: events.iter().map(encode).collect(),
+        }
+    }
+
+    /// Roughly the bytes that it holds in memory.
+    pub fn weight(&self) -> usize {
+        let events = self
+            .events
+            .iter()
+            .map(|it| it.block.len() + 2 * size_of::<EncodedEvent>());
+        self.base.iter().map(Block::len).chain(events).sum()
+    }
+}
+
+impl Transaction {
+    /// Stores one source's events in order, but for those stored before or since purged.
+    pub fn insert_events<'a>(
+        &mut self,
+        source_id: &str,
+        items: impl IntoIterator<Item = &'a EncodedItem>,
+    ) -> Result<Inserted> {
+        let mut writer = Writer::begin(self, source_id)?;
+        for item in items {
+            writer.add_item(item)?;
+        }
+        let (inserted, last_seq) = writer.finish(self)?;
+        if inserted.events > 0 {
+            Counter::LAST_SEQ.set(self, last_seq)?;
+            SourceFacts::change(self, source_id, |it| it.events_produced += inserted.events)?;
+            self.last_arrival = Some(last_seq);
+        }
+        Ok(inserted)
+    }
+}
+
+type Row = (Vec<u8>, Vec<u8>);
+
+struct Writer<'t> {
+    events: Writing<'t>,
+    bases: Writing<'t>,
+    by_arrival: Vec<Row>,
+    by_id: Vec<Row>,
+    by_time: Vec<Row>,
+    by_ref: Vec<Row>,
+    tally: Tally,
+    purged_before: Timestamp,
+    last_seq: u64,
+    inserted: Inserted,
+    row: Vec<u8>,
+}
+
+impl<'t> Writer<'t> {
+    fn begin(transaction: &'t Transaction, source_id: &str) -> Result<Self> {
+        let facts = SourceFacts::of(transaction, source_id)?;
+        Ok(Self {
+            events: transaction.table_mut(tables::EVENTS)?,
+            bases: transaction.table_mut(tables::BASES)?,
+            by_arrival: Vec::new(),
+            by_id: Vec::new(),
+            by_time: Vec::new(),
+            by_ref: Vec::new(),
+            tally: Tally::begin(transaction)?,
+            purged_before: facts.purged_before.unwrap_or(Timestamp::MIN),
+            last_seq: transaction.last_seq()?,
+            inserted: Inserted::default(),
+            row: Vec::new(),
+        })
+    }
+
+    fn add_item(&mut self, item: &EncodedItem) -> Result<()> {
+        let first_seq = self.last_seq + 1;
+        let mut uses = 0;
+        for event in &item.events {
+            let is_new = event.timestamp >= self.purged_before
+                && self.events.get(event.key.as_slice())?.is_none();
+            if is_new {
+                self.add_event(event, item.base.as_ref().map(|_| first_seq))?;
+                uses += 1;
+            }
+        }
+        if let Some(base) = item.base.as_ref().filter(|_| uses > 0) {
+            let row = base.base_row(uses);
+            self.bases
+                .insert(first_seq.to_be_bytes().as_slice(), row.as_slice())?;
+        }
+        Ok(())
+    }
+
+    fn add_event(&mut self, event: &EncodedEvent, base: Option<u64>) -> Result<()> {
+        self.last_seq += 1;
+        let head = Head {
+            seq: self.last_seq,
+            millis: event.timestamp.as_millis(),
+            stream: self.tally.id_of(&event.stream),
+            is_history: event.is_history,
+        };
+        event.block.write_event_row(head, base, &mut self.row);
+        self.events
+            .insert(event.key.as_slice(), self.row.as_slice())?;
+
+        let seq = head.seq.to_be_bytes();
+        self.row.clear();
+        head.write(&mut self.row);
+        let actor_and_stream = [&event.actor[..], &head.stream.to_be_bytes()].concat();
+        self.by_arrival
+            .push((seq.into(), [&self.row[..], &event.key].concat()));
+        self.by_id.push((event.id.as_bytes().into(), seq.into()));
+        self.by_time.push((head.time_key(), event.actor.into()));
+        self.by_ref
+            .push((head.index_key(&event.subject), actor_and_stream));
+
+        self.tally.count(head, 1);
+        self.inserted.events += 1;
+        self.inserted.invalid += u64::from(!event.stream.is_valid);
+        Ok(())
+    }
+
+    fn finish(self, transaction: &Transaction) -> Result<(Inserted, u64)> {
+        let indexes = [
+            (tables::BY_ARRIVAL, self.by_arrival),
+            (tables::BY_ID, self.by_id),
+            (tables::BY_TIME, self.by_time),
+            (tables::BY_REF, self.by_ref),
+        ];
+        for (index, mut rows) in indexes {
+            // In key order each page is visited once, however small the cache.
+            rows.sort_unstable();
+            let mut index = transaction.table_mut(index)?;
+            for (key, value) in rows {
+                index.insert(key.as_slice(), value.as_slice())?;
+            }
+        }
+        self.tally.save(transaction)?;
+        Ok((self.inserted, self.last_seq))
+    }
+}

@@ -1,0 +1,264 @@
+//! Listing and counting events from the indexes alone.
+
+use std::collections::{BTreeMap, BinaryHeap};
+use std::ops::Range;
+
+use redb::{OwnedRange, ReadableTable};
+
+use super::keys::{self, DAY_MILLIS, Fields, HOUR_MILLIS, StreamId, TextDigest};
+use super::tables::{self, Bytes};
+use super::{EventHead, Result, Snapshot, Stream};
+use crate::event::{EventType, Timestamp};
+
+/// The events that meet every given condition. Texts are compared ignoring case.
+#[derive(Debug, Clone, Default)]
+pub struct Selection {
+    pub types: Option<Vec<EventType>>,
+    pub source_id: Option<String>,
+    pub scope: Option<String>,
+    pub is_valid: Option<bool>,
+    /// At or after.
+    pub since: Option<Timestamp>,
+    /// Before.
+    pub until: Option<Timestamp>,
+    pub subject_url: Option<String>,
+    pub actor_login: Option<String>,
+}
+
+/// By `timestamp`, then by the order of storing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    NewestFirst,
+    OldestFirst,
+}
+
+/// A span of UTC time that events are counted by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bucket {
+    Hour,
+    Day,
+}
+
+impl Selection {
+    fn takes(&self, stream: &Stream) -> bool {
+        let is = |wanted: &Option<String>, actual: &str| {
+            wanted
+                .as_ref()
+                .is_none_or(|it| it.eq_ignore_ascii_case(actual))
+        };
+        self.types
+            .as_ref()
+            .is_none_or(|it| it.contains(&stream.event_type))
+            && is(&self.source_id, &stream.source_id)
+            && is(&self.scope, &stream.scope)
+            && self.is_valid.is_none_or(|it| it == stream.is_valid)
+    }
+
+    /// Whether an event is selected. Its head can tell only if [`Self::is_of_whole_streams`].
+    pub fn takes_head(&self, head: &EventHead) -> bool {
+        self.span().contains(&head.timestamp.as_millis()) && self.takes(&head.stream)
+    }
+
+    fn span(&self) -> Range<i64> {
+        let since = self.since.unwrap_or(Timestamp::MIN).as_millis();
+        let until = self
+            .until
+            .map_or(Timestamp::MAX.as_millis() + 1, Timestamp::as_millis);
+        since..until.max(since)
+    }
+
+    /// Whether the stored counts, which know streams and days, can answer for it.
+    pub fn is_of_whole_streams(&self) -> bool {
+        self.subject_url.is_none() && self.actor_login.is_none()
+    }
+}
+
+impl Snapshot {
+    /// The arrival numbers of the selected events, for [`Self::event_at`].
+    pub fn select(
+        &self,
+        selection: &Selection,
+        order: Order,
+    ) -> Result<impl Iterator<Item = Result<u64>> + use<>> {
+        let mut merge = Merge {
+            walks: self.walks(selection, selection.span())?,
+            order,
+            next_of_each: BinaryHeap::new(),
+        };
+        for walk in 0..merge.walks.len() {
+            merge.advance(walk)?;
+        }
+        Ok(merge)
+    }
+
+    pub fn count(&self, selection: &Selection) -> Result<u64> {
+        let mut total = 0;
+        if selection.is_of_whole_streams() && selection.since.or(selection.until).is_none() {
+            let counts = self.stream_counts()?.filter(|(it, _)| selection.takes(it));
+            total = counts.map(|(_, events)| events).sum();
+        } else {
+            self.count_by_day(selection, |_, events| total += events)?;
+        }
+        Ok(total)
+    }
+
+    /// The start of each bucket that holds selected events, and how many it holds.
+    pub fn histogram(
+        &self,
+        selection: &Selection,
+        bucket: Bucket,
+    ) -> Result<BTreeMap<Timestamp, u64>> {
+        let mut counts = BTreeMap::new();
+        let mut add = |millis, step, events| {
+            let start = Timestamp::from_millis(keys::round_down(millis, step));
+            *counts.entry(start).or_default() += events;
+        };
+        match bucket {
+            Bucket::Day => {
+                self.count_by_day(selection, |at, events| add(at, DAY_MILLIS, events))?
+            }
+            Bucket::Hour => {
+                self.count_singly(selection, selection.span(), |at, one| {
+                    add(at, HOUR_MILLIS, one)
+                })?;
+            }
+        }
+        Ok(counts)
+    }
+
+    /// Whole days come from their stored counts, and the part days at either end from the index.
+    fn count_by_day(&self, selection: &Selection, mut add: impl FnMut(i64, u64)) -> Result<()> {
+        let span = selection.span();
+        let whole_days = keys::round_down(span.start + DAY_MILLIS - 1, DAY_MILLIS)
+            ..keys::round_down(span.end, DAY_MILLIS);
+        if whole_days.is_empty() || !selection.is_of_whole_streams() {
+            return self.count_singly(selection, span, add);
+        }
+        self.count_singly(selection, span.start..whole_days.start, &mut add)?;
+        self.count_singly(selection, whole_days.end..span.end, &mut add)?;
+        let days = self.inner.open_table(tables::DAY_COUNTS)?;
+        for stream in self.stream_ids(selection)? {
+            let key_at = |millis| keys::key_at(&stream.to_be_bytes(), millis);
+            for row in
+                days.range(key_at(whole_days.start).as_slice()..key_at(whole_days.end).as_slice())?
+            {
+                let (key, events) = row?;
+                let mut key = Fields(key.value());
+                key.u32()?;
+                add(key.millis()?, Fields(events.value()).u64()?);
+            }
+        }
+        Ok(())
+    }
+
+    fn count_singly(
+        &self,
+        selection: &Selection,
+        span: Range<i64>,
+        mut add: impl FnMut(i64, u64),
+    ) -> Result<()> {
+        for mut walk in self.walks(selection, span)? {
+            while let Some((millis, _)) = walk.next(Order::OldestFirst)? {
+                add(millis, 1);
+            }
+        }
+        Ok(())
+    }
+
+    fn stream_ids(&self, selection: &Selection) -> Result<Vec<StreamId>> {
+        let taken = self
+            .streams()?
+            .iter()
+            .filter(|(_, it)| selection.takes(&it.stream));
+        Ok(taken.map(|(id, _)| *id).collect())
+    }
+
+    fn walks(&self, selection: &Selection, span: Range<i64>) -> Result<Vec<Walk>> {
+        let streams = self.stream_ids(selection)?;
+        let actor = selection.actor_login.as_deref().map(keys::digest);
+        let walk = |index: &tables::Reading, prefix: &[u8], streams| {
+            let (from, to) = (
+                keys::key_at(prefix, span.start),
+                keys::key_at(prefix, span.end),
+            );
+            let rows = index.range_owned(from.as_slice()..to.as_slice())?;
+            Ok(Walk {
+                rows,
+                prefix_length: prefix.len(),
+                actor,
+                streams,
+            })
+        };
+        if let Some(url) = &selection.subject_url {
+            let by_ref = self.inner.open_table(tables::BY_REF)?;
+            return Ok(vec![walk(&by_ref, &keys::digest(url), Some(streams))?]);
+        }
+        let by_time = self.inner.open_table(tables::BY_TIME)?;
+        streams
+            .iter()
+            .map(|id| walk(&by_time, &id.to_be_bytes(), None))
+            .collect()
+    }
+}
+
+/// One stream's rows in the time index, or one subject's in the ref index.
+struct Walk {
+    rows: OwnedRange<Bytes, Bytes>,
+    prefix_length: usize,
+    actor: Option<TextDigest>,
+    streams: Option<Vec<StreamId>>,
+}
+
+impl Walk {
+    /// The next selected event's time and arrival number.
+    fn next(&mut self, order: Order) -> Result<Option<(i64, u64)>> {
+        loop {
+            let row = match order {
+                Order::NewestFirst => self.rows.next_back(),
+                Order::OldestFirst => self.rows.next(),
+            };
+            let Some((key, value)) = row.transpose()? else {
+                return Ok(None);
+            };
+            let mut value = Fields(value.value());
+            let actor = value.take()?;
+            let in_streams = match &self.streams {
+                Some(streams) => streams.contains(&value.u32()?),
+                None => true,
+            };
+            if in_streams && self.actor.is_none_or(|wanted| wanted == actor) {
+                let mut key = Fields(key.value().get(self.prefix_length..).unwrap_or_default());
+                return Ok(Some((key.millis()?, key.u64()?)));
+            }
+        }
+    }
+}
+
+struct Merge {
+    walks: Vec<Walk>,
+    order: Order,
+    /// Each walk's next event: its rank, its arrival number, and the walk.
+    next_of_each: BinaryHeap<((i64, u64), u64, usize)>,
+}
+
+impl Merge {
+    fn advance(&mut self, walk: usize) -> Result<()> {
+        if let Some((millis, seq)) = self.walks[walk].next(self.order)? {
+            let rank = match self.order {
+                Order::NewestFirst => (millis, seq),
+                Order::OldestFirst => (!millis, !seq),
+            };
+            self.next_of_each.push((rank, seq, walk));
+        }
+        Ok(())
+    }
+}
+
+impl Iterator for Merge {
+    type Item = Result<u64>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (_, seq, walk) = self.next_of_each.pop()?;
+        Some(self.advance(walk).map(|()| seq))
+    }
+}

@@ -1,0 +1,199 @@
+//! Reading events by arrival, by id, or all at once.
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::{Bound, ControlFlow};
+use std::sync::Arc;
+
+use redb::{ReadTransaction, ReadableTable};
+use uuid::Uuid;
+
+use super::codec::{BaseRow, EventRow};
+use super::keys::{self, Fields, Head};
+use super::streams::{self, Streams};
+use super::tables::{self, Bytes, Reading};
+use super::{Result, StoreError, Stream};
+use crate::event::{Event, Timestamp};
+
+/// The store as it was at one moment.
+pub struct Snapshot {
+    pub(super) inner: ReadTransaction,
+    events: Reading,
+    bases: Reading,
+    by_arrival: Reading,
+    streams: OnceCell<Streams>,
+    decoder: RefCell<Decoder>,
+}
+
+/// What is known of an event without decompressing it.
+#[derive(Debug, Clone)]
+pub struct EventHead {
+    /// Its place in the order of storing.
+    pub seq: u64,
+    pub timestamp: Timestamp,
+    /// Whether it is dated before its source, project or repository was added.
+    pub is_history: bool,
+    pub stream: Arc<Stream>,
+}
+
+#[derive(Debug, Clone)]
+pub struct StoredEvent {
+    pub head: EventHead,
+    /// Exactly as it was stored, and as it is served.
+    pub json: Vec<u8>,
+}
+
+impl StoredEvent {
+    pub fn parse(&self) -> Result<Event> {
+        Ok(serde_json::from_slice(&self.json)?)
+    }
+
+    pub fn into_raw(self) -> Result<Box<serde_json::value::RawValue>> {
+        let text = String::from_utf8(self.json).map_err(StoreError::corrupt)?;
+        Ok(serde_json::value::RawValue::from_string(text)?)
+    }
+}
+
+impl Snapshot {
+    pub(super) fn new(inner: ReadTransaction) -> Result<Self> {
+        Ok(Self {
+            events: inner.open_table(tables::EVENTS)?,
+            bases: inner.open_table(tables::BASES)?,
+            by_arrival: inner.open_table(tables::BY_ARRIVAL)?,
+            inner,
+            streams: OnceCell::new(),
+            decoder: RefCell::default(),
+        })
+    }
+
+    pub fn has_event(&self, source_id: &str, source_event_id: &str) -> Result<bool> {
+        let key = keys::event_key(source_id, source_event_id);
+        Ok(self.events.get(key.as_slice())?.is_some())
+    }
+
+    pub fn event_by_id(&self, id: Uuid) -> Result<Option<StoredEvent>> {
+        let by_id = self.inner.open_table(tables::BY_ID)?;
+        self.event_at(tables::number_at(&by_id, id.as_bytes())?)
+    }
+
+    /// The event with that arrival number, unless it was removed.
+    pub fn event_at(&self, seq: u64) -> Result<Option<StoredEvent>> {
+        let Some(arrival) = self.by_arrival.get(seq.to_be_bytes().as_slice())? else {
+            return Ok(None);
+        };
+        self.event_of_arrival(arrival.value()).map(Some)
+    }
+
+    /// The events stored after that arrival number, in the order of storing.
+    pub fn events_after(&self, seq: u64) -> Result<impl Iterator<Item = Result<StoredEvent>>> {
+        Ok(self
+            .arrivals_after(seq)?
+            .map(|row| self.event_of_arrival(row?.1.value())))
+    }
+
+    /// As [`Self::events_after`], without the cost of reading the events themselves.
+    pub fn heads_after(&self, seq: u64) -> Result<impl Iterator<Item = Result<EventHead>>> {
+        Ok(self
+            .arrivals_after(seq)?
+            .map(|row| self.event_head(Fields(row?.1.value()).head()?)))
+    }
+
+    /// Visits each event whose head is `wanted`, with its JSON, by source and `sourceEventId`.
+    /// This is the fastest way through many events.
+    pub fn scan(
+        &self,
+        source_id: Option<&str>,
+        mut wanted: impl FnMut(&EventHead) -> bool,
+        mut visit: impl FnMut(&EventHead, &[u8]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let first = source_id
+            .map(|id| keys::event_key(id, ""))
+            .unwrap_or_default();
+        let (mut decoder, mut json) = (Decoder::default(), Vec::new());
+        for row in self
+            .events
+            .range(first.as_slice()..keys::after_prefix(&first).as_slice())?
+        {
+            let (_, row) = row?;
+            let row = EventRow::parse(row.value())?;
+            let head = self.event_head(row.head)?;
+            if wanted(&head) {
+                decoder.decode(&self.bases, &row, &mut json)?;
+                if visit(&head, &json).is_break() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Every stream that holds events, and how many.
+    pub fn stream_counts(&self) -> Result<impl Iterator<Item = (&Stream, u64)>> {
+        Ok(self.streams()?.values().map(|it| (&*it.stream, it.events)))
+    }
+
+    pub(super) fn streams(&self) -> Result<&Streams> {
+        if let Some(streams) = self.streams.get() {
+            return Ok(streams);
+        }
+        let loaded = streams::load(self)?;
+        Ok(self.streams.get_or_init(|| loaded))
+    }
+
+    fn arrivals_after(&self, seq: u64) -> Result<redb::Range<'_, Bytes, Bytes>> {
+        let after = seq.to_be_bytes();
+        Ok(self
+            .by_arrival
+            .range((Bound::Excluded(after.as_slice()), Bound::Unbounded))?)
+    }
+
+    fn event_of_arrival(&self, arrival: &[u8]) -> Result<StoredEvent> {
+        let mut fields = Fields(arrival);
+        let head = self.event_head(fields.head()?)?;
+        let row = (self.events.get(fields.0)?)
+            .ok_or_else(|| StoreError::corrupt("an index names a missing event"))?;
+        let mut json = Vec::new();
+        self.decoder
+            .borrow_mut()
+            .decode(&self.bases, &EventRow::parse(row.value())?, &mut json)?;
+        Ok(StoredEvent { head, json })
+    }
+
+    fn event_head(&self, head: Head) -> Result<EventHead> {
+        let counted = (self.streams()?.get(&head.stream))
+            .ok_or_else(|| StoreError::corrupt("an event names a missing stream"))?;
+        Ok(EventHead {
+            seq: head.seq,
+            timestamp: head.timestamp(),
+            is_history: head.is_history,
+            stream: Arc::clone(&counted.stream),
+        })
+    }
+}
+
+/// Decompresses events, keeping the last base, which neighbours mostly share.
+#[derive(Default)]
+pub(super) struct Decoder {
+    base: Option<u64>,
+    base_json: Vec<u8>,
+}
+
+impl Decoder {
+    pub fn decode(
+        &mut self,
+        bases: &impl ReadableTable<Bytes, Bytes>,
+        row: &EventRow<'_>,
+        json: &mut Vec<u8>,
+    ) -> Result<()> {
+        let Some(base) = row.base else {
+            return row.decompress(None, json);
+        };
+        if self.base != Some(base) {
+            self.base = None;
+            let base_row = (bases.get(base.to_be_bytes().as_slice())?)
+                .ok_or_else(|| StoreError::corrupt("an event names a missing base"))?;
+            BaseRow::parse(base_row.value())?.decompress(&mut self.base_json)?;
+            self.base = Some(base);
+        }
+        row.decompress(Some(&self.base_json), json)
+    }
+}
