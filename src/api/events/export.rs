@@ -1,0 +1,69 @@
+//! Every matching event as JSON Lines, for `axiom events`.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::response::IntoResponse;
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::ReceiverStream;
+
+use super::filters::{ContentFilters, IndexedFilters, Matcher};
+use crate::api::{ApiResult, Query, blocking};
+use crate::app::App;
+use crate::store::{Order, Result, Selection, Snapshot};
+
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// Streams events as JSON Lines, oldest `timestamp` first. The `Last-Event-ID` header, sent to
+/// `/stream/live`, continues from there with no gap and no repeat.
+#[utoipa::path(get, path = "/internal/events/export", params(IndexedFilters, ContentFilters),
+    responses((status = 200, description = "An event a line", body = String, content_type = "application/x-ndjson")))]
+pub async fn export_events(
+    State(app): State<Arc<App>>,
+    Query(indexed): Query<IndexedFilters>,
+    Query(content): Query<ContentFilters>,
+) -> ApiResult<impl IntoResponse> {
+    let (last_seq, matcher, snapshot) = blocking(move || {
+        let snapshot = app.store.read()?;
+        Ok((snapshot.last_seq()?, content.compile(&snapshot)?, snapshot))
+    })
+    .await?;
+    let (chunks, body) = mpsc::channel(2);
+    tokio::task::spawn_blocking(move || {
+        let send = |chunk| chunks.blocking_send(Ok(chunk)).is_ok();
+        if let Err(error) = write_lines(&snapshot, &indexed.into(), matcher.as_ref(), send) {
+            // This cuts the reply off, so that a part cannot pass for the whole.
+            chunks.blocking_send(Err(error)).ok();
+        }
+    });
+    let headers = [
+        ("content-type", "application/x-ndjson".to_owned()),
+        ("last-event-id", last_seq.to_string()),
+    ];
+    Ok((headers, Body::from_stream(ReceiverStream::new(body))))
+}
+
+/// Ends early once `send` says that nobody is reading.
+fn write_lines(
+    snapshot: &Snapshot,
+    selection: &Selection,
+    matcher: Option<&Matcher>,
+    send: impl Fn(Vec<u8>) -> bool,
+) -> Result<()> {
+    let mut chunk = Vec::new();
+    for seq in snapshot.select(selection, Order::OldestFirst)? {
+        let Some(event) = snapshot.event_at(seq?)? else {
+            continue;
+        };
+        if matcher.is_none_or(|it| it.matches(&event.head, &event.json)) {
+            chunk.extend(event.json);
+            chunk.push(b'\n');
+        }
+        if chunk.len() >= CHUNK_BYTES && !send(std::mem::take(&mut chunk)) {
+            return Ok(());
+        }
+    }
+    send(chunk);
+    Ok(())
+}

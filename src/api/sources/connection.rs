@@ -1,0 +1,114 @@
+//! Trying a source before it is saved, and borrowing the `gh` tool's login.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::calling_out;
+use crate::api::{ApiError, ApiResult, Json, Query};
+use crate::app::{App, SecretInput};
+use crate::sources::github::cli_login::{self, CliLogin};
+use crate::sources::github::site::Site;
+use crate::sources::{ConnectionReport, NewSource};
+
+/// A source that need not be saved. It may lack `id`, `name`, and projects or repositories.
+#[derive(Deserialize, ToSchema)]
+pub struct SourceTrial {
+    #[serde(flatten)]
+    source: NewSource,
+    /// A token to try in place of a saved secret. It is not kept.
+    token: Option<String>,
+}
+
+/// Tries an unsaved source: who its token is, and which projects or repositories that sees.
+#[utoipa::path(post, path = "/api/v1/event-sources/test", tag = "sources", request_body = SourceTrial,
+    responses((status = 200, description = "What was found, whether it works or not", body = ConnectionReport)))]
+pub async fn test_source(
+    State(app): State<Arc<App>>,
+    Json(body): Json<serde_json::Value>,
+) -> ApiResult<Json<ConnectionReport>> {
+    // A flattened struct cannot say which of its fields is wrong, so the source is read alone first.
+    serde_path_to_error::deserialize::<_, NewSource>(&body).map_err(ApiError::bad_request)?;
+    let SourceTrial { source, token } = serde_json::from_value(body)
+        .map_err(|_| ApiError::bad_request("token: must be a string"))?;
+    calling_out(app, move |app| Ok(Json(app.sources.test(source, token)?))).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
+pub struct GithubSite {
+    /// `https://github.com` unless given.
+    base_url: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GhLogin {
+    installed: bool,
+    logged_in: bool,
+}
+
+/// Says whether the `gh` tool has a login for a site.
+#[utoipa::path(get, path = "/internal/gh-login", params(GithubSite),
+    responses((status = 200, description = "What `gh` has", body = GhLogin)))]
+pub async fn get_gh_login(
+    State(app): State<Arc<App>>,
+    Query(site): Query<GithubSite>,
+) -> ApiResult<Json<GhLogin>> {
+    let login = calling_out(app, move |_| find_login(site.base_url)).await?;
+    Ok(Json(GhLogin {
+        installed: !matches!(login, CliLogin::NotInstalled),
+        logged_in: matches!(login, CliLogin::LoggedIn { .. }),
+    }))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GhLoginToSave {
+    /// `https://github.com` unless given.
+    base_url: Option<String>,
+    /// The secret to create or to replace.
+    secret_name: String,
+}
+
+/// Saves the `gh` tool's token as a secret, without showing it.
+#[utoipa::path(post, path = "/internal/gh-login", request_body = GhLoginToSave,
+    responses((status = 204, description = "Saved"), (status = 409, description = "`gh` has no login")))]
+pub async fn save_gh_login(
+    State(app): State<Arc<App>>,
+    Json(request): Json<GhLoginToSave>,
+) -> ApiResult<axum::http::StatusCode> {
+    calling_out(app, move |app| {
+        let CliLogin::LoggedIn { token } = find_login(request.base_url)? else {
+            return Err(ApiError::conflict(
+                "gh has no login for that site; run `gh auth login`, or paste a token",
+            ));
+        };
+        let existing = app
+            .secrets
+            .list()
+            .into_iter()
+            .find(|it| it.name == request.secret_name);
+        let secret = SecretInput {
+            name: request.secret_name,
+            value: Some(token),
+            description: Some("The gh tool's login".to_owned()),
+        };
+        match existing {
+            Some(existing) => app.secrets.update(existing.id, secret),
+            None => app.secrets.create(secret),
+        }
+        .map_err(ApiError::bad_request)?;
+        app.sources.secrets_changed();
+        Ok(axum::http::StatusCode::NO_CONTENT)
+    })
+    .await
+}
+
+fn find_login(base_url: Option<String>) -> ApiResult<CliLogin> {
+    let site = Site::from_base_url(base_url.as_deref().unwrap_or("https://github.com"));
+    Ok(cli_login::find(&site.map_err(ApiError::bad_request)?))
+}

@@ -1,1 +1,0 @@
-//! Validate, then store: the only way an event gets in.

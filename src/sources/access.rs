@@ -1,0 +1,84 @@
+//! What is needed to reach a source's service: its settings, its token and an HTTP client.
+
+use std::sync::Arc;
+
+use url::Url;
+
+use super::http::{Client, ServerClock};
+use super::{NewSource, PollError};
+use crate::app::{Secrets, Shutdown};
+use crate::event::Timestamp;
+
+pub struct Access {
+    pub source: NewSource,
+    token: Option<String>,
+    pub(super) server_clock: Arc<ServerClock>,
+    cancel: Shutdown,
+}
+
+impl Access {
+    /// Finds the source's token, unless one is `given`.
+    pub(super) fn new(
+        source: NewSource,
+        given: Option<String>,
+        secrets: &Secrets,
+        cancel: Shutdown,
+    ) -> Result<Self, PollError> {
+        let token = match (given, &source.secret_name) {
+            (Some(token), _) => Some(token),
+            (None, Some(name)) => Some(secrets.value(name).ok_or_else(|| {
+                PollError::failed(format!(
+                    "There is no secret named {name:?}. Save the token under that name, or change the source's secretName."
+                ))
+            })?),
+            (None, None) => {
+                let names = source.source_type.connector().default_token_names(&source);
+                let saved = names.iter().filter_map(|name| secrets.value(name));
+                let inherited = names.iter().filter_map(|name| std::env::var(name).ok());
+                saved.chain(inherited).find(|token| !token.trim().is_empty())
+            }
+        };
+        let token = token.map(|token| token.trim().to_owned());
+        if token
+            .as_ref()
+            .is_some_and(|token| token.chars().any(char::is_control))
+        {
+            return Err(PollError::failed(
+                "The token holds a line break or another control character. Paste it again.",
+            ));
+        }
+        Ok(Self {
+            source,
+            token,
+            server_clock: Arc::default(),
+            cancel,
+        })
+    }
+
+    /// `None` if there is no `secretName`, and no default token that may go to this host.
+    pub fn token(&self) -> Option<&str> {
+        self.token.as_deref()
+    }
+
+    /// A client that talks to `origin` alone, sending `headers` with each request.
+    pub fn client(&self, origin: &Url, headers: Vec<(&'static str, String)>) -> Client {
+        Client::new(
+            origin,
+            headers,
+            Arc::clone(&self.server_clock),
+            self.cancel.clone(),
+        )
+    }
+
+    /// The time by the service's latest `Date` header, or by this machine's clock if it sent none.
+    pub fn server_now(&self) -> Timestamp {
+        self.server_clock.now()
+    }
+
+    pub(super) fn redact(&self, text: &str) -> String {
+        match self.token().filter(|token| token.len() >= 8) {
+            Some(token) => text.replace(token, "[secret]"),
+            None => text.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What a kind of source must offer the poll loop.
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+use utoipa::ToSchema;
+
+use super::{Access, NewSource, Poll, PollError, github, jira};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SourceType {
+    Jira,
+    Github,
+}
+
+impl SourceType {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Jira => "jira",
+            Self::Github => "github",
+        }
+    }
+
+    pub(super) fn connector(self) -> &'static dyn Connector {
+        use github::*;
+        use jira::*;
+        match self {
+            Self::Jira => &JiraConnector,
+            Self::Github => &GithubConnector,
+        }
+    }
+}
+
+struct Unbuilt;
+use Unbuilt as JiraConnector;
+use Unbuilt as GithubConnector;
+impl Connector for Unbuilt {
+    fn check_configuration(&self, _: &NewSource, _: bool) -> Result<Vec<String>, String> {
+        Ok(Vec::new())
+    }
+    fn default_token_names(&self, _: &NewSource) -> &'static [&'static str] {
+        &[]
+    }
+    fn test(&self, _: &Access) -> Result<ConnectionReport, PollError> {
+        Err(PollError::failed("not built yet"))
+    }
+    fn poll(&self, _: &Poll) -> Result<(), PollError> {
+        Err(PollError::failed("not built yet"))
+    }
+}
+
+pub trait Connector: Sync {
+    /// Checks `configuration` and gives its *scopes*: the projects or repositories that it names.
+    /// An error names the field, as in `configuration.projects[0]`, and the fix. There must be at
+    /// least one scope, unless the source is only being `tested`.
+    fn check_configuration(&self, source: &NewSource, tested: bool) -> Result<Vec<String>, String>;
+
+    /// The same for every spelling of one site's address.
+    fn site(&self, base_url: &Url) -> String {
+        base_url.origin().ascii_serialization()
+    }
+
+    /// The secrets, then environment variables, to try without a `secretName`. Empty unless the
+    /// source's requests go to the service's own hosts, over HTTPS.
+    fn default_token_names(&self, source: &NewSource) -> &'static [&'static str];
+
+    /// The finest difference that the service's timestamps show. Cut-offs are rounded down to it.
+    fn time_step_millis(&self) -> i64 {
+        1
+    }
+
+    /// Finds who the token is and what it sees, without changing anything.
+    fn test(&self, access: &Access) -> Result<ConnectionReport, PollError>;
+
+    /// Submits every event that is not yet stored. What was submitted is kept even on an error.
+    fn poll(&self, poll: &Poll) -> Result<(), PollError>;
+}
+
+/// The outcome of trying a source that is not saved.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ConnectionReport {
+    /// Whether polling would work.
+    pub ok: bool,
+    /// What was found, or what is wrong and what to do.
+    pub message: String,
+    /// Who the token is.
+    #[schema(required)]
+    pub account: Option<Account>,
+    /// The projects or repositories that it sees.
+    pub scopes: Vec<Scope>,
+    /// What to set `configuration.apiUrl` to, when the token works only there.
+    #[schema(required)]
+    pub suggested_api_url: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Account {
+    pub login: String,
+    #[schema(required)]
+    pub display_name: Option<String>,
+}
+
+/// A project or a repository.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Scope {
+    /// As `configuration` names it.
+    pub key: String,
+    pub name: String,
+}

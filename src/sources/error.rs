@@ -1,0 +1,54 @@
+//! How polling a source, and managing one, can fail.
+
+use crate::event::Timestamp;
+use crate::ingest::IngestError;
+use crate::store::StoreError;
+
+/// Each message is a sentence for the user, that says what to do next.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum PollError {
+    /// The service answered, but not with what was needed.
+    #[error("{0}")]
+    Failed(String),
+    /// No whole answer came.
+    #[error("{0}")]
+    Unreachable(String),
+    /// Polling rests until then, by this machine's clock.
+    #[error(
+        "{host} asked Axiom to slow down (a rate limit). Polling resumes by itself at {until}."
+    )]
+    Paused { host: String, until: Timestamp },
+    #[error(transparent)]
+    Ingest(#[from] IngestError),
+}
+
+impl PollError {
+    pub const CANCELLED: Self = Self::Ingest(IngestError::Cancelled);
+
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::Failed(message.into())
+    }
+
+    /// Whether going on with another item, project or repository is pointless.
+    pub fn ends_the_poll(&self) -> bool {
+        matches!(self, Self::Paused { .. } | Self::Ingest(_))
+    }
+}
+
+impl From<StoreError> for PollError {
+    fn from(error: StoreError) -> Self {
+        Self::Ingest(error.into())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SourceError {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("there is no event source with the id {0:?}; GET /api/v1/event-sources lists them")]
+    NotFound(String),
+    #[error("{0}")]
+    Conflict(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}

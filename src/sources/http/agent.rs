@@ -1,0 +1,69 @@
+//! The settings of every outgoing connection, a webhook's included.
+
+use std::time::Duration;
+
+use ureq::config::ConfigBuilder;
+use ureq::tls::{RootCerts, TlsConfig, TlsConfigBuilder};
+use ureq::typestate::AgentScope;
+use url::{Host, Url};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
+const REQUEST_TIMEOUT: Duration = Duration::from_mins(5);
+
+/// Timeouts, the proxy variables and the system's trust store, for requests to `url`'s host.
+/// Redirects and error statuses come back as replies.
+pub fn agent_config(url: &Url) -> ConfigBuilder<AgentScope> {
+    let config = ureq::config::Config::builder()
+        .user_agent(concat!("axiom/", env!("CARGO_PKG_VERSION")))
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .timeout_resolve(Some(CONNECT_TIMEOUT))
+        .timeout_connect(Some(CONNECT_TIMEOUT))
+        .timeout_per_read(Some(silence_timeout()))
+        .timeout_per_write(Some(silence_timeout()))
+        .timeout_global(Some(REQUEST_TIMEOUT))
+        .tls_config(tls().root_certs(RootCerts::PlatformVerifier).build());
+    // A proxy's loopback is not ours.
+    if is_loopback(url) {
+        config.proxy(None)
+    } else {
+        config
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+fn silence_timeout() -> Duration {
+    #[cfg(feature = "internals")]
+    if let Some(millis) = std::env::var("AXIOM_TEST_SILENCE_MILLIS")
+        .ok()
+        .and_then(|it| it.parse().ok())
+    {
+        return Duration::from_millis(millis);
+    }
+    SILENCE_TIMEOUT
+}
+
+#[cfg(any(windows, target_os = "macos"))]
+fn tls() -> TlsConfigBuilder {
+    TlsConfig::builder().provider(ureq::tls::TlsProvider::NativeTls)
+}
+
+/// rustls here, so that building needs no OpenSSL headers.
+#[cfg(not(any(windows, target_os = "macos")))]
+fn tls() -> TlsConfigBuilder {
+    #[allow(
+        deprecated,
+        reason = "the post-quantum provider takes minutes to build, from C"
+    )]
+    let ring = rustls::crypto::ring::default_provider();
+    TlsConfig::builder().unversioned_rustls_crypto_provider(ring.into())
+}

@@ -1,0 +1,170 @@
+//! A source as it is stored: its settings, and when each part of them began to apply.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Source;
+use super::source::Checked;
+use crate::event::Timestamp;
+use crate::store::{Documents, Table};
+
+pub(super) const RECORDS: Documents<SourceRecord> = Documents::new(Table::SOURCES);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceRecord {
+    pub source: Source,
+    /// As [`Cutoff::is_local`], for `source.ingest_from`.
+    ingest_from_is_local: bool,
+    /// By the scope's name in lower case.
+    scopes: BTreeMap<String, ScopeRecord>,
+    /// Oldest first.
+    earlier_configurations: Vec<EarlierConfiguration>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ScopeRecord {
+    added: Cutoff,
+    /// Set on a scope added later, until `ingestFrom` is moved earlier.
+    starts_when_added: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct EarlierConfiguration {
+    until: Cutoff,
+    configuration: Value,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Cutoff {
+    at: Timestamp,
+    /// Read from this machine's clock, and not yet compared with the server's.
+    is_local: bool,
+}
+
+impl SourceRecord {
+    pub(super) fn new(checked: Checked, now: Timestamp) -> Self {
+        let scope = ScopeRecord {
+            added: Cutoff {
+                at: now,
+                is_local: true,
+            },
+            starts_when_added: false,
+        };
+        let ingest_from = checked.source.ingest_from;
+        Self {
+            source: checked
+                .source
+                .into_source(ingest_from.unwrap_or(now), now, now),
+            ingest_from_is_local: ingest_from.is_none(),
+            scopes: checked
+                .scopes
+                .iter()
+                .map(|name| (name.to_lowercase(), scope))
+                .collect(),
+            earlier_configurations: Vec::new(),
+        }
+    }
+
+    pub(super) fn edited(mut self, checked: Checked, now: Timestamp) -> Self {
+        let old = self.source;
+        let ingest_from = checked.source.ingest_from.unwrap_or(old.ingest_from);
+        let cutoff = Cutoff {
+            at: now,
+            is_local: true,
+        };
+        let scopes = checked.scopes.iter().map(|name| {
+            let name = name.to_lowercase();
+            let new = ScopeRecord {
+                added: cutoff,
+                starts_when_added: true,
+            };
+            let mut scope = self.scopes.get(&name).copied().unwrap_or(new);
+            scope.starts_when_added &= ingest_from >= old.ingest_from;
+            (name, scope)
+        });
+        let scopes = scopes.collect();
+        if checked.source.configuration != old.configuration {
+            let configuration = old.configuration;
+            self.earlier_configurations.push(EarlierConfiguration {
+                until: cutoff,
+                configuration,
+            });
+        }
+        Self {
+            source: checked.source.into_source(ingest_from, old.created_on, now),
+            ingest_from_is_local: self.ingest_from_is_local && ingest_from == old.ingest_from,
+            scopes,
+            earlier_configurations: self.earlier_configurations,
+        }
+    }
+
+    /// Moves each cut-off that came from this machine's clock by its error, once.
+    pub(super) fn correct_clock(&mut self, skew_millis: i64) {
+        let correct = |at: &mut Timestamp, is_local: &mut bool| {
+            if std::mem::take(is_local) {
+                *at = Timestamp::from_millis(at.as_millis() + skew_millis);
+            }
+        };
+        correct(&mut self.source.ingest_from, &mut self.ingest_from_is_local);
+        let added = self.scopes.values_mut().map(|scope| &mut scope.added);
+        let replaced = self
+            .earlier_configurations
+            .iter_mut()
+            .map(|it| &mut it.until);
+        for cutoff in added.chain(replaced) {
+            correct(&mut cutoff.at, &mut cutoff.is_local);
+        }
+    }
+
+    /// Where a scope's events begin, retention aside.
+    pub fn start_of(&self, scope: &str) -> Timestamp {
+        let added = self.scope(scope).filter(|it| it.starts_when_added);
+        let start = added
+            .map_or(Timestamp::MIN, |it| it.added.at)
+            .max(self.source.ingest_from);
+        self.round_down(start)
+    }
+
+    /// A scope's events dated before this are history. One that is not configured, such as the
+    /// project that an issue came from, counts as added with the first.
+    pub fn added_on(&self, scope: &str) -> Timestamp {
+        let first = || self.scopes.values().map(|it| it.added.at).min();
+        let added = self.scope(scope).map(|it| it.added.at).or_else(first);
+        self.round_down(added.unwrap_or(self.source.created_on))
+    }
+
+    /// Each earlier `configuration` with the moment that it was replaced, oldest first.
+    pub fn earlier_configurations(&self) -> impl Iterator<Item = (Timestamp, &Value)> {
+        self.earlier_configurations
+            .iter()
+            .map(|it| (it.until.at, &it.configuration))
+    }
+
+    /// Takes over what a deleted source of the same id knew, as the events that it left depend on it.
+    pub(super) fn succeed(&mut self, deleted: Self) {
+        self.earlier_configurations = deleted.earlier_configurations;
+        if deleted.source.configuration != self.source.configuration {
+            self.earlier_configurations.push(EarlierConfiguration {
+                until: Cutoff {
+                    at: self.source.created_on,
+                    is_local: true,
+                },
+                configuration: deleted.source.configuration,
+            });
+        }
+    }
+
+    fn scope(&self, name: &str) -> Option<&ScopeRecord> {
+        self.scopes.get(&name.to_lowercase())
+    }
+
+    fn round_down(&self, cutoff: Timestamp) -> Timestamp {
+        let step = self.source.source_type.connector().time_step_millis();
+        Timestamp::from_millis(cutoff.as_millis().div_euclid(step) * step)
+    }
+}

@@ -1,0 +1,244 @@
+//! One poll, from finding its token to writing its log.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use super::state::{STATES, SourceState};
+use super::{
+    Access, Poll, PollError, PollLog, PollStatus, Progress, SourceError, SourceRecord, Sources,
+    Trigger, logs,
+};
+use crate::app::Shutdown;
+use crate::clock;
+use crate::event::Timestamp;
+use crate::ingest::{Destination, Ingest, IngestError};
+use crate::store::{Inserted, SourceFacts, StoreError};
+
+/// A source's part that lives in memory. Its state is kept here first, so that a full disk can be
+/// reported although the report cannot be stored.
+#[derive(Default)]
+pub(super) struct Slot {
+    /// Held for the length of a poll.
+    pub turn: Mutex<()>,
+    pub state: Mutex<SourceState>,
+    pub progress: Mutex<Option<Progress>>,
+    pub cancel: Shutdown,
+    /// The scheduler has a thread on it.
+    pub is_scheduled: AtomicBool,
+    /// Its settings or its token changed, so it need not sit out its wait.
+    pub is_changed: AtomicBool,
+}
+
+#[derive(Default)]
+struct Outcome {
+    error: Option<PollError>,
+    problems: Vec<String>,
+    warnings: Vec<String>,
+    inserted: Inserted,
+    server_began_at: Option<Timestamp>,
+}
+
+impl Sources {
+    /// Polls now, after any poll of that source that is running. A failed poll is still a log.
+    pub fn poll(&self, id: &str, trigger: Trigger) -> Result<PollLog, SourceError> {
+        self.get(id)?;
+        let slot = self.slot(id)?;
+        let turn = slot.turn.lock();
+        slot.is_changed.store(false, Ordering::Relaxed);
+        let record = self.record(id)?;
+        let (began_at, stopwatch) = (clock::now(), Instant::now());
+        *slot.progress.lock() = Some(Progress {
+            message: "Connecting".to_owned(),
+            ..Progress::default()
+        });
+        let outcome =
+            (self.run_connector(record, &slot, trigger)).unwrap_or_else(|error| Outcome {
+                error: Some(error),
+                ..Outcome::default()
+            });
+        let log = self.conclude(id, &slot, &outcome, began_at, stopwatch);
+        *slot.progress.lock() = None;
+        drop(turn);
+        self.release_validators_if_idle();
+        self.wake();
+        Ok(log)
+    }
+
+    pub(super) fn slot(&self, id: &str) -> Result<Arc<Slot>, StoreError> {
+        let mut slots = self.0.slots.lock();
+        if let Some(slot) = slots.get(id) {
+            return Ok(Arc::clone(slot));
+        }
+        let state = STATES.get(&self.0.store.read()?, id)?.unwrap_or_default();
+        let slot = Arc::new(Slot {
+            state: Mutex::new(state),
+            ..Slot::default()
+        });
+        if self.0.stopped.is_requested() {
+            slot.cancel.request();
+        }
+        slots.insert(id.to_owned(), Arc::clone(&slot));
+        Ok(slot)
+    }
+
+    fn run_connector(
+        &self,
+        record: SourceRecord,
+        slot: &Arc<Slot>,
+        trigger: Trigger,
+    ) -> Result<Outcome, PollError> {
+        let (source, store) = (&record.source, &self.0.store);
+        let connector = source.source_type.connector();
+        let poll = Poll {
+            access: Access::new(
+                source.clone().into(),
+                None,
+                &self.0.secrets,
+                slot.cancel.clone(),
+            )?,
+            trigger,
+            store: store.clone(),
+            ingest: Ingest::new(Destination {
+                store: store.clone(),
+                registry: Arc::clone(&self.0.registry),
+                source_id: source.id.clone(),
+                source_type: source.source_type.name(),
+                cancel: slot.cancel.clone(),
+            }),
+            slot: Arc::clone(slot),
+            facts: SourceFacts::of(&store.read()?, &source.id)?,
+            as_begun: record,
+            as_corrected: OnceLock::new(),
+            warnings: Mutex::default(),
+            problems: Mutex::default(),
+        };
+        let polled = panic::catch_unwind(AssertUnwindSafe(|| connector.poll(&poll)))
+            .unwrap_or_else(|_| {
+                Err(PollError::failed(
+                    "Axiom failed while polling. Please report this, with the log.",
+                ))
+            });
+        let flushed = poll.ingest.flush().map_err(PollError::from);
+        let redacted = |notes: Vec<String>| notes.iter().map(|it| poll.access.redact(it)).collect();
+        Ok(Outcome {
+            error: flushed.and(polled).err().map(|error| match error {
+                PollError::Failed(message) => PollError::Failed(poll.access.redact(&message)),
+                other => other,
+            }),
+            problems: redacted(poll.problems.lock().take()),
+            warnings: redacted(poll.warnings.lock().take()),
+            inserted: poll.ingest.inserted(),
+            server_began_at: poll.access.server_clock.first_seen(),
+        })
+    }
+
+    fn conclude(
+        &self,
+        id: &str,
+        slot: &Slot,
+        outcome: &Outcome,
+        began_at: Timestamp,
+        stopwatch: Instant,
+    ) -> PollLog {
+        let now = clock::now();
+        let (failure, detail) = outcome.describe();
+        let mut state = slot.state.lock().clone();
+        outcome.apply_to(&mut state, failure.clone(), began_at, now);
+        let log = PollLog {
+            id: state.polls,
+            event_source_id: id.to_owned(),
+            status: if failure.is_some() {
+                PollStatus::Error
+            } else {
+                PollStatus::Success
+            },
+            message: failure.unwrap_or_else(|| logs::summary(outcome.inserted)),
+            detail,
+            events_ingested: outcome.inserted.events,
+            duration_ms: stopwatch
+                .elapsed()
+                .as_millis()
+                .try_into()
+                .unwrap_or(u64::MAX),
+            created_on: now,
+        };
+        let saved = self.0.store.write(|transaction| {
+            // A poll cut short by a shutdown or a deletion says nothing about the source's health.
+            if slot.cancel.is_requested() {
+                return Err(IngestError::Cancelled);
+            }
+            STATES.put(transaction, id, &state)?;
+            Ok(logs::append(transaction, &log)?)
+        });
+        if slot.cancel.is_requested() {
+            return log;
+        }
+        *slot.state.lock() = state;
+        if let Err(error) = saved {
+            tracing::error!(source = id, "cannot store the poll log: {error}");
+        }
+        match (log.status, &log.detail) {
+            (PollStatus::Error, _) => tracing::warn!(source = id, "poll failed: {:?}", log.message),
+            (_, Some(warnings)) => tracing::warn!(source = id, "{}: {warnings:?}", log.message),
+            _ if log.events_ingested > 0 => tracing::info!(source = id, "{}", log.message),
+            _ => {}
+        }
+        log
+    }
+
+    fn release_validators_if_idle(&self) {
+        if self
+            .0
+            .slots
+            .lock()
+            .values()
+            .all(|slot| slot.progress.lock().is_none())
+        {
+            self.0.registry.release_idle();
+        }
+    }
+}
+
+impl Outcome {
+    /// Why it failed, if it did, and the lines that go with that.
+    fn describe(&self) -> (Option<String>, Option<String>) {
+        let mut failures: Vec<_> = self.error.iter().map(PollError::to_string).collect();
+        failures.extend(self.problems.iter().cloned());
+        let headline = (!failures.is_empty()).then(|| failures[..failures.len().min(3)].join(" "));
+        let has_stored_some = headline.is_some() && self.inserted.events > 0;
+        let mut lines = Vec::from_iter(has_stored_some.then(|| logs::summary(self.inserted)));
+        lines.extend(failures.into_iter().skip(3));
+        lines.extend(self.warnings.iter().cloned());
+        (headline, (!lines.is_empty()).then(|| lines.join("\n")))
+    }
+
+    fn apply_to(
+        &self,
+        state: &mut SourceState,
+        failure: Option<String>,
+        began_at: Timestamp,
+        now: Timestamp,
+    ) {
+        state.polls += 1;
+        state.last_attempt_at = Some(now);
+        state.store_failed = matches!(self.error, Some(PollError::Ingest(IngestError::Store(_))));
+        (state.paused_until, state.back_off_steps) = match self.error {
+            None => (None, 0),
+            Some(PollError::Paused { until, .. }) => (Some(until), 0),
+            Some(_) => (None, state.back_off_steps.saturating_add(1)),
+        };
+        if failure.is_some() {
+            state.consecutive_failures = state.consecutive_failures.saturating_add(1);
+        } else {
+            state.consecutive_failures = 0;
+            state.last_success_at = Some(now);
+            state.checkpoint = Some(self.server_began_at.unwrap_or(began_at));
+        }
+        state.last_error_at = failure.is_some().then_some(now);
+        state.last_error = failure;
+    }
+}

@@ -1,0 +1,159 @@
+//! A source's settings, and the rules that they must meet.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::SourceType;
+use crate::event::Timestamp;
+
+const RESERVED_IDS: [&str; 4] = ["health", "test", "system", "intake"];
+const DEFAULT_POLL_SECONDS: u32 = 60;
+
+/// A source as it is written.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NewSource {
+    /// Needed on creating. `health`, `test`, `system` and `intake` are reserved.
+    #[serde(default)]
+    #[schema(pattern = "^[a-z0-9-]{1,63}$")]
+    pub id: String,
+    /// Needed on saving.
+    #[serde(default)]
+    pub name: String,
+    pub description: Option<String>,
+    pub source_type: SourceType,
+    /// Whether it is polled on its interval.
+    #[serde(default)]
+    pub enabled: bool,
+    /// The site's address, such as `https://example.atlassian.net` or `https://github.com`.
+    pub base_url: String,
+    /// The secret that holds the token.
+    pub secret_name: Option<String>,
+    /// Seconds between polls; 60 unless given.
+    #[schema(minimum = 1)]
+    pub poll_interval: Option<u32>,
+    /// For Jira `projects`, `extraFields`, `email` and `apiUrl`; for GitHub `repositories`.
+    #[schema(value_type = HashMap<String, Value>)]
+    pub configuration: Value,
+    /// Events from this moment on are stored. Left out, it is the moment of creation.
+    pub ingest_from: Option<Timestamp>,
+}
+
+/// A source as it is read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Source {
+    pub id: String,
+    pub name: String,
+    #[schema(required)]
+    pub description: Option<String>,
+    pub source_type: SourceType,
+    pub enabled: bool,
+    pub base_url: String,
+    #[schema(required)]
+    pub secret_name: Option<String>,
+    /// Seconds between polls.
+    pub poll_interval: u32,
+    #[schema(value_type = HashMap<String, Value>)]
+    pub configuration: Value,
+    pub ingest_from: Timestamp,
+    pub created_on: Timestamp,
+    pub modified_on: Timestamp,
+}
+
+/// A source that has met the rules, tidied.
+pub(super) struct Checked {
+    pub source: NewSource,
+    pub scopes: Vec<String>,
+    pub site: String,
+}
+
+impl NewSource {
+    pub(super) fn check(self) -> Result<Checked, String> {
+        check_id(&self.id)?;
+        if self.name.trim().is_empty() {
+            return Err("name: must not be blank; give the source a name to show".to_owned());
+        }
+        if self.poll_interval == Some(0) {
+            return Err("pollInterval: must be at least 1 second".to_owned());
+        }
+        self.check_connection(false)
+    }
+
+    /// Checks only what reaching the service needs.
+    pub(super) fn check_connection(mut self, tested: bool) -> Result<Checked, String> {
+        self.name = self.name.trim().to_owned();
+        self.base_url = self.base_url.trim().trim_end_matches('/').to_owned();
+        self.secret_name = (self.secret_name.as_deref().map(str::trim))
+            .filter(|name| !name.is_empty())
+            .map(str::to_owned);
+        let base_url = super::http::parse_address("baseUrl", &self.base_url)?;
+        if !self.configuration.is_object() {
+            return Err("configuration: must be an object".to_owned());
+        }
+        let connector = self.source_type.connector();
+        Ok(Checked {
+            scopes: connector.check_configuration(&self, tested)?,
+            site: format!(
+                "{} at {}",
+                self.source_type.name(),
+                connector.site(&base_url)
+            ),
+            source: self,
+        })
+    }
+
+    pub(super) fn into_source(
+        self,
+        ingest_from: Timestamp,
+        created_on: Timestamp,
+        now: Timestamp,
+    ) -> Source {
+        Source {
+            id: self.id,
+            name: self.name,
+            description: self.description,
+            source_type: self.source_type,
+            enabled: self.enabled,
+            base_url: self.base_url,
+            secret_name: self.secret_name,
+            poll_interval: self.poll_interval.unwrap_or(DEFAULT_POLL_SECONDS),
+            configuration: self.configuration,
+            ingest_from,
+            created_on,
+            modified_on: now,
+        }
+    }
+}
+
+impl From<Source> for NewSource {
+    fn from(source: Source) -> Self {
+        Self {
+            id: source.id,
+            name: source.name,
+            description: source.description,
+            source_type: source.source_type,
+            enabled: source.enabled,
+            base_url: source.base_url,
+            secret_name: source.secret_name,
+            poll_interval: Some(source.poll_interval),
+            configuration: source.configuration,
+            ingest_from: Some(source.ingest_from),
+        }
+    }
+}
+
+fn check_id(id: &str) -> Result<(), String> {
+    let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    if !(1..=63).contains(&id.len()) || !id.bytes().all(is_allowed) {
+        return Err(
+            "id: must be 1 to 63 lower-case letters, digits or dashes, such as jira-prod"
+                .to_owned(),
+        );
+    }
+    if RESERVED_IDS.contains(&id) {
+        return Err(format!("id: {id:?} is reserved; choose another"));
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! How each source is doing.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Source, SourceError, SourceType, Sources};
+use crate::clock;
+use crate::event::Timestamp;
+use crate::store::{Documents, Selection, SourceFacts, Table};
+
+pub(super) const STATES: Documents<SourceState> = Documents::new(Table::SOURCE_STATES);
+
+/// What the polls so far have left behind.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct SourceState {
+    pub polls: u64,
+    pub checkpoint: Option<Timestamp>,
+    pub last_attempt_at: Option<Timestamp>,
+    pub last_success_at: Option<Timestamp>,
+    pub last_error: Option<String>,
+    pub last_error_at: Option<Timestamp>,
+    pub consecutive_failures: u32,
+    /// The polls in a row that could not go on. One that only skipped a part is not slowed down.
+    pub back_off_steps: u32,
+    pub paused_until: Option<Timestamp>,
+    #[serde(skip)]
+    pub store_failed: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceStatus {
+    pub event_source_id: String,
+    pub enabled: bool,
+    /// The checkpoint: when the last wholly successful poll began, by the server's clock.
+    #[schema(required)]
+    pub last_polled_at: Option<Timestamp>,
+    pub total_events_produced: u64,
+    #[schema(required)]
+    pub last_success_at: Option<Timestamp>,
+    /// Null again once a poll succeeds.
+    #[schema(required)]
+    pub last_error: Option<String>,
+    #[schema(required)]
+    pub last_error_at: Option<Timestamp>,
+    /// When a rate limit ends, while one holds polling back.
+    #[schema(required)]
+    pub paused_until: Option<Timestamp>,
+    /// Null unless a poll is running.
+    #[schema(required)]
+    pub progress: Option<Progress>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Progress {
+    pub message: String,
+    /// Items read so far.
+    pub done: u64,
+    /// Items in all, where that is known.
+    #[schema(required)]
+    pub total: Option<u64>,
+    pub events_ingested: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceHealth {
+    pub id: String,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub source_type: SourceType,
+    pub enabled: bool,
+    pub state: HealthState,
+    #[schema(required)]
+    pub last_attempt_at: Option<Timestamp>,
+    #[schema(required)]
+    pub last_success_at: Option<Timestamp>,
+    #[schema(required)]
+    pub last_error_at: Option<Timestamp>,
+    #[schema(required)]
+    pub last_error: Option<String>,
+    pub consecutive_failures: u32,
+    /// By the events' own timestamps.
+    pub events_last_24h: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum HealthState {
+    Disabled,
+    NeverPolled,
+    Failing,
+    Healthy,
+}
+
+impl Sources {
+    pub fn status(&self, id: &str) -> Result<SourceStatus, SourceError> {
+        let source = self.get(id)?;
+        let slot = self.slot(id)?;
+        let state = slot.state.lock().clone();
+        let progress = slot.progress.lock().clone();
+        Ok(SourceStatus {
+            event_source_id: source.id,
+            enabled: source.enabled,
+            last_polled_at: state.checkpoint,
+            total_events_produced: SourceFacts::of(&self.0.store.read()?, id)?.events_produced,
+            last_success_at: state.last_success_at,
+            last_error: state.last_error,
+            last_error_at: state.last_error_at,
+            paused_until: state.paused_until.filter(|until| *until > clock::now()),
+            progress,
+        })
+    }
+
+    pub fn health(&self) -> Result<Vec<SourceHealth>, SourceError> {
+        self.list()?
+            .into_iter()
+            .map(|source| self.health_of(source))
+            .collect()
+    }
+
+    /// The error of a source whose last poll could not store its events, if there is one.
+    pub fn store_failure(&self) -> Option<String> {
+        self.0.slots.lock().values().find_map(|slot| {
+            let state = slot.state.lock();
+            state.last_error.clone().filter(|_| state.store_failed)
+        })
+    }
+
+    fn health_of(&self, source: Source) -> Result<SourceHealth, SourceError> {
+        let state = self.slot(&source.id)?.state.lock().clone();
+        let last_day = Selection {
+            source_id: Some(source.id.clone()),
+            since: Some(clock::now() - Duration::from_hours(24)),
+            ..Selection::default()
+        };
+        Ok(SourceHealth {
+            id: source.id,
+            name: source.name,
+            source_type: source.source_type,
+            enabled: source.enabled,
+            state: match state {
+                _ if !source.enabled => HealthState::Disabled,
+                SourceState {
+                    last_attempt_at: None,
+                    ..
+                } => HealthState::NeverPolled,
+                SourceState {
+                    consecutive_failures: 0,
+                    ..
+                } => HealthState::Healthy,
+                _ => HealthState::Failing,
+            },
+            last_attempt_at: state.last_attempt_at,
+            last_success_at: state.last_success_at,
+            last_error_at: state.last_error_at,
+            last_error: state.last_error,
+            consecutive_failures: state.consecutive_failures,
+            events_last_24h: self.0.store.read()?.count(&last_day)?,
+        })
+    }
+}
