@@ -10,6 +10,7 @@ mod set;
 mod spelling;
 mod syntax;
 mod value;
+mod warnings;
 
 use std::str::FromStr;
 
@@ -21,6 +22,7 @@ pub use error::{EvalError, FilterError, Span};
 pub use explain::{Clause, Explanation, ShownValue};
 pub use set::{FilterSet, Reading};
 pub use value::ValueType;
+pub use warnings::Warning;
 
 /// A parsed expression, ready to be run on any number of events.
 #[derive(Debug, Clone)]

@@ -1,1 +1,26 @@
-//! Tests: filter.
+//! The filter language, and the routes that run it.
+
+mod clauses;
+mod docs;
+mod language;
+mod limits;
+mod reading;
+mod syntax;
+mod warnings;
+
+use axiom::internals::filter::Filter;
+
+const EVENT: &str = include_str!("../../../fixtures/filter/event.json");
+const ME: &str = "sample-ana";
+
+#[track_caller]
+fn parse(expression: &str) -> Filter {
+    Filter::parse(expression).unwrap_or_else(|error| panic!("{expression}: {error}"))
+}
+
+/// The expression's value as JSON, or its error.
+#[track_caller]
+fn evaluate(expression: &str, event: &str, me: Option<&str>) -> Result<String, String> {
+    let value = parse(expression).explain(event.as_bytes(), me).value;
+    value.map(|it| it.json).map_err(|error| error.to_string())
+}

@@ -1,0 +1,180 @@
+//! What parses, but can never match.
+
+use std::sync::LazyLock;
+
+use axiom::internals::event::EventType;
+use axiom::internals::schema::Registry;
+
+use super::parse;
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::load().unwrap());
+
+#[track_caller]
+pub fn check(expression: &str, types: &[EventType], expected: &[&str]) {
+    let warnings = parse(expression).warnings(&REGISTRY, types);
+    assert_eq!(
+        Vec::from_iter(warnings.iter().map(ToString::to_string)),
+        expected,
+        "{expression}"
+    );
+}
+
+#[test]
+fn a_misspelt_path_suggests_the_nearest() {
+    check(
+        "event.payload.issue.titel.contains('x') || event['paylod'].a.b",
+        &[],
+        &[
+            "column 21: `event.payload.issue` has no `titel`; did you mean `title`?",
+            "column 50: `event` has no `paylod`; did you mean `payload`?",
+        ],
+    );
+    check(
+        "empty event.title",
+        &[EventType::IssueCreated],
+        &["column 13: `event` has no `title`; did you mean `event.payload.issue.title`?"],
+    );
+    check(
+        "event.payload.issue.labels.name == 'x' || event.ref.host == 'x'",
+        &[],
+        &[
+            "column 28: `event.payload.issue.labels` is a list and has no `name`; use `[0]`, `.size()`, `.contains(…)` or `.stream()`",
+            "column 53: `event.ref` is a string and has no `host`",
+        ],
+    );
+}
+
+#[test]
+fn a_path_needs_only_one_of_the_chosen_types() {
+    let expression = "event.payload.pullRequest.isDraft";
+    check(expression, &[], &[]);
+    check(expression, &[EventType::Push, EventType::PrMerged], &[]);
+    check(
+        expression,
+        &[EventType::IssueCreated],
+        &[
+            "column 15: none of the chosen event types has `event.payload.pullRequest`, though `pr.created` does; did you mean `issue`?",
+        ],
+    );
+}
+
+#[test]
+fn lambda_parameters_and_items_are_followed() {
+    let misspelt = |column| {
+        format!(
+            "column {column}: `event.payload.issue.assignees[…]` has no `logn`; did you mean `login`?"
+        )
+    };
+    check(
+        "event.payload.issue.assignees.stream().anyMatch(a -> a.logn == me)",
+        &[],
+        &[&misspelt(56)],
+    );
+    check(
+        "event.payload.issue.assignees[0].logn == me",
+        &[],
+        &[&misspelt(34)],
+    );
+    check(
+        "event.payload.commits.stream().filter(c -> true).map(c -> c.author).toList().get(0).mail == ''",
+        &[],
+        &["column 85: `event.payload.commits[…].author` has no `mail`; did you mean `email`?"],
+    );
+}
+
+#[test]
+fn a_type_name_that_does_not_exist_suggests_ours() {
+    let wrong = |column, written, meant| {
+        format!("column {column}: `event.type` is never '{written}'; did you mean '{meant}'?")
+    };
+    check(
+        "event.type == 'issue.opened'",
+        &[],
+        &[&wrong(15, "issue.opened", "issue.created")],
+    );
+    check(
+        "'pull_request.closed' ne event.type",
+        &[],
+        &[&wrong(1, "pull_request.closed", "pr.closed")],
+    );
+    check(
+        "{'push', 'pr.merge'}.contains(event.type)",
+        &[],
+        &[&wrong(10, "pr.merge", "pr.merged")],
+    );
+    check(
+        "event.type.equals('PUSH')",
+        &[],
+        &[&wrong(19, "PUSH", "push")],
+    );
+    check(
+        "event.type.startsWith('pr.')",
+        &[EventType::Push],
+        &[
+            "column 23: `event.type` never starts with 'pr.' here, since `pr.created` is not among the chosen event types",
+        ],
+    );
+}
+
+#[test]
+fn a_value_outside_an_enum_lists_the_right_ones() {
+    check(
+        "event.payload.issue.state == 'opened'",
+        &[],
+        &[
+            "column 30: `event.payload.issue.state` is never 'opened'; did you mean 'open'? It is one of: closed, open",
+        ],
+    );
+    check(
+        "event.payload.review.state.equalsIgnoreCase('APPROVED')",
+        &[],
+        &[],
+    );
+}
+
+#[test]
+fn a_value_of_the_wrong_kind_says_what_to_use() {
+    check(
+        "event.actor == me",
+        &[],
+        &["column 16: `event.actor` is an object, not a string; compare its `login`"],
+    );
+    check(
+        "event.payload.issue.assignees.contains(me)",
+        &[],
+        &[
+            "column 40: `event.payload.issue.assignees[…]` is an object, not a string; compare its `login`",
+        ],
+    );
+    check(
+        "event.payload.issue.labels.length() > 0",
+        &[],
+        &[
+            "column 28: `event.payload.issue.labels` is a list, which has no method `length`; did you mean `size`?",
+        ],
+    );
+    check(
+        "event.payload.issue.labels.anyMatch(l -> true)",
+        &[],
+        &["column 28: `event.payload.issue.labels` is not a stream; write `.stream().anyMatch(…)`"],
+    );
+    check(
+        "event.ref",
+        &[],
+        &["column 1: `event.ref` is a string, but only `true` matches; compare it with something"],
+    );
+}
+
+#[test]
+fn what_can_match_has_no_warning() {
+    for expression in [
+        "",
+        "event.sourceData.anything.at[0].all.stream().anyMatch(x -> x.more == 'y')",
+        "event.sourceData.flag",
+        "event.source == 'gitlab' || event.actor == null || empty event.validationErrors",
+        "event.type.matches('(issue|pr)\\\\.closed') && event.type.contains('comment')",
+        "event.payload.issue.labels['0'] == 'bug' && event.payload[event.source].x == 1",
+    ] {
+        check(expression, &[], &[]);
+    }
+}
