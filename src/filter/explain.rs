@@ -66,7 +66,7 @@ pub(super) fn explain(filter: &Filter, event: &EventReader<'_>, me: Option<&str>
         evaluator: Evaluator::new(event, None, me),
         clauses: Vec::new(),
     };
-    if filter.root.span.length() > 0 {
+    if !filter.is_blank() {
         explainer.visit(&filter.root, &scope);
     }
     Explanation {

@@ -6,6 +6,7 @@ mod eval;
 mod explain;
 mod pattern;
 mod reading;
+mod scan;
 mod set;
 mod spelling;
 mod syntax;
@@ -20,6 +21,7 @@ use syntax::Expr;
 
 pub use error::{EvalError, FilterError, Span};
 pub use explain::{Clause, Explanation, ShownValue};
+pub use scan::{Scan, TooCostlyToScan};
 pub use set::{FilterSet, Reading};
 pub use value::ValueType;
 pub use warnings::Warning;
@@ -41,6 +43,10 @@ impl Filter {
             root,
             paths,
         })
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.root.span.length() == 0
     }
 
     /// Whether the expression is `true` of the event. `me` is the login that the event's source

@@ -1,11 +1,49 @@
-//! Routes: filters.
+//! Trying a filter: on its own, on one event, on the stored events, and on events as they arrive.
+
+mod check;
+mod evaluate;
+mod live;
+mod preview;
 
 use std::sync::Arc;
 
+use axum::http::StatusCode;
+use tokio_util::sync::CancellationToken;
 use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
+use super::{ApiError, ApiResult, blocking};
 use crate::app::App;
+use crate::filter::Filter;
 
 pub fn routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
+        .routes(routes!(check::check_expression))
+        .routes(routes!(evaluate::evaluate_expression))
+        .routes(routes!(preview::preview_subscription))
+        .routes(routes!(live::follow_events))
+}
+
+/// The filter, or a 400 that names `field`. Compiling its patterns may block.
+fn parse_field(field: &str, source: Option<&str>) -> ApiResult<Filter> {
+    Filter::parse(source.unwrap_or_default())
+        .map_err(|error| ApiError::bad_request(format!("{field}: {error}")))
+}
+
+/// Like [`blocking`], for long work. Its token is cancelled once nobody waits for the answer: the
+/// client has left, or Axiom is stopping.
+async fn blocking_while_wanted<T: Send + 'static>(
+    app: &Arc<App>,
+    work: impl FnOnce(&App, &CancellationToken) -> ApiResult<T> + Send + 'static,
+) -> ApiResult<T> {
+    let unwanted = CancellationToken::new();
+    let _cancel_on_leaving = unwanted.clone().drop_guard();
+    let shared = Arc::clone(app);
+    tokio::select! {
+        result = blocking(move || work(&shared, &unwanted)) => result,
+        () = app.shutdown.requested() => Err(ApiError::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "Axiom is stopping; start it again",
+        )),
+    }
 }

@@ -20,6 +20,10 @@ impl Budget {
         }
     }
 
+    pub fn spent(&self) -> usize {
+        STEPS - self.steps_left.get()
+    }
+
     #[inline]
     pub fn spend(&self, steps: usize) -> EvalResult<()> {
         let left = self.steps_left.get().checked_sub(steps);

@@ -57,6 +57,10 @@ impl<'a, 'event> Evaluator<'a, 'event> {
         ))
     }
 
+    pub fn steps_spent(&self) -> usize {
+        self.budget.spent()
+    }
+
     #[inline]
     pub fn value(&self, expr: &'a Expr, scope: &Scope<'a>) -> EvalResult<Value<'a>> {
         match self.receiver(expr, scope) {

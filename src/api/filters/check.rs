@@ -1,0 +1,71 @@
+//! A filter's problems with their places, for the editor to underline.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::api::{ApiResult, Json, blocking};
+use crate::app::App;
+use crate::event::EventType;
+use crate::filter::{Filter, Span};
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FilterCheckRequest {
+    expression: String,
+    /// The types whose schemas it is checked against. None means all.
+    #[serde(default)]
+    event_types: Vec<EventType>,
+}
+
+#[derive(Default, Serialize, ToSchema)]
+pub struct FilterCheck {
+    /// Why it would be refused.
+    errors: Vec<FilterProblem>,
+    /// What parses but can never match.
+    warnings: Vec<FilterProblem>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct FilterProblem {
+    message: String,
+    /// In characters from 1, and from the start of the whole filter.
+    column: usize,
+    /// In characters.
+    length: usize,
+}
+
+impl FilterProblem {
+    fn new(span: Span, message: String) -> Self {
+        Self {
+            message,
+            column: span.column(),
+            length: span.length(),
+        }
+    }
+}
+
+/// Checks a filter without running it.
+#[utoipa::path(post, path = "/internal/expressions/check", request_body = FilterCheckRequest,
+    responses((status = 200, description = "Its problems, if any", body = FilterCheck)))]
+pub async fn check_expression(
+    State(app): State<Arc<App>>,
+    Json(request): Json<FilterCheckRequest>,
+) -> ApiResult<Json<FilterCheck>> {
+    blocking(move || {
+        let mut check = FilterCheck::default();
+        match Filter::parse(&request.expression) {
+            Ok(filter) => {
+                let warnings = filter.warnings(&app.registry, &request.event_types);
+                let problems = warnings.into_iter();
+                check.warnings =
+                    (problems.map(|it| FilterProblem::new(it.span, it.message))).collect();
+            }
+            Err(error) => check.errors = vec![FilterProblem::new(error.span, error.message)],
+        }
+        Ok(Json(check))
+    })
+    .await
+}

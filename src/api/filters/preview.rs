@@ -1,0 +1,221 @@
+//! What a subscription would match among the stored events.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use tokio_util::sync::CancellationToken;
+use utoipa::ToSchema;
+
+use super::{blocking_while_wanted, parse_field};
+use crate::api::{ApiError, ApiResult, Json, Paging};
+use crate::app::App;
+use crate::event::{Event, EventType, Timestamp};
+use crate::filter::{EvalError, Filter, Scan};
+use crate::store::{EventHead, Order, Selection, Snapshot, StoreError};
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PreviewRequest {
+    /// Blank matches everything.
+    filter_expression: Option<String>,
+    /// An event of another type does not match. None means all.
+    event_types: Option<Vec<EventType>>,
+    /// Counted from 1.
+    #[schema(minimum = 1)]
+    page: Option<usize>,
+    /// Results on a page: 20 unless given. More than 500 means 500.
+    #[schema(minimum = 1)]
+    limit: Option<usize>,
+    /// Leaves the events that do not match out of `results`.
+    matched_only: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Preview {
+    /// Newest first.
+    results: Vec<PreviewResult>,
+    /// All stored events.
+    total_count: u64,
+    total_matched: u64,
+    page: usize,
+    limit: usize,
+    /// The events that the filter fails on.
+    error_count: u64,
+    /// Its error on the newest of those.
+    #[schema(required)]
+    first_error: Option<String>,
+    /// What can never match.
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct PreviewResult {
+    #[schema(value_type = Event)]
+    event: Box<RawValue>,
+    matched: bool,
+}
+
+/// Tries a subscription's types and filter on every stored event. Nothing is saved or routed.
+#[utoipa::path(post, path = "/api/v1/subscriptions/preview", tag = "filters", request_body = PreviewRequest,
+    responses((status = 200, description = "The counts, and a page of events", body = Preview)))]
+pub async fn preview_subscription(
+    State(app): State<Arc<App>>,
+    Json(request): Json<PreviewRequest>,
+) -> ApiResult<Json<Preview>> {
+    blocking_while_wanted(&app, |app, unwanted| {
+        preview(app, request, unwanted).map(Json)
+    })
+    .await
+}
+
+fn preview(app: &App, request: PreviewRequest, unwanted: &CancellationToken) -> ApiResult<Preview> {
+    let paging = Paging::new(request.page, request.limit)?;
+    let filter = parse_field("filterExpression", request.filter_expression.as_deref())?;
+    let event_types = request.event_types.unwrap_or_default();
+    let warnings = filter.warnings(&app.registry, &event_types);
+    let snapshot = app.store.read()?;
+    let trial = Trial {
+        filter,
+        of_the_types: Selection {
+            types: Some(event_types).filter(|it| !it.is_empty()),
+            ..Selection::default()
+        },
+        logins: snapshot.source_logins()?,
+        snapshot,
+        paging,
+    };
+    let everything = Selection::default();
+    let matched_only = request.matched_only.unwrap_or(false);
+    let mut tally = Tally::default();
+    let page = if trial.filter.is_blank() {
+        tally.matched = trial.snapshot.count(&trial.of_the_types)?;
+        trial.page_of(if matched_only {
+            &trial.of_the_types
+        } else {
+            &everything
+        })?
+    } else if matched_only {
+        tally.matches_to_keep = paging.offset().saturating_add(paging.limit);
+        trial.scan(&mut tally, unwanted)?;
+        let newest_first = tally.newest_matches.into_sorted_vec().into_iter();
+        (newest_first
+            .skip(paging.offset())
+            .map(|Reverse((_, seq))| seq))
+        .collect()
+    } else {
+        trial.scan(&mut tally, unwanted)?;
+        trial.page_of(&everything)?
+    };
+    Ok(Preview {
+        results: trial.results(page)?,
+        total_count: trial.snapshot.count(&everything)?,
+        total_matched: tally.matched,
+        page: paging.page,
+        limit: paging.limit,
+        error_count: tally.failed,
+        first_error: tally.newest_error.map(|(_, error)| error.to_string()),
+        warnings: warnings.iter().map(ToString::to_string).collect(),
+    })
+}
+
+struct Trial {
+    snapshot: Snapshot,
+    filter: Filter,
+    of_the_types: Selection,
+    logins: HashMap<String, Option<String>>,
+    paging: Paging,
+}
+
+impl Trial {
+    /// Reads the events in the order that they lie on disk, several times faster than by time.
+    fn scan(&self, tally: &mut Tally, unwanted: &CancellationToken) -> ApiResult<()> {
+        let mut scan = Scan::new(self.filter.clone());
+        let mut refusal = None;
+        self.snapshot.scan(
+            None,
+            |head| self.of_the_types.takes_head(head),
+            |head, json| {
+                match scan.matches(json, self.me(head)) {
+                    Ok(answer) => tally.add(head, answer),
+                    Err(too_costly) => refusal = Some(too_costly),
+                }
+                if refusal.is_some() || unwanted.is_cancelled() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        )?;
+        refusal.map_or(Ok(()), |cause| {
+            Err(ApiError::bad_request(format!("filterExpression: {cause}")))
+        })
+    }
+
+    fn page_of(&self, selection: &Selection) -> Result<Vec<u64>, StoreError> {
+        let newest_first = self.snapshot.select(selection, Order::NewestFirst)?;
+        (newest_first
+            .skip(self.paging.offset())
+            .take(self.paging.limit))
+        .collect()
+    }
+
+    fn results(&self, seqs: Vec<u64>) -> Result<Vec<PreviewResult>, StoreError> {
+        let mut results = Vec::new();
+        for seq in seqs {
+            if let Some(event) = self.snapshot.event_at(seq)? {
+                let matched = self.of_the_types.takes_head(&event.head)
+                    && self.filter.matches(&event.json, self.me(&event.head)) == Ok(true);
+                let event = event.into_raw()?;
+                results.push(PreviewResult { event, matched });
+            }
+        }
+        Ok(results)
+    }
+
+    fn me(&self, head: &EventHead) -> Option<&str> {
+        self.logins.get(&head.stream.source_id)?.as_deref()
+    }
+}
+
+/// An event's place in the event list: its time, then its arrival number.
+type Rank = (Timestamp, u64);
+
+#[derive(Default)]
+struct Tally {
+    matched: u64,
+    failed: u64,
+    matches_to_keep: usize,
+    newest_matches: BinaryHeap<Reverse<Rank>>,
+    newest_error: Option<(Rank, EvalError)>,
+}
+
+impl Tally {
+    fn add(&mut self, head: &EventHead, answer: Result<bool, EvalError>) {
+        let rank = (head.timestamp, head.seq);
+        match answer {
+            Ok(false) => {}
+            Ok(true) => {
+                self.matched += 1;
+                if self.newest_matches.len() < self.matches_to_keep {
+                    self.newest_matches.push(Reverse(rank));
+                } else if let Some(mut oldest) = self.newest_matches.peek_mut()
+                    && oldest.0 < rank
+                {
+                    oldest.0 = rank;
+                }
+            }
+            Err(error) => {
+                self.failed += 1;
+                if self.newest_error.as_ref().is_none_or(|it| it.0 < rank) {
+                    self.newest_error = Some((rank, error));
+                }
+            }
+        }
+    }
+}
