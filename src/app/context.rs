@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{DataDir, Secrets, Shutdown};
 use crate::event::Timestamp;
+use crate::routing::Routing;
 use crate::schema::Registry;
 use crate::sources::Sources;
 use crate::store::Store;
@@ -14,6 +15,7 @@ pub struct App {
     pub secrets: Arc<Secrets>,
     pub registry: Arc<Registry>,
     pub sources: Sources,
+    pub routing: Routing,
     pub shutdown: Shutdown,
 }
 
@@ -30,6 +32,12 @@ impl App {
         let shutdown = Shutdown::default();
         Ok(Arc::new(Self {
             sources: Sources::new(store.clone(), Arc::clone(&secrets), Arc::clone(&registry)),
+            routing: Routing::open(
+                store.clone(),
+                Arc::clone(&secrets),
+                data_dir.clone(),
+                shutdown.clone(),
+            )?,
             data_dir,
             store,
             secrets,
@@ -39,6 +47,7 @@ impl App {
     }
 
     pub fn start(&self) -> anyhow::Result<()> {
+        self.routing.start()?;
         Ok(self.sources.start()?)
     }
 
@@ -46,6 +55,7 @@ impl App {
     pub fn stop(&self) {
         self.shutdown.request();
         self.sources.stop();
+        self.routing.stop();
         if let Err(error) = self.store.close() {
             tracing::error!("cannot close the store cleanly: {error}");
         }
@@ -61,6 +71,7 @@ impl App {
     /// Removes the events dated before `cutoff` for good, and counts them.
     pub fn purge(&self, cutoff: Timestamp) -> anyhow::Result<u64> {
         self.store.refuse_events_before(cutoff)?;
+        self.routing.catch_up()?;
         Ok(self.store.purge(cutoff)?)
     }
 }

@@ -30,7 +30,7 @@ pub use poll::{Poll, Trigger};
 pub use record::SourceRecord;
 pub use scheduler::wait_after;
 pub use source::{NewSource, Source};
-pub use state::{HealthState, Progress, SourceHealth, SourceStatus};
+pub use state::{HealthState, Progress, SourceHealth, SourceStatus, last_online_at};
 
 use crate::app::{Secrets, Shutdown};
 use crate::schema::Registry;

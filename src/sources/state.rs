@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 use utoipa::ToSchema;
 
-use super::{Source, SourceError, SourceType, Sources};
+use super::{Source, SourceError, SourceType, Sources, http};
 use crate::clock;
 use crate::event::Timestamp;
-use crate::store::{Documents, Selection, SourceFacts, Table};
+use crate::store::{Documents, Read, Selection, SourceFacts, StoreError, Table};
 
 pub(super) const STATES: Documents<SourceState> = Documents::new(Table::SOURCE_STATES);
 
@@ -95,6 +96,18 @@ pub enum HealthState {
     NeverPolled,
     Failing,
     Healthy,
+}
+
+/// When a poll of another machine last succeeded, which shows that this one was online.
+pub fn last_online_at(reader: &impl Read) -> Result<Option<Timestamp>, StoreError> {
+    let mut last = None;
+    for (id, state) in STATES.list(reader, "")? {
+        let site = Url::parse(&SourceFacts::of(reader, &id)?.site);
+        if site.is_ok_and(|site| !http::is_loopback(&site)) {
+            last = last.max(state.last_success_at);
+        }
+    }
+    Ok(last)
 }
 
 impl Sources {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use ureq::Agent;
 use url::{Origin, Url};
 
-pub use agent::agent_config;
+pub use agent::{agent_config, is_loopback};
 pub use reply::{Reply, parse_http_date};
 pub(super) use server_clock::ServerClock;
 

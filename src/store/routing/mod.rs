@@ -1,13 +1,11 @@
-//! Subscriptions and the delivery ledger on disk.
+//! Where routing keeps its subscriptions, its place in the order of arrival, and its ledger.
 
-use super::{Result, Transaction, tables::Definition};
+mod ledger;
+mod queue;
+mod rows;
+mod subscriptions;
 
-pub(super) const TABLES: &[Definition] = &[];
-
-pub fn has_open_delivery(_: &Transaction, _: u64) -> Result<bool> {
-    Ok(false)
-}
-
-pub fn forget_events(_: &mut Transaction, _: &[u64]) -> Result<()> {
-    Ok(())
-}
+pub use ledger::*;
+pub use queue::{Gate, Turn, next_turn, next_waiting_subscription};
+pub(super) use rows::TABLES;
+pub use subscriptions::*;

@@ -1,0 +1,103 @@
+//! The thread that matches events and starts couriers. It sleeps until there is work.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::runtime::Runtime;
+
+use super::courier;
+use super::engine::Engine;
+use crate::clock;
+use crate::store::StoreError;
+use crate::store::routing::{self as db, Turn};
+
+/// Timers stand still while a laptop sleeps, so a retry's time is looked at this often.
+const LONGEST_TIMER: Duration = Duration::from_secs(15);
+/// The most progress that a crash can undo in a backlog.
+const SYNC_AFTER: Duration = Duration::from_millis(250);
+const STOP_GRACE: Duration = Duration::from_secs(1);
+pub(super) const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(5);
+
+pub(super) fn run(engine: &Arc<Engine>, runtime: &Runtime) {
+    let mut arrivals = engine.store.arrivals();
+    while !engine.is_stopping() {
+        arrivals.mark_unchanged();
+        let Some(wait) = surviving_faults("match events", || work(engine)) else {
+            engine.outside.shutdown.sleep(PAUSE_AFTER_FAULT);
+            continue;
+        };
+        if wait == Some(Duration::ZERO) {
+            continue;
+        }
+        runtime.block_on(async {
+            tokio::select! {
+                _ = arrivals.changed() => {}
+                () = engine.wake.notified() => {}
+                () = engine.outside.shutdown.requested() => {}
+                () = tokio::time::sleep(wait.unwrap_or_default()), if wait.is_some() => {}
+            }
+        });
+    }
+    let mut busy = engine.busy.lock();
+    (engine.courier_ended).wait_while_for(&mut busy, |it| !it.is_empty(), STOP_GRACE);
+    drop(busy);
+    surviving_faults("save its place", || engine.matcher.lock().save(engine));
+}
+
+/// Logs an error or a panic, so that a full disk or one odd event does not end routing for good.
+pub(super) fn surviving_faults<T>(
+    task: &str,
+    work: impl FnOnce() -> Result<T, StoreError>,
+) -> Option<T> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(Ok(value)) => return Some(value),
+        Ok(Err(error)) => tracing::error!("routing cannot {task}: {error}"),
+        Err(_) => tracing::error!("routing cannot {task}: it hit a bug"),
+    }
+    None
+}
+
+/// Does one bounded step of everything, and says how long to wait if nothing else happens.
+fn work(engine: &Arc<Engine>) -> Result<Option<Duration>, StoreError> {
+    let mut matcher = engine.matcher.lock();
+    let mut has_more = matcher.match_arrivals(engine)?;
+    let next_retry = start_couriers(engine)?;
+    has_more |= matcher.replay(engine)?;
+    has_more |= matcher.sweep(engine)?;
+
+    let unsynced_since = *engine.unsynced_since.lock();
+    let next_sync = unsynced_since.map(|it| SYNC_AFTER.saturating_sub(it.elapsed()));
+    if next_sync == Some(Duration::ZERO) {
+        matcher.save(engine)?;
+    }
+    let waits = [has_more.then_some(Duration::ZERO), next_retry, next_sync];
+    Ok(waits.into_iter().flatten().min())
+}
+
+/// Gives the wait until the next retry of a subscription that has no courier.
+fn start_couriers(engine: &Arc<Engine>) -> Result<Option<Duration>, StoreError> {
+    // Read before the snapshot: a courier that ends after this wakes the coordinator again.
+    let busy = engine.busy.lock().clone();
+    let snapshot = engine.store.read()?;
+    let now = clock::now();
+    let mut wait: Option<Duration> = None;
+    let mut id = 0;
+    while let Some(next) = db::next_waiting_subscription(&snapshot, id)? {
+        id = next;
+        if busy.contains(&id) {
+            continue;
+        }
+        let Some(subscription) = db::subscription(&snapshot, id)? else {
+            continue;
+        };
+        let until = match courier::next_turn(&snapshot, &subscription, now)? {
+            Turn::Never => continue,
+            Turn::At(time) => time.since(now),
+            Turn::Now(_) if courier::start(engine, id) => continue,
+            Turn::Now(_) => PAUSE_AFTER_FAULT,
+        };
+        wait = Some(wait.unwrap_or(LONGEST_TIMER).min(until));
+    }
+    Ok(wait)
+}

@@ -1,0 +1,128 @@
+//! Shows a desktop notification for each event, and one summary for a burst.
+//!
+//! The first delivery of a burst shows the summary for all that wait behind it, and those then
+//! succeed silently. Nothing counts as delivered before it was shown.
+
+#[cfg(not(target_os = "macos"))]
+mod click;
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "freedesktop.rs")]
+mod desktop;
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Action, Delivery, Failure, Line, Outside, Report, RouteRequest, one_line};
+use crate::app::Shutdown;
+
+/// Up to this many events at once are shown one by one.
+const MAX_SINGLES: u64 = 3;
+/// A poll stores its events in several steps. A burst is over after this long without one.
+const QUIET: Duration = Duration::from_secs(1);
+const LONGEST_GATHERING: Duration = Duration::from_secs(15);
+
+/// Shows a desktop notification that says who did what.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct NotifyRoute {}
+
+struct Notice<'a> {
+    title: &'a str,
+    text: &'a str,
+    #[cfg_attr(
+        target_os = "macos",
+        expect(dead_code, reason = "osascript has no click")
+    )]
+    link: &'a str,
+}
+
+/// How far each notify route, by its id, has looked down its line.
+#[derive(Default)]
+pub(super) struct Bursts(Mutex<HashMap<String, Burst>>);
+
+#[derive(Clone, Copy, Default)]
+struct Burst {
+    gathered_through: u64,
+    size: u64,
+    summarized_through: u64,
+}
+
+impl Action for NotifyRoute {
+    fn run(&self, delivery: &Delivery<'_>, outside: &Outside) -> Report {
+        let Some(line) = delivery.line else {
+            return show(delivery, 1);
+        };
+        let bursts = &outside.bursts.0;
+        let known = bursts.lock().get(delivery.route_id).copied();
+        let mut burst = known.unwrap_or_default();
+        if line.own_ticket() <= burst.summarized_through {
+            return Report::default();
+        }
+        if line.own_ticket() > burst.gathered_through {
+            burst.gathered_through = gather(line, &outside.shutdown);
+            burst.size = line.count(burst.summarized_through, burst.gathered_through);
+        }
+        if outside.shutdown.is_requested() {
+            return Failure::interrupted().into();
+        }
+        let count = if burst.size > MAX_SINGLES {
+            burst.size
+        } else {
+            1
+        };
+        let report = show(delivery, count);
+        if count > 1 && report.failure.is_none() {
+            burst.summarized_through = burst.gathered_through;
+        }
+        bursts.lock().insert(delivery.route_id.to_owned(), burst);
+        report
+    }
+}
+
+/// Waits until the line stops growing, and gives its last ticket.
+fn gather(line: &dyn Line, shutdown: &Shutdown) -> u64 {
+    let started = Instant::now();
+    loop {
+        let before = line.last_ticket();
+        shutdown.sleep(QUIET);
+        let after = line.last_ticket();
+        if after == before || shutdown.is_requested() || started.elapsed() >= LONGEST_GATHERING {
+            return after;
+        }
+    }
+}
+
+fn show(delivery: &Delivery<'_>, count: u64) -> Report {
+    let name = one_line(&delivery.subscription.name, 80);
+    let sentence = delivery.sentence();
+    let (title, text) = match count {
+        1 => (name, sentence),
+        _ => (
+            format!("{name}: {count} events"),
+            format!("{sentence}\nand {} more", count - 1),
+        ),
+    };
+    let shown = desktop::show(&Notice {
+        title: &title,
+        text: &text,
+        link: &delivery.envelope.subject_url,
+    });
+    Report {
+        failure: shown.err().map(|cause| {
+            Failure::passing(format!(
+                "There is no desktop to show a notification on; start Axiom in a desktop \
+                 session, or use another route ({cause})"
+            ))
+        }),
+        sent: Some(RouteRequest {
+            target: title,
+            body: text,
+            ..RouteRequest::default()
+        }),
+        answer: None,
+    }
+}

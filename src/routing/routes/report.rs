@@ -1,0 +1,79 @@
+//! What a route says of one run. Nothing in it holds a secret.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    /// `None` when it succeeded.
+    pub failure: Option<Failure>,
+    pub sent: Option<RouteRequest>,
+    pub answer: Option<RouteAnswer>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FailureKind {
+    /// Worth another attempt, not before `retry_after`.
+    Passing { retry_after: Option<Duration> },
+    /// Only a person may try it again.
+    Final,
+    /// This computer seems to have no network, which is no fault of the receiver.
+    Offline,
+    /// Axiom is stopping. The run counts for nothing.
+    Interrupted,
+}
+
+/// What a route sent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, ToSchema)]
+pub struct RouteRequest {
+    /// The address as it was written, the command, the file, or a notification's title.
+    pub target: String,
+    /// A webhook's headers, or the variables set for a command.
+    pub headers: BTreeMap<String, String>,
+    pub body: String,
+}
+
+/// What a receiver or a command answered.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct RouteAnswer {
+    /// The HTTP status or the exit code.
+    #[schema(required)]
+    pub status: Option<i32>,
+    /// The start of the receiver's reply, or the end of the command's output.
+    pub body: String,
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+        }
+    }
+
+    pub fn passing(message: impl Into<String>) -> Self {
+        Self::new(FailureKind::Passing { retry_after: None }, message)
+    }
+
+    pub fn interrupted() -> Self {
+        Self::new(FailureKind::Interrupted, "Axiom is stopping")
+    }
+}
+
+impl From<Failure> for Report {
+    fn from(failure: Failure) -> Self {
+        Self {
+            failure: Some(failure),
+            ..Self::default()
+        }
+    }
+}

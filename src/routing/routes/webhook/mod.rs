@@ -1,0 +1,216 @@
+//! POSTs each event to an address, with the Standard Webhooks headers.
+
+mod address;
+mod body;
+mod signature;
+
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use ureq::{Agent, Timeout};
+use url::Url;
+use utoipa::ToSchema;
+
+use super::redact::Redactor;
+use super::{
+    Action, Delivery, Failure, FailureKind, InvalidSubscription, Outside, Report, RouteAnswer,
+    RouteRequest, null_as_default,
+};
+use crate::app::Secrets;
+use crate::clock;
+use crate::sources::http::{self, Reply};
+
+use body::WebhookFormat;
+
+const TIMEOUT: Duration = Duration::from_secs(30);
+const KEPT_REPLY_BYTES: usize = 1024;
+/// More is read than kept, so that a secret across the cut is still recognized.
+const READ_REPLY_BYTES: u64 = 16 * 1024;
+
+/// POSTs the event. Only a 2xx answer succeeds, and no redirect is followed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WebhookRoute {
+    /// An http or https address. `${secret:NAME}` stands for all of it or for a part.
+    pub url: String,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub format: WebhookFormat,
+    /// The secret that holds the signing key, `whsec_` and then base64.
+    #[serde(default)]
+    pub secret_name: Option<String>,
+}
+
+/// Made on first use, so that an instance without webhooks loads no certificates for them.
+#[derive(Default)]
+pub(super) struct Agents {
+    loopback: OnceLock<Agent>,
+    remote: OnceLock<Agent>,
+}
+
+impl Agents {
+    fn for_address(&self, url: &Url) -> &Agent {
+        let agent = if http::is_loopback(url) {
+            &self.loopback
+        } else {
+            &self.remote
+        };
+        agent.get_or_init(|| {
+            http::agent_config(url)
+                .timeout_global(Some(TIMEOUT))
+                .build()
+                .into()
+        })
+    }
+}
+
+impl Action for WebhookRoute {
+    fn check(&self, enabled: bool) -> Result<(), InvalidSubscription> {
+        address::check(&self.url, enabled).map_err(|it| InvalidSubscription::new("url", it))
+    }
+
+    fn warning(&self, outside: &Outside) -> Option<String> {
+        let address = address::resolve(&self.url, &outside.secrets);
+        address.and(self.signing_key(&outside.secrets)).err()
+    }
+
+    fn run(&self, delivery: &Delivery<'_>, outside: &Outside) -> Report {
+        let (url, request) = match self.prepare(delivery, &outside.secrets) {
+            Ok(prepared) => prepared,
+            Err(problem) => return Failure::passing(problem).into(),
+        };
+        let sent = send(outside.webhooks.for_address(&url), url, &request);
+        let redactor = Redactor::new(outside.all_secrets());
+        let (failure, answer) = match sent {
+            Ok(reply) => (judge(&reply), Some(answer(&reply, &redactor))),
+            Err(error) => (Some(connection_failure(&error)), None),
+        };
+        Report {
+            failure: failure.map(|it| Failure::new(it.kind, redactor.redact(&it.message))),
+            sent: Some(request),
+            answer,
+        }
+    }
+}
+
+impl WebhookRoute {
+    pub(in crate::routing) fn forget_secrets(&mut self) {
+        self.secret_name = None;
+        address::forget_secrets(&mut self.url);
+    }
+
+    fn prepare(
+        &self,
+        delivery: &Delivery<'_>,
+        secrets: &Secrets,
+    ) -> Result<(Url, RouteRequest), String> {
+        let url = address::resolve(&self.url, secrets)?;
+        let body = self.format.body(delivery).map_err(|it| it.to_string())?;
+        let seconds = (clock::now().as_millis() / 1000).to_string();
+        let mut headers = BTreeMap::new();
+        let mut set = |name: &str, value: &str| headers.insert(name.to_owned(), value.to_owned());
+        set("content-type", self.format.content_type());
+        set("webhook-id", delivery.id);
+        set("webhook-timestamp", &seconds);
+        if let Some(key) = self.signing_key(secrets)? {
+            set("webhook-signature", &key.sign(delivery.id, &seconds, &body));
+        }
+        let request = RouteRequest {
+            target: self.url.clone(),
+            headers,
+            body,
+        };
+        Ok((url, request))
+    }
+
+    fn signing_key(&self, secrets: &Secrets) -> Result<Option<signature::Key>, String> {
+        let Some(name) = self.secret_name.as_deref().filter(|it| !it.is_empty()) else {
+            return Ok(None);
+        };
+        let key = signature::Key::parse(&secret(secrets, name)?).ok_or_else(|| {
+            format!("The secret {name} is not a signing key; set it to whsec_ followed by base64")
+        })?;
+        Ok(Some(key))
+    }
+}
+
+fn secret(secrets: &Secrets, name: &str) -> Result<String, String> {
+    let value = secrets.value(name).map(|it| it.trim().to_owned());
+    value.ok_or_else(|| format!("There is no secret named {name}; add it under Secrets"))
+}
+
+fn send(agent: &Agent, url: Url, request: &RouteRequest) -> Result<Reply, ureq::Error> {
+    let mut post = agent.post(url.as_str());
+    for (name, value) in &request.headers {
+        post = post.header(name, value);
+    }
+    let (head, content) = post.send(&request.body)?.into_parts();
+    let mut body = Vec::new();
+    // The status has decided already; a reply that breaks off is shown as far as it came.
+    content
+        .into_reader()
+        .take(READ_REPLY_BYTES)
+        .read_to_end(&mut body)
+        .ok();
+    Ok(Reply {
+        status: head.status.as_u16(),
+        headers: head.headers,
+        body,
+        url,
+    })
+}
+
+fn judge(reply: &Reply) -> Option<Failure> {
+    let advice = match reply.status {
+        200..300 => return None,
+        300..400 => "; redirects are not followed, so give the final address",
+        _ => "",
+    };
+    let message = format!("The receiver answered HTTP {}{advice}", reply.status);
+    let retry_after = reply.retry_after();
+    Some(Failure::new(FailureKind::Passing { retry_after }, message))
+}
+
+fn answer(reply: &Reply, redactor: &Redactor) -> RouteAnswer {
+    let mut body = redactor.redact(&String::from_utf8_lossy(&reply.body));
+    body.truncate(body.floor_char_boundary(KEPT_REPLY_BYTES));
+    RouteAnswer {
+        status: Some(reply.status.into()),
+        body,
+    }
+}
+
+/// Tells a computer without a network from a receiver that is down.
+pub fn connection_failure(error: &ureq::Error) -> Failure {
+    let is_offline = match error {
+        ureq::Error::HostNotFound | ureq::Error::Timeout(Timeout::Resolve) => true,
+        ureq::Error::Io(error) => {
+            matches!(
+                error.kind(),
+                ErrorKind::NetworkUnreachable | ErrorKind::NetworkDown
+            ) || is_failed_lookup(error)
+        }
+        _ => false,
+    };
+    if is_offline {
+        let message = format!(
+            "Cannot find the receiver: this computer is offline, or the host name is wrong ({error})"
+        );
+        return Failure::new(FailureKind::Offline, message);
+    }
+    Failure::passing(match error {
+        ureq::Error::Timeout(_) => format!("The receiver did not answer in time ({error})"),
+        _ => format!("Cannot reach the receiver ({error})"),
+    })
+}
+
+/// The standard library gives a failed name lookup no kind of its own.
+fn is_failed_lookup(error: &std::io::Error) -> bool {
+    const WINSOCK_LOOKUP_ERRORS: std::ops::RangeInclusive<i32> = 11_001..=11_004;
+    match error.raw_os_error() {
+        Some(code) => WINSOCK_LOOKUP_ERRORS.contains(&code),
+        None => error.to_string().contains("failed to lookup address"),
+    }
+}

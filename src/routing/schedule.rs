@@ -1,0 +1,26 @@
+//! When a failed delivery is tried again.
+
+use std::time::Duration;
+
+pub const MAX_ATTEMPTS: u32 = 10;
+
+/// How often a delivery looks again whether the computer is back online.
+pub const OFFLINE_WAIT: Duration = Duration::from_secs(30);
+
+const WAIT_SECONDS: [u64; MAX_ATTEMPTS as usize - 1] =
+    [2, 10, 60, 300, 1_800, 3_600, 7_200, 14_400, 28_800];
+
+/// A receiver cannot park a delivery, and the later ones of its `ref`, for longer than this.
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3_600);
+
+const JITTER_SHARE: f64 = 0.1;
+
+/// The wait after that many failed attempts, or `None` once they are used up.
+///
+/// `jitter`, from 0 to 1, moves the wait by up to a tenth either way. `retry_after` can only
+/// lengthen it.
+pub fn retry_wait(attempts: u32, jitter: f64, retry_after: Option<Duration>) -> Option<Duration> {
+    let seconds = *WAIT_SECONDS.get(attempts.saturating_sub(1) as usize)?;
+    let wait = Duration::from_secs(seconds).mul_f64(1.0 + JITTER_SHARE * (2.0 * jitter - 1.0));
+    Some(wait.max(retry_after.unwrap_or_default().min(LONGEST_RETRY_AFTER)))
+}

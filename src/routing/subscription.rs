@@ -1,0 +1,211 @@
+//! A subscription as people write it and as it is saved.
+
+use serde::{Deserialize, Deserializer, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::Start;
+use super::routes::{Route, RouteKind};
+use crate::event::{EventType, Timestamp};
+use crate::filter::Filter;
+
+const MAX_NAME_CHARS: usize = 255;
+const MAX_DESCRIPTION_CHARS: usize = 4_096;
+const MAX_LABELS: usize = 50;
+const MAX_ROUTES: usize = 20;
+
+/// A filter, and the routes that run when an event matches it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Subscription {
+    pub id: u64,
+    pub name: String,
+    #[schema(required)]
+    pub description: Option<String>,
+    pub labels: Vec<String>,
+    pub enabled: bool,
+    /// Empty means all.
+    pub event_types: Vec<EventType>,
+    /// Blank matches everything.
+    pub filter_expression: String,
+    /// Run in order.
+    pub routing: Vec<Route>,
+    /// Events dated earlier are not routed.
+    pub process_events_from: Timestamp,
+    pub created_on: Timestamp,
+    pub modified_on: Timestamp,
+}
+
+/// What a person writes of a subscription.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SubscriptionDraft {
+    pub name: String,
+    #[serde(default)]
+    pub description: Option<String>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub labels: Vec<String>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub enabled: bool,
+    /// Empty means all.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub event_types: Vec<EventType>,
+    /// Blank matches everything.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub filter_expression: String,
+    /// Run in order.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub routing: Vec<Route>,
+    /// The moment of creation unless given, and kept by an update that omits it. An earlier
+    /// value routes the stored events that are dated from then to the value that it replaces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub process_events_from: Option<Timestamp>,
+}
+
+/// A draft that is fit to be saved.
+#[derive(Debug, Clone)]
+pub struct CheckedDraft(SubscriptionDraft);
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{field}: {problem}")]
+pub struct InvalidSubscription {
+    pub field: String,
+    pub problem: String,
+}
+
+impl InvalidSubscription {
+    pub(super) fn new(field: &str, problem: impl ToString) -> Self {
+        Self {
+            field: field.to_owned(),
+            problem: problem.to_string(),
+        }
+    }
+
+    /// Refuses `field` with `problem` unless `holds`.
+    pub(super) fn unless(holds: bool, field: &str, problem: impl ToString) -> Result<(), Self> {
+        holds.then_some(()).ok_or_else(|| Self::new(field, problem))
+    }
+}
+
+impl Subscription {
+    pub fn start(&self) -> Start {
+        if self.process_events_from == self.created_on {
+            Start::Creation(self.created_on)
+        } else {
+            Start::Given(self.process_events_from)
+        }
+    }
+
+    pub fn draft(&self) -> SubscriptionDraft {
+        SubscriptionDraft {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            labels: self.labels.clone(),
+            enabled: self.enabled,
+            event_types: self.event_types.clone(),
+            filter_expression: self.filter_expression.clone(),
+            routing: self.routing.clone(),
+            process_events_from: Some(self.process_events_from),
+        }
+    }
+}
+
+impl SubscriptionDraft {
+    pub fn check(mut self) -> Result<CheckedDraft, InvalidSubscription> {
+        self.name = self.name.trim().to_owned();
+        InvalidSubscription::unless(!self.name.is_empty(), "name", "is blank; give it a name")?;
+        check_length("name", &self.name, MAX_NAME_CHARS)?;
+        let description = self.description.as_deref().unwrap_or_default();
+        check_length("description", description, MAX_DESCRIPTION_CHARS)?;
+        check_count("labels", self.labels.len(), MAX_LABELS)?;
+        for label in &self.labels {
+            check_length("labels", label, MAX_NAME_CHARS)?;
+        }
+        let mut seen = std::collections::HashSet::new();
+        self.event_types.retain(|it| seen.insert(*it));
+        Filter::parse(&self.filter_expression)
+            .map_err(|error| InvalidSubscription::new("filterExpression", error))?;
+        check_count("routing", self.routing.len(), MAX_ROUTES)?;
+        for (index, route) in self.routing.iter().enumerate() {
+            let checked = route.kind.action().check(self.enabled);
+            checked.map_err(|it| {
+                InvalidSubscription::new(&format!("routing[{index}].{}", it.field), it.problem)
+            })?;
+        }
+        Ok(CheckedDraft(self))
+    }
+
+    /// The draft as a pack may bring it in: disabled, naming no secret, and asking for no
+    /// stored event.
+    pub fn without_secrets(mut self) -> Self {
+        self.enabled = false;
+        self.process_events_from = None;
+        for route in &mut self.routing {
+            if let RouteKind::Webhook(webhook) = &mut route.kind {
+                webhook.forget_secrets();
+            }
+        }
+        self
+    }
+}
+
+impl CheckedDraft {
+    pub(super) fn into_subscription(
+        self,
+        id: u64,
+        old: Option<&Subscription>,
+        now: Timestamp,
+    ) -> Subscription {
+        let draft = self.0;
+        Subscription {
+            id,
+            name: draft.name,
+            description: draft.description,
+            labels: draft.labels,
+            enabled: draft.enabled,
+            event_types: draft.event_types,
+            filter_expression: draft.filter_expression,
+            routing: with_stable_ids(draft.routing, old.map_or(&[], |it| &it.routing)),
+            process_events_from: (draft.process_events_from)
+                .or(old.map(|it| it.process_events_from))
+                .unwrap_or(now),
+            created_on: old.map_or(now, |it| it.created_on),
+            modified_on: now,
+        }
+    }
+}
+
+/// A route keeps the id that it names. One that names none takes the id of an unchanged old
+/// route, so that a script which sends the same list again repeats nothing.
+fn with_stable_ids(mut routes: Vec<Route>, old: &[Route]) -> Vec<Route> {
+    let mut unclaimed: Vec<&Route> = old.iter().collect();
+    let mut claim = |wanted: &dyn Fn(&Route) -> bool| {
+        let index = unclaimed.iter().position(|it| wanted(it))?;
+        Some(unclaimed.remove(index).id.clone())
+    };
+    for route in &mut routes {
+        route.id = claim(&|it| it.id == route.id).unwrap_or_default();
+    }
+    for route in routes.iter_mut().filter(|it| it.id.is_empty()) {
+        route.id = claim(&|it| it.kind == route.kind).unwrap_or_else(|| Uuid::new_v4().to_string());
+    }
+    routes
+}
+
+fn check_length(field: &str, text: &str, max: usize) -> Result<(), InvalidSubscription> {
+    let problem = format_args!("is too long; keep it to {max} characters");
+    InvalidSubscription::unless(text.chars().nth(max).is_none(), field, problem)
+}
+
+fn check_count(field: &str, count: usize, max: usize) -> Result<(), InvalidSubscription> {
+    let problem = format_args!("has {count} items; keep it to {max}");
+    InvalidSubscription::unless(count <= max, field, problem)
+}
+
+pub(super) fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + Default,
+{
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}

@@ -1,0 +1,60 @@
+//! Runs a subscription's routes once, outside the ledger, to show what they do.
+
+use std::time::Instant;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::routes::Parcel;
+use super::{Failure, RouteAnswer, RouteRequest, Routing, Subscription};
+
+/// What one route did in a test.
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RouteTrial {
+    pub route_id: String,
+    pub route_type: String,
+    pub ok: bool,
+    pub duration_ms: u64,
+    #[schema(required)]
+    pub error_message: Option<String>,
+    #[schema(required)]
+    pub sent: Option<RouteRequest>,
+    #[schema(required)]
+    pub answer: Option<RouteAnswer>,
+}
+
+impl Routing {
+    /// Stops at the first route that fails, and asks no filter.
+    pub fn try_routes(
+        &self,
+        subscription: &Subscription,
+        event_json: &[u8],
+    ) -> Result<Vec<RouteTrial>, Failure> {
+        let parcel = Parcel::open(subscription, event_json)?;
+        let mut trials = Vec::new();
+        for route in &subscription.routing {
+            // A fresh id, or the receiver would drop the real delivery as a duplicate.
+            let id = parcel
+                .envelope
+                .delivery_id(subscription.id, &Uuid::new_v4().to_string());
+            let started = Instant::now();
+            let report = parcel.send(route, &id, None, &self.engine.outside);
+            let ok = report.failure.is_none();
+            trials.push(RouteTrial {
+                route_id: route.id.clone(),
+                route_type: route.kind.name().to_owned(),
+                ok,
+                duration_ms: started.elapsed().as_millis() as u64,
+                error_message: report.failure.map(|it| it.message),
+                sent: report.sent,
+                answer: report.answer,
+            });
+            if !ok {
+                break;
+            }
+        }
+        Ok(trials)
+    }
+}
