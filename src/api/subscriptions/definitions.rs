@@ -1,0 +1,137 @@
+//! Creating, reading, editing and deleting subscriptions.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{find_subscription, no_subscription};
+use crate::api::{ApiResult, Json, Page, Paging, Path, blocking};
+use crate::app::App;
+use crate::filter::Filter;
+use crate::routing::{Subscription, SubscriptionDraft};
+use crate::store::routing as db;
+
+/// A subscription, and what may keep it from doing what was meant.
+#[derive(Serialize, ToSchema)]
+pub struct SubscriptionReply {
+    #[serde(flatten)]
+    subscription: Subscription,
+    /// Paths and type names that no schema has, and secrets that are missing.
+    warnings: Vec<String>,
+}
+
+impl SubscriptionReply {
+    fn new(app: &App, subscription: Subscription) -> Self {
+        let mut warnings = match Filter::parse(&subscription.filter_expression) {
+            Ok(filter) => (filter
+                .warnings(&app.registry, &subscription.event_types)
+                .iter())
+            .map(ToString::to_string)
+            .collect(),
+            Err(error) => vec![error.to_string()],
+        };
+        warnings.extend(app.routing.route_warnings(&subscription));
+        Self {
+            subscription,
+            warnings,
+        }
+    }
+}
+
+/// List subscriptions, in order of creation.
+#[utoipa::path(
+    get, path = "/api/v1/subscriptions", tag = "subscriptions", params(Paging),
+    responses((status = 200, description = "One page", body = Page<SubscriptionReply>))
+)]
+pub async fn list_subscriptions(
+    State(app): State<Arc<App>>,
+    paging: Paging,
+) -> ApiResult<Json<Page<SubscriptionReply>>> {
+    blocking(move || {
+        let page = paging.cut(db::subscriptions(&app.store.read()?)?);
+        let items = page
+            .items
+            .into_iter()
+            .map(|it| SubscriptionReply::new(&app, it));
+        Ok(Json(paging.page_of(items.collect(), page.total_count)))
+    })
+    .await
+}
+
+/// Create a subscription.
+///
+/// An earlier `processEventsFrom` routes the stored events dated from then on, once it is enabled.
+#[utoipa::path(
+    post, path = "/api/v1/subscriptions", tag = "subscriptions", request_body = SubscriptionDraft,
+    responses((status = 201, description = "Created", body = SubscriptionReply))
+)]
+pub async fn create_subscription(
+    State(app): State<Arc<App>>,
+    Json(draft): Json<SubscriptionDraft>,
+) -> ApiResult<(StatusCode, Json<SubscriptionReply>)> {
+    blocking(move || {
+        let created = app.routing.create(draft.check()?)?;
+        Ok((
+            StatusCode::CREATED,
+            Json(SubscriptionReply::new(&app, created)),
+        ))
+    })
+    .await
+}
+
+/// Get one subscription.
+#[utoipa::path(
+    get, path = "/api/v1/subscriptions/{id}", tag = "subscriptions", params(("id" = u64, Path)),
+    responses((status = 200, description = "The subscription", body = SubscriptionReply))
+)]
+pub async fn get_subscription(
+    State(app): State<Arc<App>>,
+    Path(id): Path<u64>,
+) -> ApiResult<Json<SubscriptionReply>> {
+    blocking(move || {
+        let subscription = find_subscription(&app.store.read()?, id)?;
+        Ok(Json(SubscriptionReply::new(&app, subscription)))
+    })
+    .await
+}
+
+/// Replace a subscription.
+///
+/// The change applies to the events stored after it. An omitted `processEventsFrom` is kept; an
+/// earlier one routes the stored events dated between it and the old one.
+#[utoipa::path(
+    put, path = "/api/v1/subscriptions/{id}", tag = "subscriptions", params(("id" = u64, Path)),
+    request_body = SubscriptionDraft,
+    responses((status = 200, description = "Saved", body = SubscriptionReply))
+)]
+pub async fn update_subscription(
+    State(app): State<Arc<App>>,
+    Path(id): Path<u64>,
+    Json(draft): Json<SubscriptionDraft>,
+) -> ApiResult<Json<SubscriptionReply>> {
+    blocking(move || {
+        let updated = app.routing.update(id, draft.check()?)?;
+        let updated = updated.ok_or_else(|| no_subscription(id))?;
+        Ok(Json(SubscriptionReply::new(&app, updated)))
+    })
+    .await
+}
+
+/// Delete a subscription and its ledger entries.
+#[utoipa::path(
+    delete, path = "/api/v1/subscriptions/{id}", tag = "subscriptions", params(("id" = u64, Path)),
+    responses((status = 204, description = "Deleted"))
+)]
+pub async fn delete_subscription(
+    State(app): State<Arc<App>>,
+    Path(id): Path<u64>,
+) -> ApiResult<StatusCode> {
+    blocking(move || {
+        let deleted = app.routing.delete(id)?.then_some(StatusCode::NO_CONTENT);
+        deleted.ok_or_else(|| no_subscription(id))
+    })
+    .await
+}

@@ -1,0 +1,56 @@
+//! Testing a subscription's routes.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{find_event, find_subscription};
+use crate::api::{ApiError, ApiResult, Json, Path, blocking};
+use crate::app::App;
+use crate::routing::RouteTrial;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SubscriptionTestRequest {
+    /// The stored event to send.
+    event_id: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SubscriptionTestReply {
+    /// Whether every route succeeded.
+    ok: bool,
+    /// One for each route, up to the first that failed.
+    outcomes: Vec<RouteTrial>,
+}
+
+/// Run a subscription's routes once on a stored event.
+///
+/// The routes really run, even if the subscription is disabled or the event does not match. The
+/// ledger is left alone, and the delivery ids are new.
+#[utoipa::path(
+    post, path = "/api/v1/subscriptions/{id}/test", tag = "subscriptions",
+    params(("id" = u64, Path)), request_body = SubscriptionTestRequest,
+    responses((status = 200, description = "What was sent and answered", body = SubscriptionTestReply))
+)]
+pub async fn test_subscription(
+    State(app): State<Arc<App>>,
+    Path(id): Path<u64>,
+    Json(request): Json<SubscriptionTestRequest>,
+) -> ApiResult<Json<SubscriptionTestReply>> {
+    blocking(move || {
+        let snapshot = app.store.read()?;
+        let subscription = find_subscription(&snapshot, id)?;
+        let event = find_event(&snapshot, &request.event_id)?;
+        drop(snapshot);
+        let outcomes = app.routing.try_routes(&subscription, &event.json);
+        let outcomes = outcomes.map_err(|failure| ApiError::internal(failure.message))?;
+        Ok(Json(SubscriptionTestReply {
+            ok: outcomes.iter().all(|it| it.ok),
+            outcomes,
+        }))
+    })
+    .await
+}
