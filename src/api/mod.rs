@@ -4,33 +4,42 @@ mod error;
 mod events;
 mod extract;
 mod filters;
+mod guard;
+mod login;
 mod openapi;
 mod page;
 mod schemas;
+mod secrets;
 mod sources;
 mod subscriptions;
+pub mod system;
 mod verify;
+mod web_app;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::http::{Method, StatusCode, Uri};
 use axum::routing::get;
+use axum::{Extension, Router, middleware};
 use tower_http::catch_panic::CatchPanicLayer;
 use utoipa::openapi::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 
 pub use error::{ApiError, ApiResult, blocking};
 pub use extract::{Json, Path, Query};
+pub use login::LoginLink;
 pub use page::{Page, Paging};
 
-use crate::app::App;
+use crate::app::{App, Instance};
 
-pub fn router(app: Arc<App>) -> Router {
+pub fn router(app: Arc<App>, instance: Arc<Instance>) -> Router {
     Router::from(routes())
         .route("/openapi.json", get(async || Json(document())))
         .method_not_allowed_fallback(refuse_method)
+        .fallback(web_app::serve)
         .layer(CatchPanicLayer::custom(error::reply_to_panic))
+        .layer(middleware::from_fn(guard::admit))
+        .layer(Extension(instance))
         .with_state(app)
 }
 
@@ -47,6 +56,14 @@ fn routes() -> OpenApiRouter<Arc<App>> {
         .merge(filters::routes())
         .merge(subscriptions::routes())
         .merge(schemas::routes())
+        .merge(secrets::routes())
+        .merge(system::routes())
+        .merge(login::routes())
+}
+
+/// Whether a path is the API's rather than the web app's.
+fn is_api(path: &str) -> bool {
+    matches!(path.split('/').nth(1), Some("api" | "internal"))
 }
 
 fn is_public(path: &str) -> bool {

@@ -56,13 +56,21 @@ impl DataDir {
         self.0.join("instance.json")
     }
 
+    pub fn identity_path(&self) -> PathBuf {
+        self.0.join("identity.json")
+    }
+
+    pub fn lock_path(&self) -> PathBuf {
+        self.0.join("axiom.lock")
+    }
+
     pub fn secrets_path(&self) -> PathBuf {
         self.0.join("secrets.json")
     }
 
     /// A checked backup that the next start puts in the store's place.
     pub fn staged_restore_path(&self) -> PathBuf {
-        self.0.join("restore.redb")
+        self.0.join("axiom-restore.redb")
     }
 
     /// May not exist yet.

@@ -100,8 +100,7 @@ pub async fn save_gh_login(
         match existing {
             Some(existing) => app.secrets.update(existing.id, secret),
             None => app.secrets.create(secret),
-        }
-        .map_err(ApiError::bad_request)?;
+        }?;
         app.sources.secrets_changed();
         Ok(axum::http::StatusCode::NO_CONTENT)
     })

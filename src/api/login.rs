@@ -1,0 +1,67 @@
+//! How a browser gets the token.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{ApiError, ApiResult, Json};
+use crate::app::{App, Instance};
+use crate::clock;
+
+pub fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new()
+        .routes(routes!(log_in))
+        .routes(routes!(create_login_link))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct LoginRequest {
+    /// From the login link's fragment.
+    code: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LoginReply {
+    token: String,
+}
+
+/// Trade a login link's code for the token.
+#[utoipa::path(post, path = "/internal/login", request_body = LoginRequest, responses(
+    (status = 200, description = "The bearer token", body = LoginReply),
+    (status = 401, description = "The code is used, expired or unknown"),
+))]
+async fn log_in(
+    Extension(instance): Extension<Arc<Instance>>,
+    Json(request): Json<LoginRequest>,
+) -> ApiResult<Json<LoginReply>> {
+    if !instance.login_codes.redeem(&request.code, clock::now()) {
+        return Err(ApiError::new(
+            StatusCode::UNAUTHORIZED,
+            "code: this link is used or expired; launch Axiom again for a new one",
+        ));
+    }
+    let token = instance.token.clone();
+    Ok(Json(LoginReply { token }))
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct LoginLink {
+    /// Works once, within five minutes.
+    pub url: String,
+}
+
+/// Make a login link, as a second launch does.
+#[utoipa::path(post, path = "/internal/login-links", responses(
+    (status = 201, description = "The link", body = LoginLink),
+))]
+async fn create_login_link(
+    Extension(instance): Extension<Arc<Instance>>,
+) -> ApiResult<(StatusCode, Json<LoginLink>)> {
+    let url = instance.login_link()?;
+    Ok((StatusCode::CREATED, Json(LoginLink { url })))
+}

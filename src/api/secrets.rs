@@ -1,0 +1,82 @@
+//! Secrets. A value goes in and never comes out.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{ApiError, ApiResult, Json, Path, blocking};
+use crate::app::{App, Secret, SecretError, SecretInput};
+
+pub fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new()
+        .routes(routes!(list_secrets, create_secret))
+        .routes(routes!(update_secret, delete_secret))
+}
+
+/// List the secrets, without their values.
+#[utoipa::path(get, path = "/api/v1/secrets", tag = "secrets", responses(
+    (status = 200, description = "Every secret, sorted by name", body = Vec<Secret>),
+))]
+async fn list_secrets(State(app): State<Arc<App>>) -> ApiResult<Json<Vec<Secret>>> {
+    blocking(move || Ok(Json(app.secrets.list()))).await
+}
+
+/// Store a secret.
+#[utoipa::path(post, path = "/api/v1/secrets", tag = "secrets", request_body = SecretInput, responses(
+    (status = 201, description = "The secret, without its value", body = Secret),
+    (status = 409, description = "The name is taken"),
+))]
+async fn create_secret(
+    State(app): State<Arc<App>>,
+    Json(input): Json<SecretInput>,
+) -> ApiResult<(StatusCode, Json<Secret>)> {
+    blocking(move || {
+        let secret = app.secrets.create(input)?;
+        app.sources.secrets_changed();
+        Ok((StatusCode::CREATED, Json(secret)))
+    })
+    .await
+}
+
+/// Change a secret.
+#[utoipa::path(put, path = "/api/v1/secrets/{id}", tag = "secrets", params(("id" = u64, Path)),
+    request_body = SecretInput, responses(
+    (status = 200, description = "The secret, without its value", body = Secret),
+    (status = 409, description = "The name is taken"),
+))]
+async fn update_secret(
+    State(app): State<Arc<App>>,
+    Path(id): Path<u64>,
+    Json(input): Json<SecretInput>,
+) -> ApiResult<Json<Secret>> {
+    blocking(move || {
+        let secret = app.secrets.update(id, input)?;
+        app.sources.secrets_changed();
+        Ok(Json(secret))
+    })
+    .await
+}
+
+/// Delete a secret.
+#[utoipa::path(delete, path = "/api/v1/secrets/{id}", tag = "secrets", params(("id" = u64, Path)),
+    responses((status = 204, description = "Deleted")))]
+async fn delete_secret(State(app): State<Arc<App>>, Path(id): Path<u64>) -> ApiResult<StatusCode> {
+    blocking(move || Ok(app.secrets.delete(id)?)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+impl From<SecretError> for ApiError {
+    fn from(error: SecretError) -> Self {
+        match error {
+            SecretError::Invalid(_) => Self::bad_request(error),
+            SecretError::NameTaken(_) => Self::conflict(error),
+            SecretError::NotFound(_) => Self::not_found(error),
+            SecretError::Unreadable { .. } | SecretError::Unwritable { .. } => {
+                Self::internal(error)
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! One process at a time works in a data folder. The others ask it, or wait.
+
+use std::fs::{self, File, TryLockError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::{DataDir, private_file};
+
+const RETRY_EVERY: Duration = Duration::from_millis(50);
+const EXPLAIN_AFTER: Duration = Duration::from_millis(250);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(600);
+
+pub enum Claim {
+    Ours(FolderLock),
+    Running(InstanceFile),
+}
+
+/// Held for as long as a process has the store open. The system frees it after a crash.
+///
+/// It is not the store's own lock, because a restore replaces that file.
+pub struct FolderLock {
+    data_dir: DataDir,
+    _file: File,
+}
+
+/// `instance.json`: how to reach the instance that runs in a folder.
+#[derive(Serialize, Deserialize)]
+pub struct InstanceFile {
+    pub url: String,
+    pub token: String,
+    pub pid: u32,
+}
+
+impl Claim {
+    /// Waits while the folder's holder is a command, or an instance that starts or stops.
+    pub fn wait(data_dir: &DataDir) -> Result<Self> {
+        let started = Instant::now();
+        let mut explained = false;
+        loop {
+            if let Some(claim) = Self::attempt(data_dir)? {
+                return Ok(claim);
+            }
+            let folder = data_dir.path().display();
+            if started.elapsed() > GIVE_UP_AFTER {
+                bail!("another axiom command has held {folder} for ten minutes; end it first");
+            }
+            if !explained && started.elapsed() > EXPLAIN_AFTER {
+                explained = true;
+                super::desktop::tell(format_args!(
+                    "Waiting: another axiom command is using the database in {folder}."
+                ));
+            }
+            thread::sleep(RETRY_EVERY);
+        }
+    }
+
+    /// `None` if the folder's holder serves no requests.
+    pub fn attempt(data_dir: &DataDir) -> Result<Option<Self>> {
+        let unusable = || {
+            format!(
+                "cannot use the data folder {}; fix its permissions, or pass another to --data-dir",
+                data_dir.path().display()
+            )
+        };
+        let file = (File::options().create(true).write(true).truncate(false))
+            .open(data_dir.lock_path())
+            .with_context(unusable)?;
+        match file.try_lock() {
+            Ok(()) => {
+                let lock = FolderLock {
+                    data_dir: data_dir.clone(),
+                    _file: file,
+                };
+                // Left by a crash. Its port may be a stranger's now, who must not get the token.
+                lock.withdraw();
+                Ok(Some(Self::Ours(lock)))
+            }
+            Err(TryLockError::WouldBlock) => Ok(InstanceFile::read(data_dir).map(Self::Running)),
+            Err(TryLockError::Error(error)) => Err(error).with_context(unusable),
+        }
+    }
+}
+
+impl FolderLock {
+    pub fn data_dir(&self) -> &DataDir {
+        &self.data_dir
+    }
+
+    pub(super) fn announce(&self, instance: &InstanceFile) -> Result<()> {
+        let path = self.data_dir.instance_path();
+        private_file::write_json(&path, instance)
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    pub(super) fn withdraw(&self) {
+        let _ = fs::remove_file(self.data_dir.instance_path());
+    }
+}
+
+impl Drop for FolderLock {
+    fn drop(&mut self) {
+        self.withdraw();
+    }
+}
+
+impl InstanceFile {
+    fn read(data_dir: &DataDir) -> Option<Self> {
+        serde_json::from_slice(&fs::read(data_dir.instance_path()).ok()?).ok()
+    }
+}

@@ -1,0 +1,197 @@
+//! An instance's life: open the folder, serve until told to stop, and close it again.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fs, io, thread};
+
+use anyhow::{Context, Result};
+use axum::serve::ListenerExt;
+use tokio::runtime::Runtime;
+
+use super::{App, FolderLock, Instance, InstanceFile, Shutdown, identity, random_token};
+use crate::api;
+
+/// How long requests, and then polls and deliveries, get to finish. The store survives being cut off.
+const GRACE: Duration = Duration::from_millis(1500);
+
+pub struct Options {
+    pub port: Option<u16>,
+    pub is_demo: bool,
+}
+
+/// Runs an instance until a signal or a request stops it. `on_ready` is called once it listens.
+pub fn run(
+    lock: &FolderLock,
+    options: &Options,
+    on_ready: impl FnOnce(&Instance) -> Result<()>,
+) -> Result<()> {
+    let runtime = new_runtime()?;
+    let quit = {
+        let _context = runtime.enter();
+        watch_signals().context("cannot watch for signals")?
+    };
+    // The listener outlives a restart, during which requests wait instead of failing.
+    let (listener, token) = identity::listen(lock.data_dir(), options.port)?;
+    let mut on_ready = Some(on_ready);
+    let outcome = loop {
+        let instance = Instance::new(url_of(&listener)?, token.clone(), options.is_demo);
+        let session = Session::open(lock, instance)?;
+        session.app.start()?;
+        lock.announce(&InstanceFile {
+            url: session.instance.url.clone(),
+            token: token.clone(),
+            pid: std::process::id(),
+        })?;
+        tracing::info!(
+            version = env!("CARGO_PKG_VERSION"),
+            url = session.instance.url,
+            "started"
+        );
+        if let Some(on_ready) = on_ready.take() {
+            on_ready(&session.instance)?;
+        }
+
+        let serving = runtime.spawn(session.serve(listener.try_clone()?));
+        runtime.block_on(async {
+            tokio::select! {
+                () = quit.requested() => session.app.shutdown.request(),
+                () = session.app.shutdown.requested() => {}
+            }
+        });
+        let restarts = session.instance.is_restart_wanted() && !quit.is_requested();
+        if !restarts {
+            lock.withdraw();
+        }
+        let served = runtime.block_on(serving);
+        session.close();
+        if !restarts {
+            break served;
+        }
+    };
+    tracing::info!("stopped");
+    runtime.shutdown_background();
+    Ok(outcome??)
+}
+
+/// The API on a private port, for one command while no instance runs. It polls and routes nothing
+/// by itself.
+pub struct OneOffServer {
+    running: Option<(Runtime, Session)>,
+    pub url: String,
+    pub token: String,
+    _lock: FolderLock,
+}
+
+impl OneOffServer {
+    pub fn start(lock: FolderLock) -> Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let (url, token) = (url_of(&listener)?, random_token()?);
+        let session = Session::open(&lock, Instance::new(url.clone(), token.clone(), false))?;
+        let runtime = new_runtime()?;
+        runtime.spawn(session.serve(listener));
+        Ok(Self {
+            running: Some((runtime, session)),
+            url,
+            token,
+            _lock: lock,
+        })
+    }
+}
+
+impl Drop for OneOffServer {
+    fn drop(&mut self) {
+        if let Some((runtime, session)) = self.running.take() {
+            session.app.shutdown.request();
+            runtime.shutdown_timeout(GRACE);
+            session.close();
+        }
+    }
+}
+
+/// One opening of the store.
+struct Session {
+    app: Arc<App>,
+    instance: Arc<Instance>,
+}
+
+impl Session {
+    fn open(lock: &FolderLock, instance: Instance) -> Result<Self> {
+        let data_dir = lock.data_dir();
+        let _ = fs::remove_dir_all(data_dir.scratch_dir());
+        Ok(Self {
+            app: App::open(data_dir.clone())?,
+            instance: Arc::new(instance),
+        })
+    }
+
+    /// Answers requests until the app's shutdown.
+    fn serve(&self, listener: TcpListener) -> impl Future<Output = io::Result<()>> + use<> {
+        let router = api::router(self.app.clone(), self.instance.clone());
+        let shutdown = self.app.shutdown.clone();
+        async move {
+            listener.set_nonblocking(true)?;
+            let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|connection| {
+                let _ = connection.set_nodelay(true);
+            });
+            let signal = shutdown.clone();
+            let server = axum::serve(listener, router)
+                .with_graceful_shutdown(async move { signal.requested().await });
+            tokio::select! {
+                served = server => served,
+                () = async { shutdown.requested().await; tokio::time::sleep(GRACE).await } => Ok(()),
+            }
+        }
+    }
+
+    /// A poll that hangs in a call is left behind rather than waited for.
+    fn close(self) {
+        let (done, stopped) = std::sync::mpsc::channel();
+        thread::spawn(move || {
+            self.app.stop();
+            drop(self);
+            let _ = done.send(());
+        });
+        if stopped.recv_timeout(GRACE * 2).is_err() {
+            tracing::info!("left work unfinished; it is taken up at the next start");
+        }
+    }
+}
+
+fn url_of(listener: &TcpListener) -> io::Result<String> {
+    Ok(format!("http://{}", listener.local_addr()?))
+}
+
+fn new_runtime() -> io::Result<Runtime> {
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    builder.worker_threads(2).enable_all().build()
+}
+
+/// The handlers are in place when this returns, so that an early signal is not fatal.
+fn watch_signals() -> io::Result<Shutdown> {
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        // With a handler, which is never removed, a file-size limit is a write error and no death.
+        let file_too_large = rustix::process::Signal::XFSZ.as_raw();
+        drop(signal(SignalKind::from_raw(file_too_large))?);
+        (
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+        )
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::windows::{ctrl_c, ctrl_close};
+        (ctrl_c()?, ctrl_close()?)
+    };
+    let quit = Shutdown::default();
+    let signalled = quit.clone();
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = interrupt.recv() => signalled.request(),
+            _ = terminate.recv() => signalled.request(),
+        }
+    });
+    Ok(quit)
+}

@@ -1,0 +1,115 @@
+//! `axiom` with no command: start the instance, or show the one that is running.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::thread;
+
+use anyhow::{Context, Result};
+
+use super::client::Client;
+use crate::api::LoginLink;
+use crate::app::{Claim, DataDir, FolderLock, desktop, logs, server};
+
+#[derive(clap::Args, Default, PartialEq)]
+#[group(id = "launch")]
+pub struct Args {
+    /// The port on 127.0.0.1; 0 picks any [default: 9191, or a free one that is then kept]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Print the sign-in link instead of opening a browser
+    #[arg(long)]
+    no_open: bool,
+    /// Run on sample data, in a temporary folder unless --data-dir names one
+    #[arg(long)]
+    demo: bool,
+}
+
+pub fn run(args: &Args, data_dir: Option<PathBuf>) -> Result<ExitCode> {
+    let outcome = launch(args, data_dir);
+    if let Err(error) = &outcome
+        && !args.no_open
+        && !io::stderr().is_terminal()
+    {
+        desktop::alert(&format!("{error:#}"));
+    }
+    outcome.map(|()| ExitCode::SUCCESS)
+}
+
+fn launch(args: &Args, data_dir: Option<PathBuf>) -> Result<()> {
+    let temporary;
+    let data_dir = match data_dir {
+        Some(path) => DataDir::at(path)?,
+        None if args.demo => {
+            temporary = tempfile::TempDir::with_prefix("axiom-demo-")
+                .context("cannot make a temporary folder; pass --data-dir")?;
+            DataDir::at(temporary.path())?
+        }
+        None => DataDir::platform_default()?,
+    };
+    data_dir.make()?;
+
+    let mut is_retry = false;
+    loop {
+        let instance = match Claim::wait(&data_dir)? {
+            Claim::Ours(lock) => return serve(args, &lock),
+            Claim::Running(instance) => instance,
+        };
+        match Client::quick(&instance).post::<LoginLink>("/internal/login-links", &()) {
+            Ok(link) => {
+                say(&format!("Axiom is already running at {}", instance.url));
+                say_link(&link.url);
+                if !args.no_open {
+                    open(&link.url);
+                }
+                return Ok(());
+            }
+            // It may have stopped at this very moment.
+            Err(_) if !is_retry => is_retry = true,
+            Err(error) => {
+                return Err(error.context(format!(
+                    "process {} holds the data folder; end it, then launch again",
+                    instance.pid
+                )));
+            }
+        }
+    }
+}
+
+fn serve(args: &Args, lock: &FolderLock) -> Result<()> {
+    logs::start(lock.data_dir())?;
+    let options = server::Options {
+        port: args.port,
+        is_demo: args.demo,
+    };
+    server::run(lock, &options, |instance| {
+        say(&format!("Axiom is running at {}", instance.url));
+        desktop::tell(format_args!(
+            "Data folder: {}",
+            lock.data_dir().path().display()
+        ));
+        let link = instance.login_link()?;
+        say_link(&link);
+        if !args.no_open {
+            thread::spawn(move || open(&link));
+        }
+        Ok(())
+    })
+    .inspect_err(|error| tracing::info!("could not run: {error:#}"))
+}
+
+/// An opener can claim success and show nothing, so the link is printed in any case.
+fn say_link(link: &str) {
+    say(&format!("Sign in (once, within 5 minutes): {link}"));
+}
+
+fn open(link: &str) {
+    if desktop::open_in_browser(link).is_err() {
+        desktop::tell("No browser could be opened; paste the sign-in link into one.");
+    }
+}
+
+/// A closed stdout is no reason for an instance to stop.
+fn say(line: &str) {
+    let _ = writeln!(io::stdout(), "{line}");
+}

@@ -1,0 +1,20 @@
+//! Printing text that others wrote.
+
+use std::io;
+
+/// `text` as one line that cannot steer a terminal.
+pub fn plain(text: &str) -> String {
+    let reorders = |it| matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|it: char| it.is_control() || reorders(it), " ")
+}
+
+/// Like [`plain`], but keeps the line breaks.
+pub fn plain_lines(text: &str) -> String {
+    text.lines().map(plain).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether the reader of our output has had enough, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<io::Error>();
+    cause.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+}
