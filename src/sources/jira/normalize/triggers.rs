@@ -1,0 +1,127 @@
+//! Which events each item of a changelog entry gives.
+
+use std::collections::BTreeSet;
+
+use super::source_data::SourceData;
+use super::{Site, actor_of};
+use crate::event::{
+    Actor, Change, IssueAssigneePayload, IssueChangePayload, IssueCommentPayload,
+    IssueLabelPayload, IssuePayload, NormalizedComment, NormalizedIssue, NormalizedLabel, Payload,
+    Timestamp,
+};
+use crate::sources::jira::adf::PlainText;
+use crate::sources::jira::history::{Field, Person, Value, labels_of};
+use crate::sources::jira::statuses::DONE;
+use crate::sources::jira::wire::{Entry, Item};
+
+/// One event of an entry, before it is given its snapshot.
+pub enum Trigger<'a> {
+    Closed,
+    Reopened,
+    Updated(&'a Item),
+    Assigned(&'a Item),
+    Unassigned(&'a Item),
+    Labeled(&'a str),
+    Unlabeled(&'a str),
+    CommentDeleted(&'a str),
+}
+
+pub fn triggers<'a>(entry: &'a Entry, at: Timestamp, site: &Site<'_>) -> Vec<Trigger<'a>> {
+    let is_done = |status: Value<'_>| site.statuses.category(status.id, status.text) == Some(DONE);
+    let is_extra = |item| {
+        let mut places = site.extra_fields.places_at(at).iter();
+        places.any(|place| site.extra_fields.all()[*place].matches(item))
+    };
+    let mut triggers = Vec::new();
+    for item in &entry.items {
+        let (before, after) = (Value::before(item), Value::after(item));
+        match Field::of(item) {
+            Field::Status => triggers.push(match (is_done(before), is_done(after)) {
+                (false, true) => Trigger::Closed,
+                (true, false) => Trigger::Reopened,
+                _ => Trigger::Updated(item),
+            }),
+            Field::Assignee if after.is_set() => triggers.push(Trigger::Assigned(item)),
+            Field::Assignee => triggers.push(Trigger::Unassigned(item)),
+            Field::Labels => {
+                triggers.extend(labels_only_in(after, before).map(Trigger::Labeled));
+                triggers.extend(labels_only_in(before, after).map(Trigger::Unlabeled));
+            }
+            Field::Comment => {
+                let deleted = before.text.filter(|_| after.text.is_none());
+                triggers.extend(deleted.map(Trigger::CommentDeleted));
+            }
+            Field::Summary
+            | Field::Description
+            | Field::Priority
+            | Field::Resolution
+            | Field::DueDate
+            | Field::FixVersions
+            | Field::Components => triggers.push(Trigger::Updated(item)),
+            _ if is_extra(item) => triggers.push(Trigger::Updated(item)),
+            _ => {}
+        }
+    }
+    triggers
+}
+
+fn labels_only_in<'a>(these: Value<'a>, others: Value<'a>) -> impl Iterator<Item = &'a str> {
+    let mut seen: BTreeSet<_> = labels_of(others).collect();
+    labels_of(these).filter(move |label| seen.insert(*label))
+}
+
+pub fn entry_payload(
+    trigger: &Trigger<'_>,
+    entry: &Entry,
+    issue: NormalizedIssue,
+    data: &mut SourceData<'_>,
+) -> Payload {
+    let person = |value| Person::of_value(value).map(Actor::from);
+    let label = |name: &str| {
+        Some(NormalizedLabel {
+            name: Some(name.to_owned()),
+            ..Default::default()
+        })
+    };
+    match *trigger {
+        Trigger::Closed => Payload::IssueClosed(IssuePayload { issue }),
+        Trigger::Reopened => Payload::IssueReopened(IssuePayload { issue }),
+        Trigger::Updated(item) => {
+            let change = Some(Change {
+                field: item.field.get().or(item.field_id.get()).map(str::to_owned),
+                from: item.from_string.as_sent().map(str::to_owned),
+                to: item.to_string.as_sent().map(str::to_owned),
+                author: actor_of(&entry.author),
+            });
+            Payload::IssueUpdated(IssueChangePayload { issue, change })
+        }
+        Trigger::Assigned(item) => {
+            data.previous_assignee = Some(person(Value::before(item)));
+            Payload::IssueAssigned(IssueAssigneePayload {
+                issue,
+                assignee: person(Value::after(item)),
+            })
+        }
+        Trigger::Unassigned(item) => Payload::IssueUnassigned(IssueAssigneePayload {
+            issue,
+            assignee: person(Value::before(item)),
+        }),
+        Trigger::Labeled(name) => Payload::IssueLabeled(IssueLabelPayload {
+            issue,
+            label: label(name),
+        }),
+        Trigger::Unlabeled(name) => Payload::IssueUnlabeled(IssueLabelPayload {
+            issue,
+            label: label(name),
+        }),
+        Trigger::CommentDeleted(text) => {
+            let PlainText { text, mentions } = PlainText::from_wiki(text.to_owned());
+            data.mentions = Some(mentions);
+            let comment = Some(NormalizedComment {
+                body: Some(text),
+                ..Default::default()
+            });
+            Payload::IssueCommentDeleted(IssueCommentPayload { issue, comment })
+        }
+    }
+}

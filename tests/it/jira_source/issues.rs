@@ -1,0 +1,115 @@
+//! Writes issues as Jira would send them, and normalizes them.
+
+use std::sync::LazyLock;
+
+use axiom::internals::event::{Arrival, Timestamp};
+use axiom::internals::schema::Registry;
+use axiom::internals::sources::jira::extra_fields::{ExtraFields, Setting};
+use axiom::internals::sources::jira::normalize::{Site, normalize};
+use axiom::internals::sources::jira::statuses::StatusCategories;
+use axiom::internals::sources::jira::wire::{Issue, Named, Status};
+use serde_json::{Value, json};
+
+/// That many minutes after the issues here are created.
+pub fn minute(minutes: i64) -> Timestamp {
+    Timestamp::from_millis(1_772_442_000_000 + minutes * 60_000)
+}
+
+/// WEB-1, with these fields on top of the least that an issue has.
+pub fn issue(fields: Value, entries: &[Value]) -> Value {
+    let mut issue = json!({
+        "id": "1", "key": "WEB-1",
+        "fields": {"summary": "Title", "created": minute(0), "updated": minute(60), "status": {"id": "1", "name": "To Do"}},
+        "changelog": {"total": entries.len(), "histories": entries},
+    });
+    for (name, value) in fields.as_object().unwrap() {
+        issue["fields"][name] = value.clone();
+    }
+    issue
+}
+
+pub fn entry(id: u64, at_minute: i64, items: &[Value]) -> Value {
+    json!({"id": id.to_string(), "created": minute(at_minute), "items": items})
+}
+
+/// Each side is `id:text`, only a text, or empty.
+pub fn item(field: &str, from: &str, to: &str) -> Value {
+    let side = |side: &str| match side.split_once(':') {
+        Some((id, text)) => (json!(id), json!(text)),
+        None => (Value::Null, json!(Some(side).filter(|it| !it.is_empty()))),
+    };
+    let ((from, from_string), (to, to_string)) = (side(from), side(to));
+    json!({"field": field, "from": from, "fromString": from_string, "to": to, "toString": to_string})
+}
+
+pub fn comment(id: u64, created_minute: i64, updated_minute: i64) -> Value {
+    json!({"id": id.to_string(), "body": "Text", "created": minute(created_minute), "updated": minute(updated_minute)})
+}
+
+pub fn statuses() -> Value {
+    json!([
+        {"id": "1", "name": "To Do", "statusCategory": {"key": "new"}},
+        {"id": "3", "name": "Resolved", "statusCategory": {"key": "indeterminate"}},
+        {"id": "6", "name": "Shipped", "statusCategory": {"key": "done"}},
+        {"id": "7", "name": "Archived", "statusCategory": {"key": "done"}},
+    ])
+}
+
+pub fn fields() -> Value {
+    json!([
+        {"id": "customfield_15", "name": "Story Points"},
+        {"id": "customfield_16", "name": "Story points"},
+        {"id": "customfield_20", "name": "Équipe"},
+        {"id": "versions", "name": "Affects versions"},
+    ])
+}
+
+pub fn setting(since_minute: i64, names: &[&str]) -> Setting {
+    Setting {
+        since: minute(since_minute),
+        names: names.iter().map(|it| (*it).to_owned()).collect(),
+    }
+}
+
+pub fn events(issue: &Value) -> Vec<Value> {
+    events_with(&issue.to_string(), &[])
+}
+
+/// The events as they would be stored, each checked against its schema.
+pub fn events_with(issue: &str, settings: &[Setting]) -> Vec<Value> {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::load().unwrap());
+    let listed: Vec<Named> = serde_json::from_value(fields()).unwrap();
+    let extra_fields = ExtraFields::resolve(settings, Some(&listed));
+    let mut categories = StatusCategories::default();
+    for status in serde_json::from_value::<Vec<Status>>(statuses()).unwrap() {
+        categories.learn(&status);
+    }
+    let site = Site {
+        url: "https://jira.example.com",
+        statuses: &categories,
+        extra_fields: &extra_fields,
+    };
+    let issue = Issue::parse(issue, &extra_fields.ids()).unwrap();
+    let events = normalize(&issue, &site, |_| true).into_iter().map(|event| {
+        let schema = REGISTRY.schema_uri(event.payload.event_type());
+        let arrival = Arrival {
+            schema,
+            id: uuid::Uuid::new_v4(),
+            source: "jira",
+            event_source_id: "test",
+            created_on: minute(99),
+        };
+        let event = serde_json::to_value(event.into_event(arrival)).unwrap();
+        assert_eq!(REGISTRY.validate(&event), Vec::<String>::new(), "{event}");
+        event
+    });
+    events.collect()
+}
+
+/// What each event holds at that JSON pointer.
+pub fn column(events: &[Value], pointer: &str) -> Value {
+    events
+        .iter()
+        .map(|it| it.pointer(pointer).cloned().unwrap_or_default())
+        .collect()
+}
