@@ -1,13 +1,56 @@
 //! The Jira Cloud source.
+//!
+//! `api`, `search` and `poll` do the I/O. `wire`, `history`, `normalize` and what they use are pure.
 
 pub mod adf;
+mod api;
+mod config;
+mod connection;
 pub mod extra_fields;
+mod failure;
 mod history;
 pub mod normalize;
+mod poll;
+mod projects;
+mod search;
 #[cfg(feature = "internals")]
 mod standalone;
 pub mod statuses;
+pub mod verify;
 pub mod wire;
 
 #[cfg(feature = "internals")]
 pub use standalone::events_from_json;
+
+use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
+use config::{Config, is_atlassian};
+
+pub struct JiraConnector;
+
+impl Connector for JiraConnector {
+    fn check_configuration(&self, source: &NewSource, tested: bool) -> Result<Vec<String>, String> {
+        let projects = Config::of(source)?.projects;
+        if projects.is_empty() && !tested {
+            return Err(
+                r#"configuration.projects: must name at least one project by its key, as in ["WEB"]"#
+                    .to_owned(),
+            );
+        }
+        Ok(projects)
+    }
+
+    fn default_token_names(&self, source: &NewSource) -> &'static [&'static str] {
+        match Config::of(source) {
+            Ok(config) if is_atlassian(&config.api_url) => &["JIRA_API_TOKEN"],
+            _ => &[],
+        }
+    }
+
+    fn test(&self, access: &Access) -> Result<ConnectionReport, PollError> {
+        Ok(connection::test(access)?)
+    }
+
+    fn poll(&self, poll: &Poll) -> Result<(), PollError> {
+        Ok(poll::run(poll)?)
+    }
+}

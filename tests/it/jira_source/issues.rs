@@ -1,14 +1,13 @@
 //! Writes issues as Jira would send them, and normalizes them.
 
-use std::sync::LazyLock;
-
 use axiom::internals::event::{Arrival, Timestamp};
-use axiom::internals::schema::Registry;
 use axiom::internals::sources::jira::extra_fields::{ExtraFields, Setting};
 use axiom::internals::sources::jira::normalize::{Site, normalize};
 use axiom::internals::sources::jira::statuses::StatusCategories;
 use axiom::internals::sources::jira::wire::{Issue, Named, Status};
 use serde_json::{Value, json};
+
+use crate::schemas::{assert_valid_event, registry};
 
 /// That many minutes after the issues here are created.
 pub fn minute(minutes: i64) -> Timestamp {
@@ -77,7 +76,6 @@ pub fn events(issue: &Value) -> Vec<Value> {
 
 /// The events as they would be stored, each checked against its schema.
 pub fn events_with(issue: &str, settings: &[Setting]) -> Vec<Value> {
-    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::load().unwrap());
     let listed: Vec<Named> = serde_json::from_value(fields()).unwrap();
     let extra_fields = ExtraFields::resolve(settings, Some(&listed));
     let mut categories = StatusCategories::default();
@@ -91,7 +89,7 @@ pub fn events_with(issue: &str, settings: &[Setting]) -> Vec<Value> {
     };
     let issue = Issue::parse(issue, &extra_fields.ids()).unwrap();
     let events = normalize(&issue, &site, |_| true).into_iter().map(|event| {
-        let schema = REGISTRY.schema_uri(event.payload.event_type());
+        let schema = registry().schema_uri(event.payload.event_type());
         let arrival = Arrival {
             schema,
             id: uuid::Uuid::new_v4(),
@@ -100,7 +98,7 @@ pub fn events_with(issue: &str, settings: &[Setting]) -> Vec<Value> {
             created_on: minute(99),
         };
         let event = serde_json::to_value(event.into_event(arrival)).unwrap();
-        assert_eq!(REGISTRY.validate(&event), Vec::<String>::new(), "{event}");
+        assert_valid_event(&event);
         event
     });
     events.collect()

@@ -1,4 +1,4 @@
-//! The Jira source, on issues that are written out by hand.
+//! The Jira source, on issues that are written out in full.
 
 mod adf;
 mod every_trigger;

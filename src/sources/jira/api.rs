@@ -1,0 +1,255 @@
+//! Calls to Jira's REST API. Every reply is checked for a dead token, which Jira treats as no token.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use url::Url;
+
+use super::config::{Config, is_atlassian, unless_blank};
+use super::failure::{Failure, Result};
+use super::wire::{self, User};
+use crate::sources::Access;
+use crate::sources::http::{Client, Reply};
+
+const TOKEN_PAGE: &str = "https://id.atlassian.com/manage-profile/security/api-tokens";
+/// Of one list. At 100 a page, no real changelog comes near it.
+const MOST_PAGES: usize = 2_000;
+
+pub struct Api {
+    client: Client,
+    root: Url,
+    email: String,
+    /// Whether the latest reply said which account had asked.
+    is_recognized: AtomicBool,
+}
+
+/// All that Jira gave of a list, and how long it said that the list is.
+pub struct Listed<T> {
+    pub values: Vec<T>,
+    pub total: usize,
+}
+
+impl Api {
+    pub fn new(access: &Access, config: &Config) -> Result<Self> {
+        Self::at(&config.api_url, access, config)
+    }
+
+    pub fn at(root: &Url, access: &Access, config: &Config) -> Result<Self> {
+        let (email, token) = credentials(access, config)?;
+        let basic = BASE64_STANDARD.encode(format!("{email}:{token}"));
+        let headers = vec![
+            ("Authorization", format!("Basic {basic}")),
+            ("Accept", "application/json".to_owned()),
+        ];
+        Ok(Self {
+            client: access.client(root, headers),
+            root: root.clone(),
+            email,
+            is_recognized: AtomicBool::new(false),
+        })
+    }
+
+    /// The one route that refuses a caller without a good token.
+    pub fn myself(&self) -> Result<User> {
+        let reply = self.send(&["myself"], &[])?;
+        if reply.status == 404 {
+            return Err(Failure::other(format!(
+                "There is no Jira Cloud API at {}. Set baseUrl to the site's address alone, such \
+                 as https://example.atlassian.net, and check apiUrl if it is set.",
+                self.root
+            )));
+        }
+        let user: User = read("myself", reply)?;
+        match user.login() {
+            Some(_) => Ok(user),
+            None => Err(Failure::Shape(format!(
+                "{} did not say whose the token is. Check that it is a Jira Cloud site.",
+                self.root
+            ))),
+        }
+    }
+
+    /// Makes sure that the latest reply was not an anonymous caller's view.
+    pub fn confirm_token(&self) -> Result<()> {
+        if !self.is_recognized.load(Ordering::Relaxed) {
+            self.myself()?;
+        }
+        Ok(())
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, path: &[&str], query: &[(&str, &str)]) -> Result<T> {
+        let reply = self.send(path, query)?;
+        if matches!(reply.status, 403 | 404) && !names_account(&reply) {
+            self.myself()?;
+        }
+        read(&path.join("/"), reply)
+    }
+
+    /// An issue as it is now, whatever search shows.
+    pub fn issue(&self, id: &str, fields: &str) -> Result<Box<RawValue>> {
+        self.get(
+            &["issue", id],
+            &[("fields", fields), ("expand", "changelog")],
+        )
+    }
+
+    /// Every page of a list that is paged by offset.
+    pub fn list<T: DeserializeOwned>(
+        &self,
+        path: &[&str],
+        query: &[(&str, &str)],
+    ) -> Result<Listed<T>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Page<T> {
+            #[serde(alias = "comments")]
+            values: Vec<T>,
+            total: Option<usize>,
+            is_last: Option<bool>,
+        }
+
+        let mut values = Vec::new();
+        for _ in 0..MOST_PAGES {
+            let start = values.len().to_string();
+            let paging = [("startAt", start.as_str()), ("maxResults", "100")];
+            let page: Page<T> = self.get(path, &[query, &paging[..]].concat())?;
+            let is_empty = page.values.is_empty();
+            values.extend(page.values);
+            let total = page.total.unwrap_or(values.len());
+            if is_empty || page.is_last.unwrap_or(values.len() >= total) {
+                return Ok(Listed { values, total });
+            }
+        }
+        Err(Failure::other(format!(
+            "Jira's pages of /{} do not end. The next poll tries again.",
+            path.join("/")
+        )))
+    }
+
+    fn send(&self, path: &[&str], query: &[(&str, &str)]) -> Result<Reply> {
+        let mut url = below(&self.root, &[&["rest", "api", "3"][..], path].concat());
+        if !query.is_empty() {
+            url.query_pairs_mut().extend_pairs(query);
+        }
+        let reply = self.client.get(&url, &[])?;
+        self.is_recognized
+            .store(names_account(&reply), Ordering::Relaxed);
+        let login = reply.header("x-seraph-loginreason").unwrap_or_default();
+        let email = &self.email;
+        if login.contains("AUTHENTICATION_DENIED") {
+            return Err(Failure::Token(format!(
+                "Jira has locked out {email} and its token. Log in to Jira in a browser once, to \
+                 pass its CAPTCHA."
+            )));
+        }
+        if reply.status == 401 || login.contains("AUTHENTICATED_FAILED") {
+            return Err(Failure::Token(format!(
+                "Jira rejected the token for {email}. Create a new one at {TOKEN_PAGE} if it has \
+                 expired. A token with scopes needs read:jira-work and read:jira-user, and the \
+                 source's apiUrl."
+            )));
+        }
+        Ok(reply)
+    }
+}
+
+/// The address of `path` under `root`, which may have a path of its own.
+pub fn below(root: &Url, path: &[&str]) -> Url {
+    let mut url = root.clone();
+    if let Ok(mut segments) = url.path_segments_mut() {
+        segments.pop_if_empty().extend(path);
+    }
+    url
+}
+
+fn credentials<'a>(access: &'a Access, config: &Config) -> Result<(String, &'a str)> {
+    let Some(token) = access.token() else {
+        return Err(Failure::other(if is_atlassian(&config.api_url) {
+            format!(
+                "The source has no token. Create one at {TOKEN_PAGE}, and save it as the secret \
+                 JIRA_API_TOKEN or as the one that the source's secretName names."
+            )
+        } else {
+            format!(
+                "The source has no token: JIRA_API_TOKEN is sent only to Atlassian's own hosts, \
+                 over HTTPS. Save the token for {} as a secret, and name it in secretName.",
+                config.api_url.authority()
+            )
+        }));
+    };
+    let email = (config.email.clone()).or_else(|| unless_blank(std::env::var("JIRA_EMAIL").ok()));
+    match (email, token.split_once(':')) {
+        (Some(email), Some((named, token))) if email == named => Ok((email, token)),
+        (Some(email), _) => Ok((email, token)),
+        (None, Some((email, token))) => Ok((email.to_owned(), token)),
+        (None, None) => Err(Failure::other(
+            "Jira needs the email address of the token's account. Set the source's \
+             configuration.email, or the environment variable JIRA_EMAIL.",
+        )),
+    }
+}
+
+fn names_account(reply: &Reply) -> bool {
+    reply.header("x-aaccountid").is_some()
+}
+
+fn read<T: DeserializeOwned>(route: &str, reply: Reply) -> Result<T> {
+    let Reply {
+        status, body, url, ..
+    } = reply;
+    // One bad byte in one issue must not cost the whole page.
+    let text = String::from_utf8(body)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    if status != 200 {
+        let advice = match status {
+            500.. => "The next poll tries again.",
+            403 => "Check the account's permissions.",
+            _ => "Check the source's settings if this goes on.",
+        };
+        let message = format!(
+            "Jira answered {status} for /{route}{}. {advice}",
+            said(&text)
+        );
+        return Err(Failure::Status { status, message });
+    }
+    wire::parse(&text).map_err(|error| {
+        if error.is_data() {
+            return Failure::Shape(format!(
+                "Jira's reply for /{route} is not what its API describes ({}).",
+                shortened(&error.to_string())
+            ));
+        }
+        Failure::other(format!(
+            "{} answered /{route} with something other than JSON, such as a login page. Check \
+             the source's baseUrl, and whether a proxy or a VPN wants you to sign in.",
+            url.authority()
+        ))
+    })
+}
+
+/// Jira's own words for a refusal, in brackets.
+fn said(body: &str) -> String {
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "camelCase")]
+    struct Refusal {
+        error_messages: Vec<String>,
+        message: Option<String>,
+    }
+
+    let refusal: Refusal = wire::parse(body).unwrap_or_default();
+    let first = refusal
+        .error_messages
+        .into_iter()
+        .chain(refusal.message)
+        .next();
+    first.map_or_else(String::new, |it| format!(" ({})", shortened(&it)))
+}
+
+/// Text from Jira, cut to what a log line can hold.
+pub fn shortened(text: &str) -> &str {
+    &text[..text.floor_char_boundary(300)]
+}

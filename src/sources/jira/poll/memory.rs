@@ -1,0 +1,99 @@
+//! What polls remember, and under which keys. These shapes are part of the store's format.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::event::Timestamp;
+use crate::sources::jira::wire::Issue;
+
+pub const STATUSES_KEY: &str = "statuses";
+
+/// How far a project has been read. Every time is by Jira's clock.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Coverage {
+    /// Events before this were not wanted.
+    pub start: Timestamp,
+    pub checkpoint: Timestamp,
+    pub swept_at: Timestamp,
+}
+
+impl Coverage {
+    pub fn key(project: &str) -> String {
+        format!("project/{project}")
+    }
+}
+
+/// A walk through a project's changed issues. It is kept while it has pages left, to be resumed.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Walk {
+    /// Events before this are not wanted.
+    pub start: Timestamp,
+    pub began_at: Timestamp,
+    pub updated_since: Timestamp,
+    /// The creation time of the last issue so far.
+    pub reached: Option<Timestamp>,
+}
+
+impl Walk {
+    pub fn key(project: &str) -> String {
+        format!("walk/{project}")
+    }
+}
+
+/// Kept by the issue's numeric id, which outlasts moves and the renaming of projects.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct IssueMemory {
+    /// Events before this were not wanted.
+    pub start: Timestamp,
+    pub version: Version,
+    /// When the last walk of several pages that came by it began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub walked_at: Option<Timestamp>,
+    /// The activities that have given their events.
+    pub emitted: BTreeSet<String>,
+}
+
+impl IssueMemory {
+    pub fn key(id: &str) -> String {
+        format!("issue/{id}")
+    }
+
+    /// Whether reading that version for events from `start` on could give nothing new.
+    pub fn covers(&self, version: Version, start: Timestamp) -> bool {
+        self.start <= start
+            && version.updated <= self.version.updated
+            && version.entries <= self.version.entries
+            && version.commented <= self.version.commented
+    }
+}
+
+/// `updated` alone would not do: a comment's edit may leave it as it was, and a search hit's
+/// changelog may be from another moment than its fields.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Version {
+    pub updated: Timestamp,
+    pub entries: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commented: Option<Timestamp>,
+}
+
+impl Version {
+    pub fn of(issue: &Issue) -> Self {
+        let total = issue.changelog.as_ref().map_or(0, |it| it.total);
+        let comments = issue.comments().iter();
+        Self {
+            updated: issue.updated(),
+            entries: total.max(issue.entries().len()),
+            commented: comments.map(|it| it.updated.unwrap_or(it.created).0).max(),
+        }
+    }
+}
+
+/// Marks an issue that could not be read. Its value is the issue's key.
+pub fn unread_key(project: &str, id: &str) -> String {
+    format!("unread/{project}/{id}")
+}

@@ -1,0 +1,78 @@
+//! One poll of a Jira source. `docs/jira.md` describes it from the outside.
+
+pub(super) mod memory;
+mod pipeline;
+mod project;
+mod reader;
+mod recorder;
+
+use std::time::Duration;
+
+use self::project::ProjectPoll;
+use self::reader::Reader;
+use self::recorder::Recorder;
+use super::api::Api;
+use super::config::{Config, extra_field_settings};
+use super::extra_fields::ExtraFields;
+use super::failure::{Failure, Result, if_visible};
+use super::projects;
+use super::wire::Named;
+use crate::sources::Poll;
+
+/// How far each poll reaches behind the checkpoint, since search shows changes late.
+pub(super) const OVERLAP: Duration = Duration::from_mins(15);
+
+pub(super) fn run(poll: &Poll) -> Result<()> {
+    let config = Config::of(&poll.access.source).map_err(Failure::other)?;
+    let api = Api::new(&poll.access, &config)?;
+    poll.set_login(api.myself()?.login())?;
+    let began_at = poll.access.server_now();
+    let extra_fields = resolve_extra_fields(poll, &api)?;
+    let reader = Reader::new(poll, &api, extra_fields.ids());
+    let mut recorder = Recorder::new(poll, &api, &config.projects, &extra_fields)?;
+
+    let mut outcomes = Vec::new();
+    for key in &config.projects {
+        match ProjectPoll::new(&reader, &mut recorder, key, began_at)?.run() {
+            Err(failure) if failure.ends_the_poll() || failure.is_unreachable() => {
+                return Err(failure);
+            }
+            outcome => outcomes.push(outcome),
+        }
+    }
+
+    // A hidden project and a dead token both look like a quiet site. No checkpoint moves before
+    // both are ruled out, and that must follow the searches, as either can begin in mid-poll.
+    let keys: Vec<&str> = config.projects.iter().map(String::as_str).collect();
+    let hidden = projects::hidden(&api, &keys)?;
+    api.confirm_token()?;
+    let mut first_failure = None;
+    for (key, outcome) in keys.into_iter().zip(outcomes) {
+        match outcome {
+            _ if hidden.contains(&key) => poll.problem(projects::explain_hidden(key)),
+            Ok(Some(checkpoint)) => poll.submit(checkpoint)?,
+            Ok(None) => {}
+            Err(failure) => first_failure = first_failure.or(Some(failure)),
+        }
+    }
+    first_failure.map_or(Ok(()), Err)
+}
+
+/// A passing failure here fails the poll: events stored without their extra fields would stay so.
+fn resolve_extra_fields(poll: &Poll, api: &Api) -> Result<ExtraFields> {
+    let settings = extra_field_settings(poll.record()?);
+    if settings.iter().all(|it| it.names.is_empty()) {
+        return Ok(ExtraFields::default());
+    }
+    let listed: Option<Vec<Named>> = if_visible(api.get(&["field"], &[]))?;
+    if listed.is_none() {
+        poll.warn("Jira does not list its fields, so extraFields are matched by name alone.");
+    }
+    let resolved = ExtraFields::resolve(&settings, listed.as_deref());
+    for name in resolved.unknown() {
+        poll.warn(format!(
+            "Jira has no field named {name:?}, so it is ignored. Check extraFields."
+        ));
+    }
+    Ok(resolved)
+}

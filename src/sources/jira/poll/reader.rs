@@ -1,0 +1,144 @@
+//! Makes a whole issue of a search hit or an id. Several threads do this at once.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::memory::{IssueMemory, Version};
+use crate::event::Timestamp;
+use crate::sources::Poll;
+use crate::sources::jira::api::{Api, Listed, shortened};
+use crate::sources::jira::failure::{Failure, Result, if_visible};
+use crate::sources::jira::wire::{self, Changelog, Comments, ISSUE_FIELDS, Issue, Text};
+
+pub struct Reader<'a> {
+    pub poll: &'a Poll,
+    pub api: &'a Api,
+    /// Every field to ask for.
+    pub fields: String,
+    extra_ids: Vec<String>,
+}
+
+pub enum Reading {
+    /// With all of its changelog and comments that the account may see.
+    Changed(Box<Issue>),
+    Unchanged {
+        id: String,
+        created: Timestamp,
+    },
+    /// Deleted, or hidden from the account.
+    Gone,
+    /// What Jira sent makes no sense, so asking again at once would not help.
+    Unreadable {
+        id: String,
+        name: String,
+        reason: String,
+    },
+    /// A request about it failed.
+    Failed {
+        name: String,
+        failure: Failure,
+    },
+}
+
+impl Reading {
+    pub fn created(&self) -> Option<Timestamp> {
+        match self {
+            Self::Changed(issue) => Some(issue.fields.created.0),
+            Self::Unchanged { created, .. } => Some(*created),
+            _ => None,
+        }
+    }
+}
+
+/// What can still be told of an issue that cannot be read.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Identity {
+    id: Text,
+    key: Text,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(poll: &'a Poll, api: &'a Api, extra_ids: Vec<String>) -> Self {
+        let extras = extra_ids.iter().map(String::as_str);
+        let fields: Vec<&str> = [ISSUE_FIELDS].into_iter().chain(extras).collect();
+        Self {
+            poll,
+            api,
+            fields: fields.join(","),
+            extra_ids,
+        }
+    }
+
+    /// Asks for the issue itself, not for what search shows of it. `name` is what to call it.
+    pub fn fetch(&self, id: &str, name: &str, start: Timestamp) -> Result<Reading> {
+        match self.api.issue(id, &self.fields) {
+            Ok(json) => self.read(&json, start),
+            Err(failure) if failure.status() == Some(404) => Ok(Reading::Gone),
+            Err(failure) => mishap(id, name, failure),
+        }
+    }
+
+    /// Events from `start` on are wanted. An error is one that ends the poll.
+    pub fn read(&self, json: &RawValue, start: Timestamp) -> Result<Reading> {
+        let mut issue = match Issue::parse(json.get(), &self.extra_ids) {
+            Ok(issue) => issue,
+            Err(error) => {
+                let Identity { id, key } = wire::parse(json.get()).unwrap_or_default();
+                let name = key.get().or(id.get()).unwrap_or("An issue");
+                let reason = format!("Its JSON is wrong: {}.", shortened(&error.to_string()));
+                return mishap(id.as_str(), name, Failure::Shape(reason));
+            }
+        };
+        let id = issue.id.as_str().to_owned();
+        let memory: Option<IssueMemory> = self.poll.recall(&IssueMemory::key(&id))?;
+        if memory.is_some_and(|it| it.covers(Version::of(&issue), start)) {
+            let created = issue.fields.created.0;
+            return Ok(Reading::Unchanged { id, created });
+        }
+        match self.complete(&id, &mut issue) {
+            Ok(()) => Ok(Reading::Changed(Box::new(issue))),
+            Err(failure) => mishap(&id, &issue.key, failure),
+        }
+    }
+
+    /// Reads the comments first, so that none is newer than the changelog that gives it its state.
+    fn complete(&self, id: &str, issue: &mut Issue) -> Result<()> {
+        let mut is_changelog_stale = false;
+        if issue.lacks_comments()
+            && let Some(Listed { values, total }) =
+                if_visible(self.api.list(&["issue", id, "comment"], &[]))?
+        {
+            issue.fields.comment = Some(Comments {
+                total,
+                comments: values,
+            });
+            is_changelog_stale = Version::of(issue).commented > Some(issue.updated());
+        }
+        if (issue.lacks_entries() || is_changelog_stale)
+            && let Some(Listed { values, total }) =
+                if_visible(self.api.list(&["issue", id, "changelog"], &[]))?
+        {
+            issue.changelog = Some(Changelog {
+                total,
+                histories: values,
+            });
+        }
+        Ok(())
+    }
+}
+
+fn mishap(id: &str, name: &str, failure: Failure) -> Result<Reading> {
+    let name = name.to_owned();
+    match failure {
+        _ if failure.ends_the_poll() => Err(failure),
+        Failure::Shape(_) | Failure::Status { status: 403, .. } if !id.is_empty() => {
+            Ok(Reading::Unreadable {
+                id: id.to_owned(),
+                name,
+                reason: failure.to_string(),
+            })
+        }
+        _ => Ok(Reading::Failed { name, failure }),
+    }
+}

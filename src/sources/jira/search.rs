@@ -1,0 +1,154 @@
+//! Walking through the pages of a search.
+//!
+//! The order is by creation, which no edit changes. So even where a page token is an offset, an
+//! issue that is edited meanwhile pushes no other out of the walk. One that is deleted or moved
+//! away still can: whoever must not miss an issue lists the ids again afterwards.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::api::Api;
+use super::failure::{Failure, Result};
+use crate::event::Timestamp;
+
+/// Pages in a row that may be empty or repeated before the walk counts as endless.
+const MOST_FRUITLESS_PAGES: u32 = 50;
+
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub project: &'a str,
+    pub updated_since: Timestamp,
+    pub created_since: Option<Timestamp>,
+    pub detail: Detail<'a>,
+}
+
+/// How much of each issue is asked for.
+#[derive(Clone, Copy)]
+pub enum Detail<'a> {
+    Id,
+    Updated,
+    /// These fields, and the changelog.
+    Whole(&'a str),
+}
+
+pub struct Page {
+    /// Unparsed, so that one bad issue spoils no other.
+    pub hits: Vec<Box<RawValue>>,
+    pub has_more: bool,
+}
+
+/// Yields each page. An error is the last thing that it yields.
+pub struct Pages<'a> {
+    api: &'a Api,
+    jql: String,
+    detail: Detail<'a>,
+    next: Next,
+    hasher: RandomState,
+    /// Digests of the tokens and pages so far.
+    seen: HashSet<u64>,
+    fruitless_pages: u32,
+}
+
+enum Next {
+    First,
+    Token(String),
+    Stuck(&'static str),
+    End,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SearchReply {
+    issues: Vec<Box<RawValue>>,
+    next_page_token: Option<String>,
+    is_last: Option<bool>,
+}
+
+impl<'a> Query<'a> {
+    pub fn pages(self, api: &'a Api) -> Pages<'a> {
+        // A bare number is epoch milliseconds. A date would be read in the account's time zone.
+        let bound = |field, at: Timestamp| format!(" AND {field} >= {}", at.as_millis().max(0));
+        let jql = format!(
+            "project = \"{}\"{}{} ORDER BY created ASC, key ASC",
+            self.project,
+            bound("updated", self.updated_since),
+            (self.created_since).map_or_else(String::new, |at| bound("created", at)),
+        );
+        Pages {
+            api,
+            jql,
+            detail: self.detail,
+            next: Next::First,
+            hasher: RandomState::new(),
+            seen: HashSet::new(),
+            fruitless_pages: 0,
+        }
+    }
+}
+
+impl Iterator for Pages<'_> {
+    type Item = Result<Page>;
+
+    fn next(&mut self) -> Option<Result<Page>> {
+        match std::mem::replace(&mut self.next, Next::End) {
+            Next::First => Some(self.fetch(None)),
+            Next::Token(token) => Some(self.fetch(Some(&token))),
+            Next::Stuck(fault) => Some(Err(Failure::other(format!(
+                "Jira's search {fault}. Nothing is skipped: the next poll takes up the rest."
+            )))),
+            Next::End => None,
+        }
+    }
+}
+
+impl Pages<'_> {
+    fn fetch(&mut self, token: Option<&str>) -> Result<Page> {
+        let mut query = vec![("jql", self.jql.as_str())];
+        match self.detail {
+            Detail::Id => query.extend([("fields", "id"), ("maxResults", "5000")]),
+            Detail::Updated => query.extend([("fields", "updated"), ("maxResults", "5000")]),
+            Detail::Whole(fields) => query.extend([
+                ("fields", fields),
+                ("expand", "changelog"),
+                ("maxResults", "100"),
+            ]),
+        }
+        query.extend(token.map(|token| ("nextPageToken", token)));
+        let reply: SearchReply = match self.api.get(&["search", "jql"], &query) {
+            Err(failure) if token.is_some() && failure.status() == Some(400) => {
+                return Err(Failure::other(format!(
+                    "Jira's search rejected its own page token, and the next poll takes up the \
+                     rest. {failure}"
+                )));
+            }
+            other => other?,
+        };
+        let is_fruitful = (reply.issues.last()).is_some_and(|hit| self.is_new(hit.get()));
+        self.fruitless_pages = if is_fruitful {
+            0
+        } else {
+            self.fruitless_pages + 1
+        };
+        let token = reply.next_page_token.filter(|it| !it.is_empty());
+        self.next = match (token, reply.is_last) {
+            (_, Some(true)) | (None, None) => Next::End,
+            (None, Some(false)) => Next::Stuck("promised another page but gave no token for it"),
+            (Some(_), _) if self.fruitless_pages >= MOST_FRUITLESS_PAGES => {
+                Next::Stuck("keeps sending pages with nothing new")
+            }
+            (Some(token), _) if self.is_new(&token) => Next::Token(token),
+            (Some(_), _) => Next::Stuck("repeats the same page token"),
+        };
+        Ok(Page {
+            hits: reply.issues,
+            has_more: !matches!(self.next, Next::End),
+        })
+    }
+
+    fn is_new(&mut self, text: &str) -> bool {
+        self.seen.insert(self.hasher.hash_one(text))
+    }
+}

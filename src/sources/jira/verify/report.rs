@@ -1,0 +1,164 @@
+//! What `axiom verify` found.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// Each list of events stops here. The counts go on.
+const MOST_LISTED: usize = 1_000;
+
+/// How a source's stored events compare with the activity that Jira shows now.
+#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct VerifyReport {
+    pub event_source_id: String,
+    /// Whether there is no difference.
+    pub ok: bool,
+    /// The outcome, in one sentence.
+    pub message: String,
+    pub issues_checked: u64,
+    pub events_checked: u64,
+    pub counts: DifferenceCounts,
+    /// The first 1,000.
+    pub differences: Vec<Difference>,
+    /// Stored events of which Jira keeps no record any more. They are no difference.
+    pub unverifiable_count: u64,
+    /// The first 1,000.
+    pub unverifiable: Vec<UnverifiableEvent>,
+    /// Events that are not stored because no poll was bound to see them yet. They are no difference.
+    pub too_recent: u64,
+    /// The changelog fields that gave no event, most frequent first: candidates for `extraFields`.
+    pub ignored_fields: Vec<IgnoredField>,
+}
+
+/// How many differences there are of each kind.
+#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct DifferenceCounts {
+    pub missing: u64,
+    pub unexpected: u64,
+    pub doubled: u64,
+    pub misdated: u64,
+    pub contradicted: u64,
+    pub invalid: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Difference {
+    pub kind: DifferenceKind,
+    /// The issue's key.
+    pub issue: String,
+    /// Null unless the event is stored.
+    #[schema(required)]
+    pub source_event_id: Option<String>,
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum DifferenceKind {
+    /// Jira shows it, and it is not stored.
+    Missing,
+    /// It is stored, and nothing in Jira gives it.
+    Unexpected,
+    /// It is stored under two ids.
+    Doubled,
+    /// Its timestamp is not Jira's.
+    Misdated,
+    /// Its type or its snapshot disagrees with its changelog entry.
+    Contradicted,
+    /// It failed schema validation.
+    Invalid,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct UnverifiableEvent {
+    /// The issue's key.
+    pub issue: String,
+    pub source_event_id: String,
+    pub reason: UnverifiableReason,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+pub enum UnverifiableReason {
+    #[strum(to_string = "its comment was deleted")]
+    DeletedComment,
+    #[strum(to_string = "its comment was edited again")]
+    EarlierEdit,
+    #[strum(to_string = "its issue was deleted, or is hidden from the account")]
+    DeletedIssue,
+    #[strum(to_string = "Jira does not show all of its issue's history")]
+    HiddenHistory,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct IgnoredField {
+    /// As the changelog spells it.
+    pub field: String,
+    pub count: u64,
+}
+
+impl VerifyReport {
+    pub(super) fn add_difference(&mut self, difference: Difference) {
+        let counts = &mut self.counts;
+        *match difference.kind {
+            DifferenceKind::Missing => &mut counts.missing,
+            DifferenceKind::Unexpected => &mut counts.unexpected,
+            DifferenceKind::Doubled => &mut counts.doubled,
+            DifferenceKind::Misdated => &mut counts.misdated,
+            DifferenceKind::Contradicted => &mut counts.contradicted,
+            DifferenceKind::Invalid => &mut counts.invalid,
+        } += 1;
+        if self.differences.len() < MOST_LISTED {
+            self.differences.push(difference);
+        }
+    }
+
+    pub(super) fn add_unverifiable(&mut self, event: UnverifiableEvent) {
+        self.unverifiable_count += 1;
+        if self.unverifiable.len() < MOST_LISTED {
+            self.unverifiable.push(event);
+        }
+    }
+
+    pub(super) fn add_ignored(&mut self, field: String) {
+        match self.ignored_fields.iter_mut().find(|it| it.field == field) {
+            Some(known) => known.count += 1,
+            None => self.ignored_fields.push(IgnoredField { field, count: 1 }),
+        }
+    }
+
+    pub(super) fn conclude(mut self) -> Self {
+        self.ignored_fields
+            .sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.field.cmp(&b.field)));
+        let counts = &self.counts;
+        let found = [
+            (counts.missing, DifferenceKind::Missing),
+            (counts.unexpected, DifferenceKind::Unexpected),
+            (counts.doubled, DifferenceKind::Doubled),
+            (counts.misdated, DifferenceKind::Misdated),
+            (counts.contradicted, DifferenceKind::Contradicted),
+            (counts.invalid, DifferenceKind::Invalid),
+        ];
+        let found: Vec<String> = (found.iter().filter(|(count, _)| *count > 0))
+            .map(|(count, kind)| format!("{count} {kind}"))
+            .collect();
+        let plural = |count: u64| if count == 1 { "" } else { "s" };
+        self.ok = found.is_empty();
+        self.message = format!(
+            "Compared {} stored event{} with {} issue{} in Jira: {}.",
+            self.events_checked,
+            plural(self.events_checked),
+            self.issues_checked,
+            plural(self.issues_checked),
+            if self.ok {
+                "no difference".to_owned()
+            } else {
+                found.join(", ")
+            },
+        );
+        self
+    }
+}
