@@ -11,8 +11,9 @@ use super::{
 };
 
 /// Declares [`EventType`] and [`Payload`] from one list, so that they cannot disagree.
+// A `literal` would reach utoipa wrapped in a group, where it overlooks the rename.
 macro_rules! event_types {
-    ($($name:literal => $variant:ident($members:ident),)*) => {
+    ($($name:tt => $variant:ident($members:ident),)*) => {
         /// What happened.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
         pub enum EventType {
