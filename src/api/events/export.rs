@@ -5,13 +5,14 @@ use std::sync::Arc;
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::IntoResponse;
+use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::filters::{ContentFilters, IndexedFilters, Matcher};
 use crate::api::{ApiResult, Query, blocking};
 use crate::app::App;
-use crate::store::{Order, Result, Selection, Snapshot};
+use crate::store::{Order, Selection, Snapshot};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -29,34 +30,40 @@ pub async fn export_events(
         Ok((snapshot.last_seq()?, content.compile(&snapshot)?, snapshot))
     })
     .await?;
-    let (chunks, body) = mpsc::channel(2);
+    let (chunks, mut body) = mpsc::channel(2);
     tokio::task::spawn_blocking(move || {
         let send = |chunk| chunks.blocking_send(Ok(chunk)).is_ok();
-        if let Err(error) = write_lines(&snapshot, &indexed.into(), matcher.as_ref(), send) {
+        if let Err(error) = write_lines(&snapshot, &indexed.into(), matcher, send) {
             // This cuts the reply off, so that a part cannot pass for the whole.
             chunks.blocking_send(Err(error)).ok();
         }
     });
+    // Until the first chunk is sent, a failure can still be answered in words.
+    let first = body.recv().await.transpose()?;
+    let body = stream::iter(first.map(Ok)).chain(ReceiverStream::new(body));
     let headers = [
         ("content-type", "application/x-ndjson".to_owned()),
         ("last-event-id", last_seq.to_string()),
     ];
-    Ok((headers, Body::from_stream(ReceiverStream::new(body))))
+    Ok((headers, Body::from_stream(body)))
 }
 
 /// Ends early once `send` says that nobody is reading.
 fn write_lines(
     snapshot: &Snapshot,
     selection: &Selection,
-    matcher: Option<&Matcher>,
+    mut matcher: Option<Matcher>,
     send: impl Fn(Vec<u8>) -> bool,
-) -> Result<()> {
+) -> ApiResult<()> {
     let mut chunk = Vec::new();
     for seq in snapshot.select(selection, Order::OldestFirst)? {
         let Some(event) = snapshot.event_at(seq?)? else {
             continue;
         };
-        if matcher.is_none_or(|it| it.matches(&event.head, &event.json)) {
+        let verdict = matcher
+            .as_mut()
+            .map(|it| it.matches(&event.head, &event.json));
+        if verdict.unwrap_or(Ok(true))? {
             chunk.extend(event.json);
             chunk.push(b'\n');
         }

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::api::{ApiError, ApiResult};
 use crate::event::{EventType, Timestamp};
-use crate::filter::Filter;
+use crate::filter::{Filter, Scan};
 use crate::store::{EventHead, Selection, Snapshot};
 
 /// Events by the polling account, on its items, or that name it.
@@ -82,7 +83,7 @@ pub struct Matcher {
     /// Both in lower case.
     in_ref: Option<String>,
     in_text: Option<String>,
-    expressions: Vec<Filter>,
+    expressions: Vec<Scan>,
     logins: HashMap<String, Option<String>>,
 }
 
@@ -95,30 +96,36 @@ impl ContentFilters {
             .into_iter()
             .chain(self.mine.then_some(MINE));
         let expressions = sources.map(Filter::parse).collect::<Result<Vec<_>, _>>();
-        let expressions =
-            expressions.map_err(|error| ApiError::bad_request(format!("filter: {error}")))?;
+        let expressions = expressions.map_err(refuse_filter)?;
         if self.filter_ref.is_none() && self.q.is_none() && expressions.is_empty() {
             return Ok(None);
         }
         Ok(Some(Matcher {
             in_ref: self.filter_ref.map(|text| text.to_lowercase()),
             in_text: self.q.map(|text| text.trim().to_lowercase()),
-            expressions,
+            expressions: expressions.into_iter().map(Scan::new).collect(),
             logins: snapshot.source_logins()?,
         }))
     }
 }
 
+fn refuse_filter(cause: impl Display) -> ApiError {
+    ApiError::bad_request(format!("filter: {cause}"))
+}
+
 impl Matcher {
-    pub fn matches(&self, head: &EventHead, json: &[u8]) -> bool {
+    /// Fails once the expression has proved too costly to go on with.
+    pub fn matches(&mut self, head: &EventHead, json: &[u8]) -> ApiResult<bool> {
         let me = self
             .logins
             .get(&head.stream.source_id)
             .and_then(Option::as_deref);
-        self.expressions
-            .iter()
-            .all(|it| it.matches(json, me).unwrap_or(false))
-            && self.has_texts(json)
+        for expression in &mut self.expressions {
+            if expression.matches(json, me).map_err(refuse_filter)? != Ok(true) {
+                return Ok(false);
+            }
+        }
+        Ok(self.has_texts(json))
     }
 
     fn has_texts(&self, json: &[u8]) -> bool {

@@ -3,6 +3,7 @@
 mod counts;
 mod export;
 mod filters;
+mod newest;
 mod search;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crate::app::App;
 use crate::event::Event;
 use crate::store::{Snapshot, StoreError, StoredEvent};
 use filters::{ContentFilters, IndexedFilters};
+pub(super) use newest::NewestFirst;
 
 pub fn routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
@@ -58,7 +60,7 @@ async fn list_events(
         let found = search::find(
             &snapshot,
             &indexed.into(),
-            content.compile(&snapshot)?.as_ref(),
+            content.compile(&snapshot)?.as_mut(),
             positions,
         )?;
         let events = found

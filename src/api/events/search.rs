@@ -1,10 +1,10 @@
 //! Finding one page of events, by the cheapest way that the filters allow.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::{ControlFlow, Range};
 
+use super::NewestFirst;
 use super::filters::Matcher;
+use crate::api::ApiResult;
 use crate::store::{Order, Result, Selection, Snapshot};
 
 /// A scan reads this many events before it gives up an exact count, or the order of time.
@@ -20,9 +20,9 @@ pub struct Found {
 pub fn find(
     snapshot: &Snapshot,
     selection: &Selection,
-    matcher: Option<&Matcher>,
+    matcher: Option<&mut Matcher>,
     positions: Range<usize>,
-) -> Result<Found> {
+) -> ApiResult<Found> {
     let newest_first = snapshot.select(selection, Order::NewestFirst)?;
     let Some(matcher) = matcher else {
         return Ok(Found {
@@ -48,9 +48,8 @@ pub fn find(
             return find_rare(snapshot, selection, matcher, positions);
         }
         let seq = seq?;
-        if snapshot
-            .event_at(seq)?
-            .is_some_and(|it| matcher.matches(&it.head, &it.json))
+        if let Some(event) = snapshot.event_at(seq)?
+            && matcher.matches(&event.head, &event.json)?
         {
             seqs.extend(positions.contains(&matches).then_some(seq));
             matches += 1;
@@ -67,27 +66,31 @@ pub fn find(
 fn find_rare(
     snapshot: &Snapshot,
     selection: &Selection,
-    matcher: &Matcher,
+    matcher: &mut Matcher,
     positions: Range<usize>,
-) -> Result<Found> {
-    let (mut newest, mut total) = (BinaryHeap::new(), 0);
+) -> ApiResult<Found> {
+    let (mut newest, mut total, mut refusal) = (NewestFirst::new(positions), 0, None);
     snapshot.scan(
         None,
         |head| selection.takes_head(head),
         |head, json| {
-            if matcher.matches(head, json) {
-                total += 1;
-                newest.push(Reverse((head.timestamp, head.seq)));
-                if newest.len() > positions.end {
-                    newest.pop();
+            match matcher.matches(head, json) {
+                Ok(false) => {}
+                Ok(true) => {
+                    total += 1;
+                    newest.offer(head);
+                }
+                Err(error) => {
+                    refusal = Some(error);
+                    return ControlFlow::Break(());
                 }
             }
             ControlFlow::Continue(())
         },
     )?;
-    let page = newest.into_sorted_vec().into_iter().skip(positions.start);
+    refusal.map_or(Ok(()), Err)?;
     Ok(Found {
-        seqs: page.map(|Reverse((_, seq))| seq).collect(),
+        seqs: newest.into_page(),
         total,
         is_total_exact: true,
     })

@@ -1,7 +1,6 @@
 //! What a subscription would match among the stored events.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -12,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 use super::{blocking_while_wanted, parse_field};
+use crate::api::events::NewestFirst;
 use crate::api::{ApiError, ApiResult, Json, Paging};
 use crate::app::App;
 use crate::event::{Event, EventType, Timestamp};
@@ -101,15 +101,12 @@ fn preview(app: &App, request: PreviewRequest, unwanted: &CancellationToken) -> 
             &everything
         })?
     } else if matched_only {
-        tally.matches_to_keep = paging.offset().saturating_add(paging.limit);
-        trial.scan(&mut tally, unwanted)?;
-        let newest_first = tally.newest_matches.into_sorted_vec().into_iter();
-        (newest_first
-            .skip(paging.offset())
-            .map(|Reverse((_, seq))| seq))
-        .collect()
+        let mut newest =
+            NewestFirst::new(paging.offset()..paging.offset().saturating_add(paging.limit));
+        tally = trial.scan(unwanted, |head| newest.offer(head))?;
+        newest.into_page()
     } else {
-        trial.scan(&mut tally, unwanted)?;
+        tally = trial.scan(unwanted, |_| {})?;
         trial.page_of(&everything)?
     };
     Ok(Preview {
@@ -134,15 +131,24 @@ struct Trial {
 
 impl Trial {
     /// Reads the events in the order that they lie on disk, several times faster than by time.
-    fn scan(&self, tally: &mut Tally, unwanted: &CancellationToken) -> ApiResult<()> {
+    fn scan(
+        &self,
+        unwanted: &CancellationToken,
+        mut on_match: impl FnMut(&EventHead),
+    ) -> ApiResult<Tally> {
         let mut scan = Scan::new(self.filter.clone());
-        let mut refusal = None;
+        let (mut tally, mut refusal) = (Tally::default(), None);
         self.snapshot.scan(
             None,
             |head| self.of_the_types.takes_head(head),
             |head, json| {
                 match scan.matches(json, self.me(head)) {
-                    Ok(answer) => tally.add(head, answer),
+                    Ok(Ok(false)) => {}
+                    Ok(Ok(true)) => {
+                        tally.matched += 1;
+                        on_match(head);
+                    }
+                    Ok(Err(error)) => tally.add_failure(head, error),
                     Err(too_costly) => refusal = Some(too_costly),
                 }
                 if refusal.is_some() || unwanted.is_cancelled() {
@@ -152,7 +158,7 @@ impl Trial {
                 }
             },
         )?;
-        refusal.map_or(Ok(()), |cause| {
+        refusal.map_or(Ok(tally), |cause| {
             Err(ApiError::bad_request(format!("filterExpression: {cause}")))
         })
     }
@@ -183,39 +189,20 @@ impl Trial {
     }
 }
 
-/// An event's place in the event list: its time, then its arrival number.
-type Rank = (Timestamp, u64);
-
 #[derive(Default)]
 struct Tally {
     matched: u64,
     failed: u64,
-    matches_to_keep: usize,
-    newest_matches: BinaryHeap<Reverse<Rank>>,
-    newest_error: Option<(Rank, EvalError)>,
+    /// With its event's time and arrival number.
+    newest_error: Option<((Timestamp, u64), EvalError)>,
 }
 
 impl Tally {
-    fn add(&mut self, head: &EventHead, answer: Result<bool, EvalError>) {
+    fn add_failure(&mut self, head: &EventHead, error: EvalError) {
         let rank = (head.timestamp, head.seq);
-        match answer {
-            Ok(false) => {}
-            Ok(true) => {
-                self.matched += 1;
-                if self.newest_matches.len() < self.matches_to_keep {
-                    self.newest_matches.push(Reverse(rank));
-                } else if let Some(mut oldest) = self.newest_matches.peek_mut()
-                    && oldest.0 < rank
-                {
-                    oldest.0 = rank;
-                }
-            }
-            Err(error) => {
-                self.failed += 1;
-                if self.newest_error.as_ref().is_none_or(|it| it.0 < rank) {
-                    self.newest_error = Some((rank, error));
-                }
-            }
+        self.failed += 1;
+        if self.newest_error.as_ref().is_none_or(|it| it.0 < rank) {
+            self.newest_error = Some((rank, error));
         }
     }
 }

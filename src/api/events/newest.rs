@@ -1,0 +1,39 @@
+//! One page of the event list, from events that come in any order.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use crate::event::Timestamp;
+use crate::store::EventHead;
+
+/// Holds only the events up to the end of the page.
+pub struct NewestFirst {
+    positions: Range<usize>,
+    kept: BinaryHeap<Reverse<(Timestamp, u64)>>,
+}
+
+impl NewestFirst {
+    pub fn new(positions: Range<usize>) -> Self {
+        let kept = BinaryHeap::new();
+        Self { positions, kept }
+    }
+
+    pub fn offer(&mut self, head: &EventHead) {
+        let rank = (head.timestamp, head.seq);
+        if self.kept.len() < self.positions.end {
+            self.kept.push(Reverse(rank));
+        } else if let Some(mut oldest) = self.kept.peek_mut()
+            && oldest.0 < rank
+        {
+            oldest.0 = rank;
+        }
+    }
+
+    /// The arrival numbers of the events at the page's positions.
+    pub fn into_page(self) -> Vec<u64> {
+        let ranks = self.kept.into_sorted_vec().into_iter();
+        let page = ranks.skip(self.positions.start);
+        page.map(|Reverse((_, seq))| seq).collect()
+    }
+}
