@@ -70,25 +70,33 @@ impl<'a> Cursor<'a> {
 
     /// From an object's start or the end of one of its values, moves to the next value and gives
     /// its name. If there is none, moves past the object.
-    #[inline]
+    #[inline(always)]
     pub fn next_name(&mut self) -> EvalResult<Option<Cow<'a, [u8]>>> {
+        // As Axiom writes it: no white space, and no escape in the name.
+        if let [b'{' | b',', b'"', rest @ ..] = self.0
+            && let (name, [b'"', b':', value @ ..]) = rest.split_at(plain_length(rest))
+        {
+            *self = Self::new(value);
+            return Ok(Some(Cow::Borrowed(name)));
+        }
+        self.next_name_in_any_form()
+    }
+
+    fn next_name_in_any_form(&mut self) -> EvalResult<Option<Cow<'a, [u8]>>> {
         match self.take_byte()? {
             b'}' => return Ok(None),
             b'{' if self.0.first() == Some(&b'}') => return self.take_byte().map(|_| None),
             b'{' | b',' if self.0.first() == Some(&b'"') => {}
             _ => return Err(malformed()),
         }
-        let name = match self.take_string()? {
-            (quoted, false) => Cow::Borrowed(&quoted[1..quoted.len() - 1]),
-            (quoted, true) => Cow::Owned(unescape(quoted)?.into_bytes()),
-        };
+        let name = unescape(self.take_string()?.0)?.into_bytes();
         match self.take_byte()? {
-            b':' => Ok(Some(name)),
+            b':' => Ok(Some(Cow::Owned(name))),
             _ => Err(malformed()),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn skip_value(&mut self) -> EvalResult<()> {
         match self.0.first() {
             Some(b'"') => self.take_string().map(drop),
@@ -101,18 +109,25 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip_brackets(&mut self) -> EvalResult<()> {
-        let mut depth = 0_usize;
-        while let Some((&byte, rest)) = self.0.split_first() {
+        let (mut cursor, mut depth) = (*self, 0_usize);
+        while let Some((&byte, rest)) = cursor.0.split_first() {
             if byte == b'"' {
-                self.take_string()?;
+                cursor.take_string()?;
+                // What follows a string is mostly of no interest.
+                if let [b':' | b',', rest @ ..] = cursor.0 {
+                    cursor.0 = rest;
+                }
                 continue;
             }
-            self.0 = rest;
-            match byte {
-                b'{' | b'[' => depth += 1,
-                b'}' | b']' if depth == 1 => return Ok(()),
-                b'}' | b']' => depth -= 1,
-                _ => {}
+            cursor.0 = rest;
+            if matches!(byte, b'{' | b'[') {
+                depth += 1;
+            } else if matches!(byte, b'}' | b']') {
+                depth -= 1;
+                if depth == 0 {
+                    *self = cursor;
+                    return Ok(());
+                }
             }
         }
         Err(malformed())
@@ -159,16 +174,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// The string here with its quotes, and whether it has an escape.
-    #[inline]
+    #[inline(always)]
     fn take_string(&mut self) -> EvalResult<(&'a [u8], bool)> {
         let mut length = 1;
         let mut has_escape = false;
-        loop {
-            let rest = self.0.get(length..);
-            length += rest
-                .and_then(|it| memchr::memchr2(b'"', b'\\', it))
-                .ok_or_else(malformed)?;
-            if self.0[length] == b'"' {
+        while let Some(rest) = self.0.get(length..) {
+            length += plain_length(rest);
+            if self.0.get(length) == Some(&b'"') {
                 let (quoted, rest) = self.0.split_at(length + 1);
                 self.0 = rest;
                 return Ok((quoted, has_escape));
@@ -176,6 +188,7 @@ impl<'a> Cursor<'a> {
             has_escape = true;
             length += 2;
         }
+        Err(malformed())
     }
 
     /// A number, `true`, `false` or `null`.
@@ -200,6 +213,29 @@ impl<'a> Cursor<'a> {
         self.0 = rest.trim_ascii_start();
         Ok(byte)
     }
+}
+
+/// How many bytes come before the first quote or backslash, or else the end.
+#[inline(always)]
+fn plain_length(text: &[u8]) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // Most strings are so short that calling memchr costs more than looking at two words.
+    let mut passed = 0;
+    if let Some(start) = text.first_chunk::<16>() {
+        for word in start.as_chunks().0 {
+            // The lowest high bit that this sets is that of the first such byte.
+            let find = |byte: u8| {
+                let differences = u64::from_le_bytes(*word) ^ (ONES * u64::from(byte));
+                differences.wrapping_sub(ONES) & !differences
+            };
+            let found = (find(b'"') | find(b'\\')) & (ONES << 7);
+            if found != 0 {
+                return passed + found.trailing_zeros() as usize / 8;
+            }
+            passed += 8;
+        }
+    }
+    memchr::memchr2(b'"', b'\\', &text[passed..]).map_or(text.len(), |at| passed + at)
 }
 
 fn unescape(quoted: &[u8]) -> EvalResult<String> {
