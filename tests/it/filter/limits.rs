@@ -19,7 +19,7 @@ fn check_fails(expression: &str, event: &str, part: &str) {
     assert!(error.to_string().contains(part), "{error}");
 }
 
-fn nest(open: &str, inside: &str, close: &str, levels: usize) -> String {
+pub fn nest(open: &str, inside: &str, close: &str, levels: usize) -> String {
     format!("{}{inside}{}", open.repeat(levels), close.repeat(levels))
 }
 

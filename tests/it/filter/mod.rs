@@ -5,6 +5,7 @@ mod docs;
 mod language;
 mod limits;
 mod reading;
+mod routes;
 mod syntax;
 mod warnings;
 
