@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{ApiError, ApiResult};
+use crate::text_file;
 
 const MAX_BODY_BYTES: usize = 4 << 20;
 /// A client that is cut off while it sends sees a reset instead of our reply.
@@ -17,7 +18,8 @@ const MAX_DISCARDED_BYTES: usize = 64 << 20;
 
 /// A JSON object as a request, or any JSON as a reply.
 ///
-/// The content type is not looked at, and an empty body reads as `{}`.
+/// The content type is not looked at, and an empty body reads as `{}`. A body is often a file that
+/// someone saved, so it may have a byte-order mark, or be in UTF-16.
 pub struct Json<T>(pub T);
 
 impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
@@ -25,8 +27,8 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
 
     async fn from_request(request: Request, _state: &S) -> ApiResult<Self> {
         let bytes = read_body(request.into_body()).await?;
-        let text = String::from_utf8(bytes)
-            .map_err(|_| ApiError::bad_request("The body is not text; send JSON in UTF-8"))?;
+        let text = text_file::decode(&bytes)
+            .map_err(|error| ApiError::bad_request(format!("The body cannot be read: {error}")))?;
         parse_object(&text).map(Self)
     }
 }

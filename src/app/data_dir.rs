@@ -1,9 +1,11 @@
 //! The one folder that an instance reads and writes.
 
-use std::fs::DirBuilder;
+use std::fs::{self, DirBuilder};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
 
 #[derive(Debug, Clone)]
 pub struct DataDir(PathBuf);
@@ -13,7 +15,7 @@ impl DataDir {
     pub fn at(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         std::path::absolute(path)
-            .map(Self)
+            .map(|path| Self(path.components().collect()))
             .with_context(|| format!("{path:?} is not a usable folder; pass another to --data-dir"))
     }
 
@@ -29,6 +31,10 @@ impl DataDir {
         let folders = directories::ProjectDirs::from("", "", "Axiom")
             .context("this account has no home folder; pass --data-dir or set AXIOM_HOME")?;
         Self::at(folders.data_local_dir())
+    }
+
+    pub fn chosen_or_default(chosen: Option<PathBuf>) -> Result<Self> {
+        chosen.map_or_else(Self::platform_default, Self::at)
     }
 
     /// Makes the folder, for its owner alone, if it is missing.
@@ -85,6 +91,28 @@ impl DataDir {
     /// Files on their way in or out. Emptied at every start.
     pub fn scratch_dir(&self) -> PathBuf {
         self.0.join("axiom-tmp")
+    }
+
+    /// A new file in the scratch folder, deleted when dropped.
+    pub fn scratch_file(&self) -> io::Result<NamedTempFile> {
+        fs::create_dir_all(self.scratch_dir())?;
+        NamedTempFile::new_in(self.scratch_dir())
+    }
+
+    /// Whether writing to `path` would replace a file that an instance depends on.
+    pub fn owns(&self, path: &Path) -> bool {
+        let own = [
+            self.store_path(),
+            self.instance_path(),
+            self.identity_path(),
+            self.lock_path(),
+            self.secrets_path(),
+            self.staged_restore_path(),
+        ];
+        let real_folder =
+            |it: &Path| fs::canonicalize(std::path::absolute(it).ok()?.parent()?).ok();
+        own.iter()
+            .any(|it| it.file_name() == path.file_name() && real_folder(it) == real_folder(path))
     }
 
     /// The bytes in all of the folder's files.

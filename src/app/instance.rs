@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use subtle::ConstantTimeEq;
 
+use super::sample_data::SampleData;
 use crate::clock;
 use crate::event::Timestamp;
 
@@ -18,6 +19,7 @@ pub struct Instance {
     pub is_demo: bool,
     pub started_on: Timestamp,
     pub login_codes: LoginCodes,
+    pub sample_data: SampleData,
     restart_wanted: AtomicBool,
 }
 
@@ -29,6 +31,7 @@ impl Instance {
             is_demo,
             started_on: clock::now(),
             login_codes: LoginCodes::default(),
+            sample_data: SampleData::default(),
             restart_wanted: AtomicBool::new(false),
         }
     }

@@ -9,7 +9,9 @@ use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
 use tokio::runtime::Runtime;
 
-use super::{App, FolderLock, Instance, InstanceFile, Shutdown, identity, random_token};
+use super::{
+    App, FolderLock, Instance, InstanceFile, Retention, Shutdown, identity, random_token, restore,
+};
 use crate::api;
 
 /// How long requests, and then polls and deliveries, get to finish. The store survives being cut off.
@@ -37,7 +39,12 @@ pub fn run(
     let outcome = loop {
         let instance = Instance::new(url_of(&listener)?, token.clone(), options.is_demo);
         let session = Session::open(lock, instance)?;
+        // After a restore, the demo shows whatever the backup holds.
+        if options.is_demo && on_ready.is_some() {
+            session.instance.sample_data.load(&session.app)?;
+        }
         session.app.start()?;
+        Retention::keep_applying(session.app.clone())?;
         lock.announce(&InstanceFile {
             url: session.instance.url.clone(),
             token: token.clone(),
@@ -119,8 +126,13 @@ impl Session {
     fn open(lock: &FolderLock, instance: Instance) -> Result<Self> {
         let data_dir = lock.data_dir();
         let _ = fs::remove_dir_all(data_dir.scratch_dir());
+        restore::finish(lock)?;
+        let app = App::open(data_dir.clone())?;
+        if let Err(error) = instance.sample_data.resume(&app) {
+            tracing::warn!("{error:#}");
+        }
         Ok(Self {
-            app: App::open(data_dir.clone())?,
+            app,
             instance: Arc::new(instance),
         })
     }
@@ -149,6 +161,7 @@ impl Session {
         let (done, stopped) = std::sync::mpsc::channel();
         thread::spawn(move || {
             self.app.stop();
+            self.instance.sample_data.stop();
             drop(self);
             let _ = done.send(());
         });

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use ureq::http::{Method, Request};
+use ureq::http::{Method, Request, Response};
 
 use crate::api::ApiError;
 use crate::app::server::OneOffServer;
@@ -32,7 +32,11 @@ impl Client {
             "there is no data folder at {}; check --data-dir, or run `axiom` once to make it",
             data_dir.path().display()
         );
-        match Claim::wait(data_dir)? {
+        Self::through(Claim::wait(data_dir)?)
+    }
+
+    pub fn through(claim: Claim) -> Result<Self> {
+        match claim {
             Claim::Running(instance) => Ok(Self::remote(&instance.url, &instance.token)),
             Claim::Ours(lock) => {
                 let server = OneOffServer::start(lock)?;
@@ -43,6 +47,17 @@ impl Client {
                 })
             }
         }
+    }
+
+    /// The instance that runs in the folder, if one does.
+    pub fn running_instance(data_dir: &DataDir) -> Result<Option<InstanceFile>> {
+        if !data_dir.lock_path().exists() {
+            return Ok(None);
+        }
+        Ok(match Claim::wait(data_dir)? {
+            Claim::Running(instance) => Some(instance),
+            Claim::Ours(_) => None,
+        })
     }
 
     pub fn remote(url: &str, token: &str) -> Self {
@@ -77,7 +92,7 @@ impl Client {
         path: &str,
         headers: &[(&str, &str)],
         body: Vec<u8>,
-    ) -> Result<impl Read + use<>> {
+    ) -> Result<Reply> {
         // An instance is on loopback, and its token is not for a proxy or a redirect's target.
         let agent = ureq::Agent::config_builder()
             .proxy(None)
@@ -97,7 +112,7 @@ impl Client {
         let reply = (agent.run(request))
             .map_err(|error| anyhow!("Axiom does not answer at {}: {error}", self.url))?;
         let status = reply.status();
-        let body = Reply(reply.into_body().into_reader());
+        let body = Reply(reply.map(ureq::Body::into_reader));
         if status.is_success() {
             return Ok(body);
         }
@@ -123,13 +138,22 @@ pub fn segment(text: &str) -> String {
 }
 
 /// A reply's body, whose failure can never pass for our own output being closed.
-struct Reply<R>(R);
+pub struct Reply(Response<ureq::BodyReader<'static>>);
 
-impl<R: Read> Read for Reply<R> {
+impl Reply {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.0.headers().get(name)?.to_str().ok()
+    }
+}
+
+impl Read for Reply {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::Interrupted => error,
-            _ => io::Error::other(format!("Axiom's reply broke off: {error}")),
-        })
+        self.0
+            .body_mut()
+            .read(buffer)
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::Interrupted => error,
+                _ => io::Error::other(format!("Axiom's reply broke off: {error}")),
+            })
     }
 }

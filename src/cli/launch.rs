@@ -23,12 +23,15 @@ pub struct Args {
     /// Run on sample data, in a temporary folder unless --data-dir names one
     #[arg(long)]
     demo: bool,
+    /// Started by the login entry, so a failure is shown on the desktop in spite of --no-open
+    #[arg(long, hide = true)]
+    at_login: bool,
 }
 
 pub fn run(args: &Args, data_dir: Option<PathBuf>) -> Result<ExitCode> {
     let outcome = launch(args, data_dir);
     if let Err(error) = &outcome
-        && !args.no_open
+        && (args.at_login || !args.no_open)
         && !io::stderr().is_terminal()
     {
         desktop::alert(&format!("{error:#}"));
@@ -39,13 +42,12 @@ pub fn run(args: &Args, data_dir: Option<PathBuf>) -> Result<ExitCode> {
 fn launch(args: &Args, data_dir: Option<PathBuf>) -> Result<()> {
     let temporary;
     let data_dir = match data_dir {
-        Some(path) => DataDir::at(path)?,
         None if args.demo => {
             temporary = tempfile::TempDir::with_prefix("axiom-demo-")
                 .context("cannot make a temporary folder; pass --data-dir")?;
             DataDir::at(temporary.path())?
         }
-        None => DataDir::platform_default()?,
+        chosen => DataDir::chosen_or_default(chosen)?,
     };
     data_dir.make()?;
 

@@ -1,6 +1,7 @@
 //! Printing text that others wrote.
 
-use std::io;
+use std::fmt::Display;
+use std::io::{self, Write};
 
 /// `text` as one line that cannot steer a terminal.
 pub fn plain(text: &str) -> String {
@@ -17,4 +18,9 @@ pub fn plain_lines(text: &str) -> String {
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let cause = error.downcast_ref::<io::Error>();
     cause.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Prints one line of a result.
+pub fn say(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", plain(&line.to_string()))
 }

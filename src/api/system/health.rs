@@ -1,11 +1,18 @@
-//! One word for how the instance is doing.
+//! How the instance is doing, in one word and at length.
 
+use std::sync::Arc;
+
+use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::api::Json;
+use crate::api::sources::calling_out;
+use crate::api::{ApiResult, Json, blocking};
+use crate::app::App;
+use crate::app::diagnosis::{Finding, diagnose};
 use crate::clock;
 use crate::event::Timestamp;
+use crate::sources::HealthState;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct SystemHealth {
@@ -14,7 +21,8 @@ pub struct SystemHealth {
     pub timestamp: Timestamp,
 }
 
-/// `DEGRADED`: a source is failing or a delivery is exhausted. `DOWN`: the store cannot be read.
+/// `DEGRADED`: a source is failing, a delivery is exhausted, or the disk refuses writes.
+/// `DOWN`: the store cannot be read.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, strum::Display)]
 #[serde(rename_all = "UPPERCASE")]
 #[strum(serialize_all = "UPPERCASE")]
@@ -28,10 +36,31 @@ pub enum HealthStatus {
 #[utoipa::path(get, path = "/api/v1/system/health", tag = "system", responses(
     (status = 200, description = "The state, whichever it is", body = SystemHealth),
 ))]
-pub async fn get_health() -> Json<SystemHealth> {
+pub async fn get_health(State(app): State<Arc<App>>) -> Json<SystemHealth> {
+    let status = blocking(move || Ok(status_of(&app).ok())).await;
     Json(SystemHealth {
-        status: HealthStatus::Up,
+        status: status.ok().flatten().unwrap_or(HealthStatus::Down),
         version: env!("CARGO_PKG_VERSION").to_owned(),
         timestamp: clock::now(),
     })
+}
+
+fn status_of(app: &App) -> anyhow::Result<HealthStatus> {
+    let sources = app.sources.health()?;
+    let is_degraded = app.storage_failure().is_some()
+        || app.routing.exhausted_count()? > 0
+        || sources.iter().any(|it| it.state == HealthState::Failing);
+    Ok(if is_degraded {
+        HealthStatus::Degraded
+    } else {
+        HealthStatus::Up
+    })
+}
+
+/// Check the clock, the proxy and each enabled source, for `axiom doctor`.
+#[utoipa::path(post, path = "/internal/diagnosis", responses(
+    (status = 200, description = "What was found", body = Vec<Finding>),
+))]
+pub async fn diagnose_instance(State(app): State<Arc<App>>) -> ApiResult<Json<Vec<Finding>>> {
+    calling_out(app, |app| Ok(Json(diagnose(app)?))).await
 }

@@ -1,34 +1,36 @@
 //! The instance itself: its health, its data as a whole, and its life.
 
+mod backup;
 mod health;
+mod instance;
+mod packs;
+mod retention;
+mod sample_data;
 
 use std::sync::Arc;
 
-use axum::Extension;
-use axum::extract::State;
-use axum::http::StatusCode;
+pub use health::{HealthStatus, SystemHealth};
+pub use instance::InstanceFacts;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use health::{HealthStatus, SystemHealth};
-
-use crate::app::{App, Instance};
+use crate::app::App;
 
 pub fn routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
         .routes(routes!(health::get_health))
-        .routes(routes!(shut_down))
-}
-
-/// Stop Axiom cleanly.
-#[utoipa::path(post, path = "/api/v1/system/shutdown", tag = "system", responses(
-    (status = 202, description = "Axiom is stopping"),
-))]
-async fn shut_down(
-    State(app): State<Arc<App>>,
-    Extension(instance): Extension<Arc<Instance>>,
-) -> StatusCode {
-    instance.set_restart_wanted(false);
-    app.shutdown.request();
-    StatusCode::ACCEPTED
+        .routes(routes!(health::diagnose_instance))
+        .routes(routes!(retention::get_retention, retention::set_retention))
+        .routes(routes!(packs::export_pack))
+        .routes(routes!(packs::import_pack))
+        .routes(routes!(backup::download_backup))
+        .routes(routes!(backup::restore_backup))
+        .routes(routes!(instance::get_instance))
+        .routes(routes!(instance::get_autostart, instance::set_autostart))
+        .routes(routes!(instance::shut_down))
+        .routes(routes!(
+            sample_data::get_sample_data,
+            sample_data::load_sample_data,
+            sample_data::remove_sample_data
+        ))
 }

@@ -85,6 +85,13 @@ impl RouteKind {
         self.into()
     }
 
+    pub fn secret_names(&self) -> Vec<&str> {
+        match self {
+            Self::Webhook(route) => route.secret_names(),
+            _ => Vec::new(),
+        }
+    }
+
     pub(super) fn action(&self) -> &dyn Action {
         match self {
             Self::Webhook(route) => route,

@@ -3,4 +3,24 @@
 mod access;
 mod conventions;
 mod openapi;
+mod packs;
 mod secrets;
+
+use serde_json::Value;
+
+use crate::support::TestApp;
+
+/// What `axiom events` prints with these arguments.
+#[track_caller]
+fn printed_events(app: &TestApp, args: &[&str]) -> Vec<Value> {
+    let ran = app.cli(&[&["events"], args].concat());
+    ran.expect(0)
+        .lines()
+        .map(|it| serde_json::from_str(it).unwrap())
+        .collect()
+}
+
+#[track_caller]
+fn assert_says(text: &str, expected: &str) {
+    assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
+}

@@ -130,9 +130,13 @@ impl TestApp {
     }
 
     pub fn send(&self, method: &str, path: &str, body: &[u8]) -> Reply {
+        self.try_send(method, path, body)
+            .unwrap_or_else(|error| panic!("{method} {path}: {error}\n{}", self.output()))
+    }
+
+    pub fn try_send(&self, method: &str, path: &str, body: &[u8]) -> Result<Reply, ureq::Error> {
         let headers = [("Authorization", &*format!("Bearer {}", self.token))];
         request(method, &self.url_of(path), &headers, body)
-            .unwrap_or_else(|error| panic!("{method} {path}: {error}\n{}", self.output()))
     }
 
     /// A path is under `/api/v1` unless it starts with `/api/` or `/internal/`.

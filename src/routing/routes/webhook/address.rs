@@ -31,6 +31,11 @@ pub fn resolve(written: &str, secrets: &Secrets) -> Result<Url, String> {
     parse(&address).ok_or_else(|| format!("{written} {NOT_AN_ADDRESS}"))
 }
 
+pub fn secret_names(written: &str) -> impl Iterator<Item = &str> {
+    let references = written.split(REFERENCE).skip(1);
+    references.filter_map(|it| Some(it.split_once('}')?.0))
+}
+
 pub fn forget_secrets(written: &mut String) {
     if written.contains(REFERENCE) {
         REMOVED.clone_into(written);

@@ -96,6 +96,11 @@ impl Action for WebhookRoute {
 }
 
 impl WebhookRoute {
+    pub(super) fn secret_names(&self) -> Vec<&str> {
+        let key = self.secret_name.as_deref().filter(|it| !it.is_empty());
+        address::secret_names(&self.url).chain(key).collect()
+    }
+
     pub(in crate::routing) fn forget_secrets(&mut self) {
         self.secret_name = None;
         address::forget_secrets(&mut self.url);

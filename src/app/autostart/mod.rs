@@ -1,0 +1,51 @@
+//! Starting at login. The entry is the one thing that Axiom keeps outside its data folder.
+
+#[cfg(not(windows))]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
+#[cfg(not(windows))]
+use unix as platform;
+#[cfg(windows)]
+use windows as platform;
+
+use super::DataDir;
+
+pub fn is_enabled(data_dir: &DataDir) -> Result<bool> {
+    platform::exists(&entry_name(data_dir))
+}
+
+pub fn set_enabled(data_dir: &DataDir, enabled: bool) -> Result<()> {
+    let name = entry_name(data_dir);
+    if enabled {
+        let program = std::env::current_exe().context("cannot find this program's own path")?;
+        let (program, folder) = (text_of(&program)?, text_of(data_dir.path())?);
+        platform::add(
+            &name,
+            &[program, "--data-dir", folder, "--no-open", "--at-login"],
+        )
+    } else if platform::exists(&name)? {
+        platform::remove(&name)
+    } else {
+        Ok(())
+    }
+}
+
+/// Each data folder has an entry of its own.
+fn entry_name(data_dir: &DataDir) -> String {
+    if DataDir::platform_default().is_ok_and(|it| it.path() == data_dir.path()) {
+        return "axiom".to_owned();
+    }
+    let digest = Sha256::digest(data_dir.path().as_os_str().as_encoded_bytes());
+    format!("axiom-{}", hex::encode(&digest[..4]))
+}
+
+fn text_of(path: &Path) -> Result<&str> {
+    let text = path.to_str().filter(|it| !it.contains(char::is_control));
+    text.with_context(|| format!("a login entry cannot hold the path {path:?}; rename it"))
+}

@@ -1,0 +1,116 @@
+//! `axiom events`.
+
+mod format;
+
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+use ureq::http::Method;
+
+use super::client::{Client, Reply, segment};
+use crate::app::DataDir;
+use crate::clock;
+use crate::event::Timestamp;
+use crate::filter::Filter;
+use format::Format;
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+#[derive(clap::Args)]
+#[command(after_help = r#"Examples:
+  axiom events --since 2h --format table
+  axiom events --filter "event.type == 'issue.closed'" --format csv > closed.csv
+  axiom events --since now --follow"#)]
+pub struct Args {
+    /// Only the events that this expression matches
+    #[arg(long, value_name = "EXPR", value_parser = checked_filter)]
+    filter: Option<String>,
+    /// Only the events dated from then: 30m, 2h, 7d, now, 2026-10-21 or 2026-10-21T14:00Z
+    #[arg(long, value_name = "WHEN", value_parser = parse_when)]
+    since: Option<Timestamp>,
+    /// Go on printing events as they arrive; Axiom must be running
+    #[arg(long, short)]
+    follow: bool,
+    /// How to print them
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(args: Args, data_dir: &DataDir) -> Result<ExitCode> {
+    let client = if args.follow {
+        let instance = Client::running_instance(data_dir)?
+            .context("--follow needs a running instance; start one with `axiom`")?;
+        Client::remote(&instance.url, &instance.token)
+    } else {
+        Client::connect(data_dir)?
+    };
+    let filter = segment(args.filter.as_deref().unwrap_or_default());
+    let since = segment(&args.since.map(|it| it.to_string()).unwrap_or_default());
+    let path = format!("/internal/events/export?filter={filter}&since={since}");
+    let stored = client.send(Method::GET, &path, &[], Vec::new())?;
+    let last_id = stored
+        .header("last-event-id")
+        .unwrap_or_default()
+        .to_owned();
+
+    let mut output = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+    args.format.write_heading(&mut output)?;
+    for line in BufReader::with_capacity(BUFFER_BYTES, stored).lines() {
+        args.format.write_event(&mut output, &line?)?;
+    }
+    output.flush()?;
+    if args.follow {
+        let path = format!("/api/v1/stream/live?filter={filter}");
+        let live = client.send(
+            Method::GET,
+            &path,
+            &[("Last-Event-ID", &last_id)],
+            Vec::new(),
+        )?;
+        follow(live, &args, &mut output)?;
+        bail!("Axiom has stopped, so there is nothing more to follow");
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Axiom sends each event as one `data:` line.
+fn follow(live: Reply, args: &Args, output: &mut impl Write) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Dated {
+        timestamp: Timestamp,
+    }
+    for line in BufReader::new(live).lines() {
+        if let Some(json) = line?.strip_prefix("data:")
+            && Some(serde_json::from_str::<Dated>(json)?.timestamp) >= args.since
+        {
+            args.format.write_event(output, json.trim_start())?;
+            output.flush()?;
+        }
+    }
+    Ok(())
+}
+
+fn checked_filter(text: &str) -> Result<String, String> {
+    Filter::parse(text).map_err(|error| error.to_string())?;
+    Ok(text.to_owned())
+}
+
+/// A date or a time without an offset is in UTC, as every event's `timestamp` is.
+fn parse_when(text: &str) -> Result<Timestamp, String> {
+    let (text, now) = (text.trim(), clock::now());
+    let zoned = if text == "now" {
+        return Ok(now);
+    } else if let Ok(instant) = text.parse::<Timestamp>() {
+        return Ok(instant);
+    } else if let Ok(span) = text.parse::<jiff::Span>() {
+        (jiff::Timestamp::from(now).to_zoned_datetime(TimeZone::UTC)).checked_sub(span.abs())
+    } else {
+        (text.parse::<jiff::civil::DateTime>()).and_then(|it| it.to_zoned_datetime(TimeZone::UTC))
+    };
+    zoned
+        .map(|it| it.timestamp().into())
+        .map_err(|_| "write 30m, 2h, 7d, now, 2026-10-21 or 2026-10-21T14:00Z".to_owned())
+}

@@ -1,0 +1,67 @@
+//! `axiom status`.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use indicatif::DecimalBytes;
+
+use super::client::Client;
+use super::output::say;
+use crate::api::system::{InstanceFacts, SystemHealth};
+use crate::app::DataDir;
+use crate::sources::{HealthState, SourceHealth};
+
+pub fn run(data_dir: &DataDir) -> Result<ExitCode> {
+    let Some(instance) = Client::running_instance(data_dir)? else {
+        say("Axiom is not running.")?;
+        if data_dir.store_path().exists() {
+            describe_data(&Client::connect(data_dir)?)?;
+        } else {
+            say(format_args!(
+                "Data folder: {} (no data yet)",
+                data_dir.path().display()
+            ))?;
+        }
+        return Ok(ExitCode::FAILURE);
+    };
+    let client = Client::quick(&instance);
+    let SystemHealth {
+        status, version, ..
+    } = client.get("/api/v1/system/health")?;
+    say(format_args!(
+        "Axiom {version} is running at {} (process {}).",
+        instance.url, instance.pid
+    ))?;
+    say(format_args!("Health: {status}"))?;
+    describe_data(&client)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe_data(client: &Client) -> Result<()> {
+    let facts: InstanceFacts = client.get("/internal/instance")?;
+    let size = DecimalBytes(facts.data_size_bytes);
+    say(format_args!("Data folder: {} ({size})", facts.data_dir))?;
+    say(format_args!("Events: {}", facts.event_count))?;
+    for source in client.get::<Vec<SourceHealth>>("/api/v1/event-sources/health")? {
+        let state = match (source.state, source.last_success_at) {
+            (HealthState::Disabled, _) => "disabled".to_owned(),
+            (HealthState::Failing, _) => {
+                format!("failing. {}", source.last_error.unwrap_or_default())
+            }
+            (HealthState::Healthy, Some(time)) => format!("healthy, last polled {time}"),
+            (HealthState::Healthy | HealthState::NeverPolled, _) => "never polled".to_owned(),
+        };
+        say(format_args!("Source {}: {state}", source.id))?;
+    }
+    Ok(report_missing_secrets(&facts)?)
+}
+
+pub fn report_missing_secrets(facts: &InstanceFacts) -> io::Result<()> {
+    facts.missing_secrets.iter().try_for_each(|secret| {
+        let (name, users) = (&secret.name, secret.used_by.join(", "));
+        say(format_args!(
+            "The secret {name} is missing ({users}); enter it under Settings."
+        ))
+    })
+}

@@ -1,0 +1,43 @@
+//! `axiom stop`.
+
+use std::process::ExitCode;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use ureq::http::Method;
+
+use super::client::Client;
+use super::output::say;
+use crate::app::{Claim, DataDir};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+
+pub fn run(data_dir: &DataDir) -> Result<ExitCode> {
+    let Some(instance) = Client::running_instance(data_dir)? else {
+        say("Axiom is not running.")?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    Client::quick(&instance).send(Method::POST, "/api/v1/system/shutdown", &[], Vec::new())?;
+    let asked = Instant::now();
+    while !has_ended(data_dir, instance.pid) {
+        let pid = instance.pid;
+        ensure!(
+            asked.elapsed() < PATIENCE,
+            "Axiom has not stopped; end process {pid}"
+        );
+        thread::sleep(LOOK_EVERY);
+    }
+    say("Axiom has stopped.")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn has_ended(data_dir: &DataDir, pid: u32) -> bool {
+    match Claim::attempt(data_dir) {
+        Ok(None) => false,
+        Ok(Some(Claim::Running(instance))) => instance.pid != pid,
+        // The demo takes its temporary folder with it.
+        Ok(Some(Claim::Ours(_))) | Err(_) => true,
+    }
+}

@@ -1,0 +1,144 @@
+use serde_json::{Value, json};
+
+use super::assert_says;
+use crate::support::TestApp;
+
+const IMPORT: &str = "/system/packs/import";
+
+fn pack() -> Value {
+    json!({
+        "eventSources": [{
+            "id": "work", "name": "Équipe 世界", "sourceType": "jira", "enabled": true,
+            "baseUrl": "http://127.0.0.1:1", "secretName": "WORK_TOKEN",
+            "configuration": {"projects": ["WEB"], "email": "ana@example.com"},
+        }],
+        "subscriptions": [{
+            "name": "Closed", "enabled": true, "eventTypes": ["issue.closed"],
+            "processEventsFrom": "2020-01-01T00:00:00Z",
+            "routing": [{"type": "webhook", "url": "${secret:HOOK}", "secretName": "KEY"}],
+        }],
+    })
+}
+
+fn export(app: &TestApp) -> Value {
+    let mut pack = app.post("/system/packs/export", json!({})).expect(200);
+    assert!(pack["metadata"].take()["exportedOn"].is_string());
+    pack
+}
+
+#[test]
+fn everything_arrives_disabled_and_without_secrets() {
+    let (from, to) = (TestApp::start(), TestApp::start());
+    let (mut source, subscription) = (
+        pack()["eventSources"][0].take(),
+        pack()["subscriptions"][0].take(),
+    );
+    source["enabled"] = false.into();
+    from.post(
+        "/secrets",
+        json!({"name": "WORK_TOKEN", "value": "hunter2"}),
+    )
+    .expect(201);
+    from.post("/event-sources", source).expect(201);
+    from.post("/subscriptions", subscription).expect(201);
+    let facts = from.get("/internal/instance").expect(200);
+    assert_eq!(
+        facts["missingSecrets"],
+        json!([{"name": "HOOK", "usedBy": ["Closed"]}, {"name": "KEY", "usedBy": ["Closed"]}])
+    );
+    let mut exported = export(&from);
+    assert!(!exported.to_string().contains("hunter2"));
+    exported["eventSources"][0]["enabled"] = true.into();
+
+    let report = to.post(IMPORT, exported).expect(200);
+    assert_eq!(
+        (&report["eventSources"], &report["subscriptions"]),
+        (&json!(1), &json!(1))
+    );
+    let arrived = export(&to);
+    for secret in ["WORK_TOKEN", "HOOK", "KEY"] {
+        assert_says(&report["warnings"].to_string(), secret);
+        assert!(!arrived.to_string().contains(secret), "{arrived}");
+    }
+    let subscription = &to.get("/subscriptions").expect(200)["items"][0];
+    assert_eq!(subscription["enabled"], false);
+    assert_eq!(subscription["eventTypes"], json!(["issue.closed"]));
+    assert_eq!(subscription["processEventsFrom"], subscription["createdOn"]);
+    assert_eq!(arrived["eventSources"][0]["enabled"], false);
+    assert_eq!(
+        arrived["eventSources"][0]["configuration"],
+        pack()["eventSources"][0]["configuration"]
+    );
+}
+
+#[test]
+fn it_imports_the_same_however_an_editor_saved_it() {
+    let app = TestApp::start();
+    let text = format!("{:#}\n", json!({"eventSources": pack()["eventSources"]}));
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for bytes in [
+        text.replace("  ", "\t").into_bytes(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into_bytes(),
+    ] {
+        app.send("POST", IMPORT, &bytes).expect(200);
+        assert_eq!(
+            app.get("/event-sources/work").expect(200)["name"],
+            "Équipe 世界"
+        );
+        app.delete("/event-sources/work").expect(204);
+    }
+    let latin1 = b"{\n\"metadata\": {\"name\": \"\xc9quipe\"}}";
+    assert_says(
+        &app.send("POST", IMPORT, latin1).error(400),
+        "line 2 is not UTF-8",
+    );
+}
+
+#[test]
+fn a_refused_pack_changes_nothing() {
+    let app = TestApp::start();
+    app.post("/subscriptions", json!({"name": "Taken"}))
+        .expect(201);
+    let before = export(&app);
+    let source = pack()["eventSources"][0].take();
+    for (pointer, value, status, expected) in [
+        (
+            "/subscriptions/0/name",
+            json!("Taken"),
+            409,
+            "subscriptions[0].name: ",
+        ),
+        (
+            "/subscriptions/0/name",
+            json!(" "),
+            400,
+            "subscriptions[0].name: ",
+        ),
+        (
+            "/subscriptions/0/eventTypes/0",
+            json!("issue.shut"),
+            400,
+            "subscriptions[0].eventTypes[0]: ",
+        ),
+        (
+            "/eventSources/0/baseUrl",
+            json!("example.com"),
+            400,
+            "eventSources[0].baseUrl: ",
+        ),
+        (
+            "/eventSources",
+            json!([source, source]),
+            409,
+            "eventSources[1].id: ",
+        ),
+        ("", json!({"name": "package.json"}), 400, "it is no pack"),
+    ] {
+        let mut pack = pack();
+        *pack.pointer_mut(pointer).unwrap() = value;
+        assert_says(&app.post(IMPORT, pack).error(status), expected);
+        assert_eq!(export(&app), before);
+    }
+}
