@@ -55,6 +55,8 @@ enum Command {
     Events(events::Args),
     /// Poll one source now, or all that are enabled
     Poll(poll::Args),
+    /// Validate events, and release, check and compare versioned schemas
+    Schemas(schemas::Args),
     /// Write a consistent copy of all events and settings, without secrets
     Backup(backup::Args),
     /// Replace all events and settings with a backup's, keeping the old ones
@@ -101,6 +103,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     match command {
         Command::Events(args) => events::run(args, &data_dir()?),
         Command::Poll(args) => poll::run(args, &data_dir()?),
+        Command::Schemas(args) => schemas::run(args),
         Command::Backup(args) => backup::run(args, &data_dir()?),
         Command::Restore(args) => restore::run(args, &data_dir()?),
         Command::Status => status::run(&data_dir()?),

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -23,7 +23,6 @@ pub struct Registry {
 struct Entry {
     uri: String,
     description: String,
-    schema: OnceLock<Option<Value>>,
     shape: Mutex<Option<Arc<Shape>>>,
     /// Grows to the number of threads that validate this type at once.
     idle_validators: Mutex<Vec<Validator>>,
@@ -55,7 +54,6 @@ impl Registry {
             let entry = Entry {
                 uri: assembled.uri,
                 description: assembled.description,
-                schema: OnceLock::new(),
                 shape: Mutex::default(),
                 idle_validators: Mutex::default(),
             };
@@ -102,31 +100,16 @@ impl Registry {
         &self.entries[event_type.name()].uri
     }
 
-    /// A type's assembled schema, which is kept from then on.
-    pub fn schema(&self, event_type: &str) -> Option<&Value> {
-        let entry = self.entries.get(event_type)?;
-        entry
-            .schema
-            .get_or_init(|| self.assemble(event_type))
-            .as_ref()
-    }
-
     /// A type's assembled schema, made afresh and not kept.
     pub fn assemble(&self, event_type: &str) -> Option<Value> {
-        let assembled = self.files.assembler().ok()?.assemble(event_type).ok()?;
-        Some(assembled.with_example().json)
+        Some(self.assembled(event_type).ok()?.with_example().json)
     }
 
     /// A type's constraints, kept until [`Self::release_idle`].
     pub fn shape(&self, event_type: EventType) -> Option<Arc<Shape>> {
         let mut shape = self.entries.get(event_type.name())?.shape.lock();
         if shape.is_none() {
-            let assembled = self
-                .files
-                .assembler()
-                .ok()?
-                .assemble(event_type.name())
-                .ok()?;
+            let assembled = self.assembled(event_type.name()).ok()?;
             *shape = shape_of(&assembled).ok().map(Arc::new);
         }
         shape.clone()
@@ -147,8 +130,12 @@ impl Registry {
         }
     }
 
+    fn assembled(&self, event_type: &str) -> Result<Assembled, Fault> {
+        self.files.assembler()?.assemble(event_type)
+    }
+
     fn compile(&self, event_type: &str) -> Result<Validator, Fault> {
-        let assembled = self.files.assembler()?.assemble(event_type)?;
+        let assembled = self.assembled(event_type)?;
         Validator::compile(&shape_of(&assembled)?)
             .map_err(|problem| Fault::new(assembled.document.name, problem))
     }

@@ -13,6 +13,21 @@ pub fn registry() -> &'static Registry {
     &REGISTRY
 }
 
+/// A type's schema as the API serves it.
+pub fn assembled(event_type: &str) -> &'static Value {
+    static SCHEMAS: LazyLock<HashMap<&str, Value>> = LazyLock::new(|| {
+        let names = EventType::ALL.iter().map(|it| it.name());
+        names
+            .map(|name| (name, registry().assemble(name).unwrap()))
+            .collect()
+    });
+    &SCHEMAS[event_type]
+}
+
+pub fn example(event_type: &str) -> Value {
+    assembled(event_type)["examples"][0].clone()
+}
+
 /// Asserts that a whole event, typed or as JSON, is valid under the registry and under the
 /// `jsonschema` crate, and that the two agree on its mutations.
 ///
@@ -50,8 +65,7 @@ pub fn assert_valid_event(event: &impl Serialize) {
 
 fn judge(event_type: EventType) -> &'static jsonschema::Validator {
     static JUDGES: LazyLock<HashMap<EventType, jsonschema::Validator>> = LazyLock::new(|| {
-        let compile =
-            |it: &EventType| jsonschema::draft202012::new(registry().schema(it.name()).unwrap());
+        let compile = |it: &EventType| jsonschema::draft202012::new(assembled(it.name()));
         EventType::ALL
             .iter()
             .map(|it| (*it, compile(it).unwrap()))

@@ -1,6 +1,17 @@
 //! The registry, its drift guards, and the tools for versioned schemas.
 
+mod check;
+mod compatibility;
+mod drift;
+mod generate;
 mod judge;
+mod keywords;
+mod own_repository;
+mod promises;
+mod references;
 mod registry;
+mod routes;
+mod scratch;
+mod validate;
 
 pub use judge::{assert_valid_event, registry};

@@ -4,11 +4,7 @@ use axiom::internals::event::EventType;
 use axiom::internals::schema::{EventFiles, Registry};
 use serde_json::{Value, json};
 
-use super::{assert_valid_event, registry};
-
-pub fn example(event_type: &str) -> Value {
-    registry().schema(event_type).unwrap()["examples"][0].clone()
-}
+use super::judge::{assert_valid_event, example, registry};
 
 /// Sets one member of a type's example, or removes it, and compares the errors.
 #[track_caller]

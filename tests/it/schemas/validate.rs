@@ -1,0 +1,136 @@
+//! `axiom schemas validate`.
+
+use serde_json::json;
+
+use super::judge::example;
+use super::scratch::{Outcome, Scratch, build_finished, savings};
+
+fn validate(input: impl AsRef<[u8]>) -> Outcome {
+    Scratch::new().pipe(input.as_ref(), "validate -")
+}
+
+#[test]
+fn every_layout_reads_the_same_however_it_was_saved() {
+    let mut bad = example("issue.closed");
+    bad["payload"]["issue"]["state"] = json!("fermé");
+    let good = example("push");
+    let folder = Scratch::new();
+    for text in [
+        format!("{good}\n{bad}\n"),
+        format!("{good}\n\u{feff}{bad}"),
+        format!("{good:#}\n{bad:#}\n"),
+        json!([good, bad]).to_string(),
+        format!("{:#}", json!([good, bad])),
+    ] {
+        for bytes in savings(&text) {
+            folder.write("events.json", bytes);
+            let expected = [
+                "$.payload.issue.state: must be one of [open, closed]",
+                "1 of 2 events invalid.",
+            ];
+            folder.run("validate events.json").fails(&expected);
+        }
+    }
+    validate(format!("{good:#}")).passes(&["1 event valid."]);
+    validate("\n").passes(&["0 events valid.", "warning: stdin holds no events"]);
+    folder
+        .run("validate gone.json")
+        .fails(&["cannot open gone.json"]);
+}
+
+#[test]
+fn a_syntax_error_names_its_line() {
+    let good = example("push");
+    validate(format!("\n{good}\n{{\"id\": \n\n{good}\nhello\n")).fails(&[
+        "stdin: line 3: not valid JSON: EOF",
+        "stdin: line 6: not valid JSON: expected value at column 1",
+        "2 of 4 events invalid.",
+    ]);
+    validate("\n\n{\n  \"a\": 1\n  \"b\": 2\n}")
+        .fails(&["stdin: line 5: not valid JSON", "starts on line 3"]);
+    validate(format!("[\n{good},\n]")).fails(&["stdin: line 3: not valid JSON: trailing comma"]);
+    for document in [format!("{good:#}"), format!("[\n{good:#}]")] {
+        validate(format!("// exported\n{document}"))
+            .fails(&["line 1: not valid JSON", "1 of 2 events invalid."]);
+    }
+    validate(b"{\"a\": \"caf\xe9\"}").fails(&["line 1", "save the file as UTF-8"]);
+    validate(format!("{good}\n{}", "[".repeat(10_000)))
+        .fails(&["line 2: not valid JSON: recursion limit"]);
+}
+
+#[test]
+fn an_event_is_held_to_its_own_schema_version() {
+    let repository = Scratch::new();
+    repository.release(&build_finished("1.0.0"));
+    let mut second = build_finished("2.0.0");
+    second["required"] = json!(["seconds"]);
+    repository.release(&second);
+    let run = |uri: &str| {
+        let events = format!(
+            "{}\n{}",
+            example("push"),
+            json!({"$schema": uri, "status": "passed"})
+        );
+        repository.pipe(events.as_bytes(), "validate - --schema-dir .")
+    };
+    run("/ci/build/finished/1.0.0").passes(&["2 events valid."]);
+    run("/ci/build/finished/2.0.0").fails(&["line 2: $.seconds: is required"]);
+    run("/ci/build/finished/latest").fails(&["line 2: $.seconds: is required"]);
+    run("/ci/build/finished/3.0.0").fails(&["is not among Axiom's schemas or in --schema-dir"]);
+    run("/axiom/push/9.0.0").fails(&["is not among"]);
+    run("/../ci/build/finished/1.0.0").fails(&["leaves the repository"]);
+
+    let event = json!({"$schema": "/ci/build/finished/1.0.0", "status": "passed"}).to_string();
+    repository
+        .pipe(event.as_bytes(), "validate -")
+        .fails(&["is not among"]);
+}
+
+#[test]
+fn what_is_no_event_is_refused() {
+    validate("{}\n7\n").fails(&[
+        "line 1: $.$schema: must name the event's schema",
+        "line 2: $: an event must be a JSON object",
+    ]);
+}
+
+#[test]
+fn quoted_text_cannot_drive_the_terminal() {
+    let mut event = example("push");
+    event["\u{1b}[2J"] = json!(1);
+    let outcome = validate(event.to_string());
+    outcome.fails(&["is not allowed"]);
+    assert!(!outcome.text.contains('\u{1b}'));
+}
+
+/// A pipe holds little, so by the time a write returns the program has read nearly all of it.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_million_lines_take_flat_memory() {
+    use std::io::Write;
+
+    let repository = Scratch::new();
+    repository.write("a/1.0.0.json", r#"{"required": ["$schema"]}"#);
+    let mut child = repository
+        .command("validate - --schema-dir .")
+        .spawn()
+        .unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let tenth = "{\"$schema\":\"/a/1.0.0\"}\n".repeat(100_000);
+    let peaks_in_kb: Vec<u64> = (0..10)
+        .map(|_| {
+            stdin.write_all(tenth.as_bytes()).unwrap();
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let mut words = status
+                .split_whitespace()
+                .skip_while(|word| *word != "VmHWM:");
+            words.nth(1).unwrap().parse().unwrap()
+        })
+        .collect();
+    drop(stdin);
+    assert_eq!(
+        child.wait_with_output().unwrap().stdout,
+        b"1000000 events valid.\n"
+    );
+    assert!(peaks_in_kb[9] < peaks_in_kb[0] + 2000, "{peaks_in_kb:?}");
+}
