@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Lints the release workflow and the packaging scripts that it runs.
+set -euo pipefail
+
+tools=$CI_CACHE/workflow-linters
+[[ -x $tools/bin/actionlint ]] || micromamba create -qy -p "$tools" -c conda-forge actionlint shellcheck
+export PATH=$tools/bin:$PATH
+
+actionlint .github/workflows/*.yml
+shellcheck --external-sources --source-path=SCRIPTDIR packaging/*.sh packaging/*/*.sh packaging/macos/launch
+python -c 'import plistlib; plistlib.load(open("packaging/macos/Info.plist", "rb"))'
