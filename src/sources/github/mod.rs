@@ -1,6 +1,52 @@
 //! The GitHub source: issues, pull requests, pushes, branches, tags and releases, read over REST.
 
 pub mod cli_login;
+mod client;
+mod configuration;
+mod connection;
 pub mod normalize;
+mod polling;
 pub mod site;
 pub mod wire;
+
+use url::Url;
+
+use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
+use site::Site;
+
+pub struct GithubConnector;
+
+impl Connector for GithubConnector {
+    fn check_configuration(&self, source: &NewSource, tested: bool) -> Result<Vec<String>, String> {
+        let repositories = configuration::repositories(source)?;
+        if repositories.is_empty() && !tested {
+            return Err(
+                r#"configuration.repositories: name at least one, as in ["owner/repo"]"#.to_owned(),
+            );
+        }
+        Ok(repositories)
+    }
+
+    fn site(&self, base_url: &Url) -> String {
+        Site::from_base_url(base_url.as_str()).map_or_else(|_| base_url.to_string(), |it| it.web)
+    }
+
+    fn default_token_names(&self, source: &NewSource) -> &'static [&'static str] {
+        match Site::from_base_url(&source.base_url) {
+            Ok(site) if site.is_hosted_by_github => &["GH_TOKEN", "GITHUB_TOKEN"],
+            _ => &[],
+        }
+    }
+
+    fn time_step_millis(&self) -> i64 {
+        1000
+    }
+
+    fn test(&self, access: &Access) -> Result<ConnectionReport, PollError> {
+        Ok(connection::test(access)?)
+    }
+
+    fn poll(&self, poll: &Poll) -> Result<(), PollError> {
+        Ok(polling::run(poll)?)
+    }
+}

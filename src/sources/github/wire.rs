@@ -56,6 +56,64 @@ impl Item {
     }
 }
 
+/// A row of the list of issues or of pull requests.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged)]
+pub enum ListedItem {
+    Whole(Box<Item>),
+    Unreadable {
+        number: u64,
+        #[serde(default, deserialize_with = "lenient")]
+        updated_at: Option<Timestamp>,
+    },
+}
+
+impl ListedItem {
+    pub fn updated_at(&self) -> Option<Timestamp> {
+        match self {
+            Self::Whole(item) => Some(item.updated_at),
+            Self::Unreadable { updated_at, .. } => *updated_at,
+        }
+    }
+}
+
+/// A row of a repository's list of issue events, comments or review comments.
+#[derive(Debug, Clone, Deserialize)]
+pub struct ItemTrace {
+    event: Option<String>,
+    created_at: Option<Timestamp>,
+    updated_at: Option<Timestamp>,
+    issue: Option<ItemNumber>,
+    issue_url: Option<String>,
+    pull_request_url: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct ItemNumber {
+    number: u64,
+}
+
+impl ItemTrace {
+    pub fn time(&self) -> Option<Timestamp> {
+        self.updated_at.or(self.created_at)
+    }
+
+    pub fn item_number(&self) -> Option<u64> {
+        self.issue.as_ref().map(|issue| issue.number).or_else(|| {
+            let url = self.issue_url.as_ref().or(self.pull_request_url.as_ref())?;
+            url.rsplit('/').next()?.parse().ok()
+        })
+    }
+
+    /// Whether it is of a common kind that changes nothing about its item.
+    pub fn is_bystander(&self) -> bool {
+        matches!(
+            self.event.as_deref(),
+            Some("mentioned" | "referenced" | "subscribed" | "unsubscribed")
+        )
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Branch {
     #[serde(rename = "ref")]

@@ -1,0 +1,117 @@
+//! Requests to GitHub's REST API, sent one at a time as GitHub asks.
+
+mod failure;
+mod pages;
+
+use std::cell::Cell;
+
+use serde::de::DeserializeOwned;
+use url::Url;
+
+pub use failure::Failure;
+pub use pages::PageMark;
+
+use super::site::Site;
+use crate::event::Timestamp;
+use crate::sources::http::{self, Reply};
+use crate::sources::{Access, PollError};
+
+const API_VERSION: &str = "2022-11-28";
+/// After this many requests in a row with no answer, the network is taken to be down.
+const MOST_SILENCES: u32 = 3;
+
+pub struct Client<'a> {
+    pub site: Site,
+    access: &'a Access,
+    http: http::Client,
+    silences: Cell<u32>,
+}
+
+pub struct Fetched<T> {
+    pub body: T,
+    /// Where it came from, after any redirects.
+    pub url: Url,
+    pub etag: Option<String>,
+    pub next: Option<Url>,
+    /// When it was sent, by the server's clock.
+    pub seen_at: Timestamp,
+    /// How many seconds GitHub asks to be left before the next request for it.
+    pub poll_interval: Option<u64>,
+}
+
+impl<'a> Client<'a> {
+    pub fn new(access: &'a Access) -> Result<Self, Failure> {
+        let site = Site::from_base_url(&access.source.base_url).map_err(Failure::other)?;
+        let mut headers = vec![
+            ("Accept", "application/vnd.github+json".to_owned()),
+            ("X-GitHub-Api-Version", API_VERSION.to_owned()),
+        ];
+        headers.extend((access.token()).map(|token| ("Authorization", format!("Bearer {token}"))));
+        let http = access.client(&Url::parse(&site.api)?, headers);
+        Ok(Self {
+            site,
+            access,
+            http: http.with_rate_limit(failure::rate_limit),
+            silences: Cell::new(0),
+        })
+    }
+
+    /// Whether it has only the 60 requests an hour that GitHub gives to those without a token.
+    pub fn has_anonymous_limit(&self) -> bool {
+        self.site.is_hosted_by_github && self.access.token().is_none()
+    }
+
+    /// `path` follows the API's root, and may have a query.
+    pub fn url(&self, path: &str) -> Result<Url, Failure> {
+        Ok(Url::parse(&format!("{}/{path}", self.site.api))?)
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, url: &Url) -> Result<Fetched<T>, Failure> {
+        self.read(self.send(url, None)?)
+    }
+
+    /// `None` if it still has that ETag, which costs nothing against a token's rate limit.
+    pub fn get_if_changed<T: DeserializeOwned>(
+        &self,
+        url: &Url,
+        etag: Option<&str>,
+    ) -> Result<Option<Fetched<T>>, Failure> {
+        match self.send(url, etag)? {
+            Reply { status: 304, .. } if etag.is_some() => Ok(None),
+            reply => self.read(reply).map(Some),
+        }
+    }
+
+    fn send(&self, url: &Url, etag: Option<&str>) -> Result<Reply, Failure> {
+        let condition = etag.map(|etag| ("If-None-Match", etag));
+        let sent = self.http.get(url, condition.as_slice());
+        let is_silence = matches!(sent, Err(PollError::Unreachable(_)));
+        self.silences.set(if is_silence {
+            self.silences.get() + 1
+        } else {
+            0
+        });
+        sent.map_err(|error| {
+            if error.ends_the_poll() || self.silences.get() >= MOST_SILENCES {
+                Failure::Fatal(error)
+            } else {
+                Failure::other(error)
+            }
+        })
+    }
+
+    fn read<T: DeserializeOwned>(&self, reply: Reply) -> Result<Fetched<T>, Failure> {
+        if reply.status != 200 {
+            return Err(Failure::of_status(&reply, self.access.token().is_some()));
+        }
+        Ok(Fetched {
+            body: serde_json::from_slice(&reply.body)
+                .map_err(|error| Failure::of_body(&reply, &error))?,
+            etag: reply.header("etag").map(str::to_owned),
+            next: pages::next_link(&reply),
+            seen_at: self.access.server_now(),
+            poll_interval: (reply.header("x-poll-interval")).and_then(|it| it.parse().ok()),
+            url: reply.url,
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! Pushes, and the creation and deletion of branches. A push also synchronizes the pull requests
+//! from its branch, so each is remembered by branch.
+
+use serde::{Deserialize, Serialize};
+
+use super::queue;
+use super::repository::RepositoryPoll;
+use super::walk::{List, Role, walk};
+use crate::event::Timestamp;
+use crate::sources::Item as Commit;
+use crate::sources::github::client::Failure;
+use crate::sources::github::normalize::{MAX_COMMITS, activity_event, activity_key, digest};
+use crate::sources::github::wire::{Activity, Comparison, Item};
+
+const LIST: List<'static, Activity> = List {
+    path: "/activity?per_page=100",
+    role: Role::Essential,
+    time_of: |row| Some(row.timestamp),
+};
+/// Remembered as true while the site, or the token, has no list of activity.
+const IS_UNAVAILABLE: &str = "activity-is-unavailable";
+
+/// A pull request from one of the repository's own branches.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Follower {
+    number: u64,
+    closed_at: Option<Timestamp>,
+}
+
+/// Queues the new rows.
+pub fn find(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
+    let outcome = walk(repository, &LIST, |row, _| note(repository, &row));
+    let status = outcome.as_ref().err().and_then(Failure::status);
+    let is_refused = matches!(status, Some(403 | 404));
+    if (outcome.is_ok() || is_refused) && is_refused != is_unavailable(repository)? {
+        (repository.poll).remember(repository.key(IS_UNAVAILABLE), &is_refused)?;
+    }
+    match status {
+        Some(404) => {
+            repository.warn("The site lists no activity, so pushes and branches give no events.");
+            Ok(())
+        }
+        // The repository is empty.
+        Some(409) => Ok(()),
+        _ => outcome,
+    }
+}
+
+/// Stores the queued rows, oldest first.
+pub fn work_off(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
+    let mut done = 0;
+    repository.each_remembered(&repository.key("activity/"), None, |row: Activity| {
+        repository.progress("reading pushes", done, None);
+        done += 1;
+        let comparison = commits_of(repository, &row)?;
+        let event = activity_event(repository.context(), &row, comparison.as_ref());
+        let commit = repository.commit_of(event.into_iter().collect());
+        (repository.poll).submit(commit.forget(queued_key(repository, &row)))?;
+        Ok(true)
+    })
+}
+
+/// The pushes to a pull request's head, if that is a branch of this repository.
+pub fn of_head(
+    repository: &RepositoryPoll<'_>,
+    item: &Item,
+) -> Result<Option<Vec<Activity>>, Failure> {
+    let Some(branch) = item.head_branch_in(repository.id()) else {
+        return Ok(None);
+    };
+    if is_unavailable(repository)? {
+        return Ok(None);
+    }
+    let prefix = branch_prefix(repository, "pushes", branch);
+    let after = format!("{prefix}{}", in_order(item.created_at, 0));
+    let mut pushes = Vec::new();
+    repository.each_remembered(&prefix, Some(after), |row: Activity| {
+        let is_in_time = is_open_at(closed_at(item), row.timestamp);
+        pushes.extend(is_in_time.then_some(row));
+        Ok(is_in_time)
+    })?;
+    Ok(Some(pushes))
+}
+
+/// Adds to `commit` that a push to the item's head is a reason to read it again.
+pub fn follow_head(
+    repository: &RepositoryPoll<'_>,
+    commit: Commit,
+    item: &Item,
+) -> Result<Commit, Failure> {
+    let Some(branch) = item.head_branch_in(repository.id()) else {
+        return Ok(commit);
+    };
+    let prefix = branch_prefix(repository, "followers", branch);
+    let follower = Follower {
+        number: item.number,
+        closed_at: closed_at(item),
+    };
+    Ok(commit.remember(format!("{prefix}{}", item.number), &follower)?)
+}
+
+fn note(repository: &RepositoryPoll<'_>, row: &Activity) -> Result<(), Failure> {
+    let poll = repository.poll;
+    let Some((key, branch)) = activity_key(row).zip(row.branch()) else {
+        return Ok(());
+    };
+    if row.timestamp < repository.since
+        || poll.is_stored(&repository.context().source_event_id(&key))?
+    {
+        return Ok(());
+    }
+    let mut commit = Commit::default().remember(queued_key(repository, row), row)?;
+    if row.is_push() {
+        let followers = branch_prefix(repository, "followers", branch);
+        repository.each_remembered(&followers, None, |pull: Follower| {
+            if is_open_at(pull.closed_at, row.timestamp) {
+                queue::add(repository, pull.number, |task| {
+                    (task.is_pull, task.must_read) = (true, true);
+                })?;
+            }
+            Ok(true)
+        })?;
+        let prefix = branch_prefix(repository, "pushes", branch);
+        commit = commit.remember(format!("{prefix}{}", in_order(row.timestamp, row.id)), row)?;
+    }
+    Ok(poll.submit(commit)?)
+}
+
+fn commits_of(
+    repository: &RepositoryPoll<'_>,
+    row: &Activity,
+) -> Result<Option<Comparison>, Failure> {
+    let is_commit = |sha: &&str| {
+        sha.bytes().all(|it| it.is_ascii_alphanumeric()) && sha.bytes().any(|it| it != b'0')
+    };
+    let range =
+        (row.before.as_deref().filter(is_commit)).zip(row.after.as_deref().filter(is_commit));
+    let Some((before, after)) = range.filter(|_| row.is_push()) else {
+        return Ok(None);
+    };
+    let url = repository.url(&format!(
+        "/compare/{before}...{after}?per_page={MAX_COMMITS}"
+    ))?;
+    match repository.client.get(&url) {
+        Ok(found) => Ok(Some(found.body)),
+        Err(failure) => {
+            let cause = failure.unless_fatal()?;
+            repository.warn(format_args!(
+                "A push is stored without its commits: {cause}"
+            ));
+            Ok(None)
+        }
+    }
+}
+
+fn is_unavailable(repository: &RepositoryPoll<'_>) -> Result<bool, Failure> {
+    let remembered = repository.poll.recall(&repository.key(IS_UNAVAILABLE))?;
+    Ok(remembered.unwrap_or(false))
+}
+
+fn closed_at(item: &Item) -> Option<Timestamp> {
+    item.closed_at.filter(|_| item.is_closed())
+}
+
+fn is_open_at(closed_at: Option<Timestamp>, time: Timestamp) -> bool {
+    closed_at.is_none_or(|closed_at| time <= closed_at)
+}
+
+fn queued_key(repository: &RepositoryPoll<'_>, row: &Activity) -> String {
+    repository.key(format_args!("activity/{}", in_order(row.timestamp, row.id)))
+}
+
+/// A digest, since one branch's name can be the start of another's.
+fn branch_prefix(repository: &RepositoryPoll<'_>, kind: &str, branch: &str) -> String {
+    repository.key(format_args!("{kind}/{}/", digest(Some(branch))))
+}
+
+fn in_order(time: Timestamp, id: u64) -> String {
+    format!("{:015}-{id:020}", time.as_millis().max(0))
+}

@@ -1,0 +1,129 @@
+//! Finds the issues and pull requests that need reading, and queues them.
+
+use super::item::{Reading, baseline_issue};
+use super::queue::{self, ListedIssue};
+use super::repository::RepositoryPoll;
+use super::walk::{List, Role, walk};
+use super::watch::{self, SETTLING};
+use crate::event::Timestamp;
+use crate::sources::github::client::Failure;
+use crate::sources::github::normalize::digest;
+use crate::sources::github::wire::{Item, ItemTrace, ListedItem};
+
+/// These show what may have left its item's `updated_at` as it was.
+const HINT_LISTS: [&str; 3] = [
+    "/issues/events?per_page=100",
+    "/issues/comments?sort=updated&direction=desc&per_page=100",
+    "/pulls/comments?sort=updated&direction=desc&per_page=100",
+];
+
+pub fn find_updated_items(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
+    walk_items(repository, "all", Role::Essential)
+}
+
+/// Notes the open items from before the source began, so that their next change can be told.
+pub fn baseline_open_items(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
+    if repository.client.has_anonymous_limit() {
+        return Ok(());
+    }
+    walk_items(repository, "open", Role::Baseline)
+}
+
+pub fn find_quiet_changes(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
+    for path in HINT_LISTS {
+        let list = List {
+            path,
+            role: Role::Hint,
+            time_of: ItemTrace::time,
+        };
+        match walk(repository, &list, |row, _| note_trace(repository, &row)) {
+            Err(failure) if matches!(failure.status(), Some(404 | 410)) => {}
+            outcome => drop(repository.go_on_after(outcome)?),
+        }
+    }
+    Ok(())
+}
+
+fn walk_items(repository: &RepositoryPoll<'_>, state: &str, role: Role) -> Result<(), Failure> {
+    let walk_list = |name: &str| {
+        let list = List {
+            path: &format!("/{name}?state={state}&sort=updated&direction=desc&per_page=100"),
+            role,
+            time_of: ListedItem::updated_at,
+        };
+        walk(repository, &list, |row, seen_at| match row {
+            ListedItem::Whole(item) => note_item(repository, *item, seen_at),
+            // Reading it alone either works or fails under its own number.
+            ListedItem::Unreadable { number, updated_at } => {
+                note_change(repository, number, updated_at.unwrap_or(seen_at))
+            }
+        })
+    };
+    // The list of issues holds the pull requests too, but not once issues are turned off.
+    if repository.has_issues() {
+        match walk_list("issues") {
+            Err(failure) if failure.status() == Some(410) => {}
+            outcome => return outcome,
+        }
+    }
+    walk_list("pulls")
+}
+
+fn note_item(
+    repository: &RepositoryPoll<'_>,
+    item: Item,
+    seen_at: Timestamp,
+) -> Result<(), Failure> {
+    if item.updated_at < repository.since {
+        return if item.is_pull() {
+            watch::adopt(repository, &item)
+        } else {
+            baseline_issue(repository, &item)
+        };
+    }
+    let fingerprint = Some(fingerprint(&item));
+    let reading = Reading::recall(repository, item.number)?;
+    if reading.is_some_and(|reading| reading.fingerprint == fingerprint) {
+        return Ok(());
+    }
+    queue::add(repository, item.number, |task| {
+        task.must_read = true;
+        task.fingerprint = fingerprint;
+        task.is_pull = item.is_pull();
+        task.issue = (!item.is_pull()).then_some(ListedIssue { item, seen_at });
+    })
+}
+
+/// An issue's body can change within the second of its last update, and no timeline would show it.
+/// A pull request has one form in each of two lists, which share the time.
+fn fingerprint(item: &Item) -> String {
+    if item.is_pull() {
+        item.updated_at.to_string()
+    } else {
+        format!("{} {}", item.updated_at, digest(item.body.as_deref()))
+    }
+}
+
+fn note_trace(repository: &RepositoryPoll<'_>, row: &ItemTrace) -> Result<(), Failure> {
+    match (row.item_number(), row.time()) {
+        (Some(number), Some(time)) if !row.is_bystander() => note_change(repository, number, time),
+        _ => Ok(()),
+    }
+}
+
+fn note_change(
+    repository: &RepositoryPoll<'_>,
+    number: u64,
+    time: Timestamp,
+) -> Result<(), Failure> {
+    if time < repository.since {
+        return Ok(());
+    }
+    let reading = Reading::recall(repository, number)?;
+    if reading.is_some_and(|it| it.standing.checked_at > Some(time + SETTLING)) {
+        return Ok(());
+    }
+    queue::add(repository, number, |task| {
+        task.changed_at = task.changed_at.max(Some(time));
+    })
+}

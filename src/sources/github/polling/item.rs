@@ -1,0 +1,223 @@
+//! Reads one issue or pull request, and submits its events with what is remembered of it.
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+
+use super::activity;
+use super::queue::{self, Task};
+use super::repository::RepositoryPoll;
+use super::watch::{self, Standing};
+use crate::event::Timestamp;
+use crate::sources::Item as Commit;
+use crate::sources::github::client::{Failure, Fetched, PageMark};
+use crate::sources::github::normalize::{ItemHistory, ItemMemory, item_events};
+use crate::sources::github::wire::{Item, Rows};
+
+/// The status with which GitHub says that something was deleted.
+const GONE: u16 = 410;
+
+/// An item's last reading.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reading {
+    pub fingerprint: Option<String>,
+    pub standing: Standing,
+    /// It stored the events from then on.
+    since: Timestamp,
+    pages: Vec<PageMark>,
+}
+
+impl Reading {
+    /// Nothing, too, if earlier events are wanted now than were then.
+    pub fn recall(repository: &RepositoryPoll<'_>, number: u64) -> Result<Option<Self>, Failure> {
+        let reading: Option<Self> = repository.poll.recall(&reading_key(repository, number))?;
+        Ok(reading.filter(|reading| reading.since <= repository.since))
+    }
+}
+
+pub fn bring_up_to_date(repository: &RepositoryPoll<'_>, task: &Task) -> Result<(), Failure> {
+    let number = task.number;
+    let before = Reading::recall(repository, number)?;
+    let began_at = repository.now();
+    let (commit, mut reading) = match before {
+        Some(before) if !task.must_read && !repository.client.has_changed(&before.pages)? => {
+            (Commit::default(), before)
+        }
+        before => match read(repository, task, before) {
+            Err(failure) if has_left(repository, number, &failure)? => {
+                return let_go(repository, number);
+            }
+            outcome => outcome?,
+        },
+    };
+    let standing = &mut reading.standing;
+    standing.checked_at = Some(began_at);
+    standing.changed_at = standing
+        .changed_at
+        .max(task.changed_at.unwrap_or(Timestamp::MIN));
+    let commit = watch::keep_or_drop(repository, commit, standing)?
+        .remember(reading_key(repository, number), &reading)?
+        .forget(queue::key(repository, number));
+    Ok(repository.poll.submit(commit)?)
+}
+
+/// Remembers the body of an issue that has no events yet.
+pub fn baseline_issue(repository: &RepositoryPoll<'_>, issue: &Item) -> Result<(), Failure> {
+    let key = memory_key(repository, issue.number);
+    if repository.poll.recall::<IgnoredAny>(&key)?.is_none() {
+        repository
+            .poll
+            .remember(key, &ItemMemory::baseline(issue))?;
+    }
+    Ok(())
+}
+
+fn read(
+    repository: &RepositoryPoll<'_>,
+    task: &Task,
+    before: Option<Reading>,
+) -> Result<(Commit, Reading), Failure> {
+    let mut reader = Reader {
+        repository,
+        number: task.number,
+        pages: Vec::new(),
+    };
+    let key = memory_key(repository, task.number);
+    let mut memory: ItemMemory = repository.poll.recall(&key)?.unwrap_or_default();
+    let is_pull = task.is_pull || before.as_ref().is_some_and(|it| it.standing.is_pull);
+    let (item, item_seen_at) = match &task.issue {
+        Some(listed) => (listed.item.clone(), listed.seen_at),
+        None => reader.item(is_pull)?,
+    };
+    let history = reader.history(item, item_seen_at, &memory)?;
+    let events = item_events(repository.context(), &history, &mut memory);
+    let commit = repository.commit_of(events).remember(key, &memory)?;
+    let reading = Reading {
+        fingerprint: (task.fingerprint.clone()).or(before.and_then(|it| it.fingerprint)),
+        standing: Standing::of(&history.item),
+        since: repository.since,
+        pages: reader.pages,
+    };
+    let commit = activity::follow_head(repository, commit, &history.item)?;
+    Ok((commit, reading))
+}
+
+/// Whether `failure` is because the item was deleted or transferred.
+fn has_left(
+    repository: &RepositoryPoll<'_>,
+    number: u64,
+    failure: &Failure,
+) -> Result<bool, Failure> {
+    if !matches!(failure.status(), Some(404 | GONE)) {
+        return Ok(false);
+    }
+    match get_here::<IgnoredAny>(repository, &format!("/issues/{number}")) {
+        Ok(_) => Ok(false),
+        Err(failure) if failure.status() == Some(GONE) => Ok(true),
+        // Every item answers so once the token has lost the whole repository.
+        Err(failure) if failure.status() == Some(404) => {
+            get_here::<IgnoredAny>(repository, "").map(|_| true)
+        }
+        Err(failure) => Err(failure),
+    }
+}
+
+fn let_go(repository: &RepositoryPoll<'_>, number: u64) -> Result<(), Failure> {
+    repository.warn(format_args!(
+        "#{number} was deleted or transferred, and is no longer followed."
+    ));
+    let commit = Commit::default()
+        .forget(queue::key(repository, number))
+        .forget(watch::key(repository, number))
+        .forget(reading_key(repository, number));
+    Ok(repository.poll.submit(commit)?)
+}
+
+struct Reader<'a> {
+    repository: &'a RepositoryPoll<'a>,
+    number: u64,
+    pages: Vec<PageMark>,
+}
+
+impl Reader<'_> {
+    fn item(&self, is_pull: bool) -> Result<(Item, Timestamp), Failure> {
+        let section = if is_pull { "pulls" } else { "issues" };
+        let path = format!("/{section}/{}", self.number);
+        let found = get_here::<Item>(self.repository, &path)?;
+        if found.body.is_pull() && !is_pull {
+            return self.item(true);
+        }
+        Ok((found.body, found.seen_at))
+    }
+
+    fn history(
+        &mut self,
+        item: Item,
+        item_seen_at: Timestamp,
+        memory: &ItemMemory,
+    ) -> Result<ItemHistory, Failure> {
+        let mut history = ItemHistory {
+            timeline: self.list("issues", "timeline")?,
+            timeline_seen_at: self.repository.now(),
+            review_comments: Rows::default(),
+            reviews: Rows::default(),
+            head_activity: activity::of_head(self.repository, &item)?,
+            deleted_comments: Vec::new(),
+            item,
+            item_seen_at,
+        };
+        if history.item.is_pull() {
+            history.review_comments = self.list("pulls", "comments")?;
+            if memory.lacks_a_review(&history) {
+                history.reviews = self.list("pulls", "reviews")?;
+            }
+        }
+        for id in memory.missing_comments(&history) {
+            match get_here::<IgnoredAny>(self.repository, &format!("/issues/comments/{id}")) {
+                Err(failure) if failure.status() == Some(404) => history.deleted_comments.push(id),
+                still_there => drop(still_there?),
+            }
+        }
+        Ok(history)
+    }
+
+    fn list<T: DeserializeOwned>(&mut self, section: &str, name: &str) -> Result<Rows<T>, Failure> {
+        let repository = self.repository;
+        let url = repository.url(&format!("/{section}/{}/{name}?per_page=100", self.number))?;
+        let mut rows = Rows::default();
+        let marks = repository.client.each_page(url, |page| {
+            let page = if_here(repository, page)?;
+            repository.warn_of_unreadable(&page);
+            rows.append(page.body);
+            Ok(())
+        })?;
+        self.pages.extend(marks);
+        Ok(rows)
+    }
+}
+
+fn get_here<T: DeserializeOwned>(
+    repository: &RepositoryPoll<'_>,
+    path: &str,
+) -> Result<Fetched<T>, Failure> {
+    if_here(repository, repository.client.get(&repository.url(path)?)?)
+}
+
+/// What a transferred issue redirects to is another repository's, so here it counts as deleted.
+fn if_here<T>(repository: &RepositoryPoll<'_>, found: Fetched<T>) -> Result<Fetched<T>, Failure> {
+    if repository.is_elsewhere(&found.url) {
+        return Err(Failure::Local {
+            status: Some(GONE),
+            message: format!("It redirects to {}.", found.url.path()),
+        });
+    }
+    Ok(found)
+}
+
+fn reading_key(repository: &RepositoryPoll<'_>, number: u64) -> String {
+    repository.numbered("reading", number)
+}
+
+fn memory_key(repository: &RepositoryPoll<'_>, number: u64) -> String {
+    repository.numbered("item", number)
+}

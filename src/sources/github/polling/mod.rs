@@ -1,0 +1,97 @@
+//! One poll. Each repository's lists say what has changed; that goes into durable queues, which
+//! are then worked off. So a pause or a crash costs only the page or the item in hand.
+
+mod activity;
+mod changes;
+mod item;
+mod queue;
+mod releases;
+mod repository;
+mod tags;
+mod walk;
+mod watch;
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::client::{Client, Failure};
+use super::normalize::digest;
+use super::{configuration, connection};
+use crate::sources::Poll;
+use repository::RepositoryPoll;
+
+pub fn run(poll: &Poll) -> Result<(), Failure> {
+    let client = Client::new(&poll.access)?;
+    if client.has_anonymous_limit() {
+        poll.warn(
+            "There is no token, so GitHub allows 60 requests an hour. Add one, or give the source \
+             a pollInterval of 900 seconds for each repository.",
+        );
+    }
+    identify(poll, &client)?;
+    let names = configuration::repositories(&poll.access.source).map_err(Failure::other)?;
+    let mut polled = HashSet::new();
+    for (index, name) in names.iter().enumerate() {
+        match RepositoryPoll::open(poll, &client, name) {
+            // Its former name and its new one may both be configured.
+            Ok(repository) if !polled.insert(repository.id()) => {}
+            Ok(repository) => poll_repository(&repository)?,
+            Err(failure) => {
+                let message = format!("{name}: {}", failure.unless_fatal()?);
+                if polled.is_empty() && index + 1 == names.len() {
+                    return Err(Failure::other(message));
+                }
+                poll.problem(message);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn poll_repository(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
+    repository.go_on_after(activity::find(repository))?;
+    repository.go_on_after(changes::find_updated_items(repository))?;
+    changes::find_quiet_changes(repository)?;
+    let has_new_tags = repository.go_on_after(tags::read(repository))?;
+    repository.go_on_after(releases::read(repository, has_new_tags == Some(true)))?;
+    queue::work_off(repository)?;
+    activity::work_off(repository)?;
+    repository.go_on_after(changes::baseline_open_items(repository))?;
+    watch::look_again(repository)
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Identity {
+    token_digest: String,
+    login: Option<String>,
+}
+
+/// Asks who the token is, once for each token.
+fn identify(poll: &Poll, client: &Client<'_>) -> Result<(), Failure> {
+    const KEY: &str = "identity";
+    let Some(token) = poll.access.token() else {
+        return Ok(poll.set_login(None)?);
+    };
+    let token_digest = digest(Some(token));
+    let known = poll.recall::<Identity>(KEY)?;
+    if let Some(known) = known.filter(|it| it.token_digest == token_digest) {
+        return Ok(poll.set_login(known.login.as_deref())?);
+    }
+    let login = match connection::signed_in_user(client) {
+        Ok(user) => user.map(|user| user.login),
+        Err(failure) if failure.status() == Some(404) => None,
+        Err(failure) => {
+            let cause = failure.unless_fatal()?;
+            poll.warn(format!("Who the token is could not be found out: {cause}"));
+            return Ok(());
+        }
+    };
+    poll.set_login(login.as_deref())?;
+    let identity = Identity {
+        token_digest,
+        login,
+    };
+    Ok(poll.remember(KEY, &identity)?)
+}

@@ -1,0 +1,105 @@
+//! The items that wait to be read. One leaves the queue in the commit that stores its events.
+
+use serde::{Deserialize, Serialize};
+
+use super::item;
+use super::repository::RepositoryPoll;
+use crate::event::Timestamp;
+use crate::sources::github::client::Failure;
+use crate::sources::github::wire::Item;
+
+/// Items that failed before are tried, in turn, until this many fail again in one poll.
+const MOST_REPEATED_FAILURES: usize = 5;
+
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Task {
+    pub number: u64,
+    /// False where that is not known.
+    pub is_pull: bool,
+    /// Unless set, its ETags decide whether it is read.
+    pub must_read: bool,
+    /// Of its row in the list of items.
+    pub fingerprint: Option<String>,
+    pub issue: Option<ListedIssue>,
+    /// The latest change that another list showed.
+    pub changed_at: Option<Timestamp>,
+    pub failed_at: Option<Timestamp>,
+}
+
+/// An issue's row is whole, which saves a request.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ListedIssue {
+    pub item: Item,
+    pub seen_at: Timestamp,
+}
+
+pub fn key(repository: &RepositoryPoll<'_>, number: u64) -> String {
+    repository.numbered("queue", number)
+}
+
+pub fn find(repository: &RepositoryPoll<'_>, number: u64) -> Result<Option<Task>, Failure> {
+    Ok(repository.poll.recall(&key(repository, number))?)
+}
+
+/// Queues an item, or amends the task that it has.
+pub fn add(
+    repository: &RepositoryPoll<'_>,
+    number: u64,
+    amend: impl FnOnce(&mut Task),
+) -> Result<(), Failure> {
+    let before = find(repository, number)?;
+    let mut task = before.clone().unwrap_or_default();
+    task.number = number;
+    amend(&mut task);
+    if before.as_ref() != Some(&task) {
+        repository.poll.remember(key(repository, number), &task)?;
+    }
+    Ok(())
+}
+
+/// Items that failed before come last, so that they hold up no other.
+pub fn work_off(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
+    let prefix = repository.key("queue/");
+    let (mut total, mut failed_before) = (0, Vec::new());
+    repository.each_remembered(&prefix, None, |task: Task| {
+        total += 1;
+        failed_before.extend(task.failed_at.map(|at| (at, task.number)));
+        Ok(true)
+    })?;
+    let mut done = 0;
+    let mut attempt_next = |task| {
+        repository.progress("reading issues and pull requests", done, Some(total));
+        done += 1;
+        attempt(repository, task)
+    };
+    repository.each_remembered(&prefix, None, |task: Task| {
+        if task.failed_at.is_none() {
+            attempt_next(task)?;
+        }
+        Ok(true)
+    })?;
+    failed_before.sort_unstable();
+    let mut failures = 0;
+    for (_, number) in failed_before {
+        if let Some(task) = find(repository, number)? {
+            failures += usize::from(!attempt_next(task)?);
+        }
+        if failures == MOST_REPEATED_FAILURES {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Says whether it worked. An item that fails is named in the poll log, and stays queued.
+pub fn attempt(repository: &RepositoryPoll<'_>, mut task: Task) -> Result<bool, Failure> {
+    let Err(failure) = item::bring_up_to_date(repository, &task) else {
+        return Ok(true);
+    };
+    repository.problem_with_item(task.number, &failure.unless_fatal()?);
+    task.failed_at = Some(repository.now());
+    (repository.poll).remember(key(repository, task.number), &task)?;
+    Ok(false)
+}
