@@ -7,6 +7,7 @@ mod actions;
 pub mod demo;
 mod improvise;
 mod items;
+mod judge;
 mod paging;
 mod pulls;
 mod refs;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 pub use actions::{Action, Head};
+pub use judge::{differences, strict_differences};
 pub use truth::TrueEvent;
 pub use world::{Answer, Permission, RateLimit, Repo, World};
 

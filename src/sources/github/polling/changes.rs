@@ -38,7 +38,7 @@ pub fn find_quiet_changes(repository: &RepositoryPoll<'_>) -> Result<(), Failure
         };
         match walk(repository, &list, |row, _| note_trace(repository, &row)) {
             Err(failure) if matches!(failure.status(), Some(404 | 410)) => {}
-            outcome => drop(repository.go_on_after(outcome)?),
+            outcome => repository.go_on_after(outcome)?.unwrap_or_default(),
         }
     }
     Ok(())
