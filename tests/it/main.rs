@@ -1,6 +1,7 @@
 //! Every integration test, in one program so that the crate is linked once.
 
 mod app;
+mod conformance;
 mod filter;
 mod github;
 mod jira;

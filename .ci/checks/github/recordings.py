@@ -4,18 +4,16 @@ import hashlib
 import json
 import os
 import re
-import subprocess
 import tempfile
 import threading
-import time
-import urllib.request
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from instance import instance_in
 
 Json = dict[str, Any]
 
@@ -25,7 +23,7 @@ RECORDS: list[Json] = json.loads(
 BY_NUMBER: dict[int, Json] = {record["item"]["number"]: record for record in RECORDS}
 REPOSITORY: Json = {"id": 77, "full_name": "o/r", "default_branch": "master", "has_issues": True}
 PULL_ONLY = {"head", "base", "merged", "merged_at", "merged_by", "additions", "deletions"}
-DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+POLL = "/api/v1/event-sources/recorded/poll"
 statuses: list[int] = []
 
 
@@ -42,18 +40,18 @@ def main() -> None:
         "configuration": {"repositories": ["o/r"]},
     }
     with tempfile.TemporaryDirectory() as folder:
-        with axiom(Path(folder)) as api:
-            api.call("/secrets", {"name": "RECORDED", "value": "sample-token"})
-            api.call("/event-sources", source)
-            log = api.call("/event-sources/recorded/poll", {})
-            assert log["status"] == "success", log
-            events = api.events()
+        with instance_in(Path(folder)) as axiom:
+            axiom.call("/api/v1/secrets", {"name": "RECORDED", "value": "sample-token"})
+            axiom.call("/api/v1/event-sources", source)
+            log = axiom.call(POLL, {})
+            assert (log["status"], log["detail"]) == ("success", None), log
+            events = axiom.events()
         check_counts(events)
         moments = check_moments(events)
         statuses.clear()
-        with axiom(Path(folder)) as api:
+        with instance_in(Path(folder)) as axiom:
             for query in ("", "?sweep=true"):
-                log = api.call(f"/event-sources/recorded/poll{query}", {})
+                log = axiom.call(POLL + query, {})
                 assert (log["status"], log["eventsIngested"]) == ("success", 0), log
         assert set(statuses) == {304}, Counter(statuses)
     print(
@@ -197,48 +195,6 @@ class Recorded(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
-
-
-class Api:
-    def __init__(self, instance: Json) -> None:
-        self.instance = instance
-
-    def call(self, path: str, body: Json | None = None) -> Json:
-        request = urllib.request.Request(
-            f"{self.instance['url']}/api/v1{path}",
-            data=None if body is None else json.dumps(body).encode(),
-            headers={
-                "Authorization": f"Bearer {self.instance['token']}",
-                "Content-Type": "application/json",
-            },
-        )
-        with DIRECT.open(request, timeout=300) as reply:
-            return dict(json.load(reply))
-
-    def events(self) -> list[Json]:
-        events: list[Json] = []
-        page = 1
-        while items := self.call(f"/stream/events?limit=500&page={page}")["items"]:
-            events += items
-            page += 1
-        return events
-
-
-@contextmanager
-def axiom(folder: Path) -> Iterator[Api]:
-    command = [os.environ["AXIOM_BIN"], "--data-dir", str(folder), "--port", "0", "--no-open"]
-    environment = {k: v for k, v in os.environ.items() if not k.upper().endswith("_PROXY")}
-    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-    try:
-        file = folder / "instance.json"
-        deadline = time.monotonic() + 90
-        while not file.exists() or json.loads(file.read_text())["pid"] != process.pid:
-            assert process.poll() is None and time.monotonic() < deadline, "axiom did not start"
-            time.sleep(0.05)
-        yield Api(json.loads(file.read_text()))
-    finally:
-        process.kill()
-        process.wait()
 
 
 if __name__ == "__main__":

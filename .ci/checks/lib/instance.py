@@ -72,16 +72,27 @@ def running(*command: str, **options: Any) -> Iterator["subprocess.Popen[str]"]:
 def instance(*arguments: str, environment: dict[str, str] | None = None) -> Iterator[Instance]:
     """$AXIOM_BIN on a data folder that is removed afterwards."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [os.environ["AXIOM_BIN"], "--data-dir", folder, "--port", "0", "--no-open"]
-        with running(*command, *arguments, env=environment, stdout=subprocess.DEVNULL) as process:
+        with instance_in(Path(folder), *arguments, environment=environment) as axiom:
+            yield axiom
 
-            def listening() -> Path | None:
-                assert process.poll() is None, "axiom ended before it listened"
-                return next(Path(folder).rglob("instance.json"), None)
 
-            file = eventually("a start", listening)
-            details = json.loads(file.read_text())
-            yield Instance(details["url"], details["token"], file.parent)
+@contextmanager
+def instance_in(
+    folder: Path, *arguments: str, environment: dict[str, str] | None = None
+) -> Iterator[Instance]:
+    """$AXIOM_BIN on a data folder that may have been used before."""
+    command = [os.environ["AXIOM_BIN"], "--data-dir", str(folder), "--port", "0", "--no-open"]
+    with running(*command, *arguments, env=environment, stdout=subprocess.DEVNULL) as process:
+
+        def listening() -> Instance | None:
+            assert process.poll() is None, "axiom ended before it listened"
+            for file in folder.rglob("instance.json"):
+                details = json.loads(file.read_text())
+                if details["pid"] == process.pid:
+                    return Instance(details["url"], details["token"], file.parent)
+            return None
+
+        yield eventually("a start", listening)
 
 
 @contextmanager

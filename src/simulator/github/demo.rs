@@ -42,6 +42,7 @@ pub fn start_with(clock: Clock, started: Timestamp, port: u16) -> io::Result<Git
             improvise::act(repo, next, &mut random);
             next = next + MINUTE * random.u32(5..170);
         }
+        add_rarities(repo, started - 3 * HOUR);
         involve_the_account(repo, started - 3 * HOUR);
     }
     next = started + pause_at(Duration::ZERO);
@@ -67,6 +68,24 @@ fn pause_at(age: Duration) -> Duration {
         _ if age < 60 * DAY => HOUR,
         _ => 6 * HOUR,
     }
+}
+
+/// What improvising never does: a deleted account and fork, a team, and work that is not published.
+fn add_rarities(repo: &mut Repo, now: Timestamp) -> Option<u64> {
+    let mut act = |by, action: Action<'_>| repo.act(now, by, action);
+    let pull = Action::OpenPull {
+        title: "Correct a typo in the footer",
+        head: Head::Fork,
+        is_draft: false,
+    };
+    let pull = act("ghost", pull)?;
+    act("sample-ana", Action::RequestReview(pull, "sample-org/web"));
+    let review = act(ACCOUNT, Action::StartReview(pull))?;
+    act(ACCOUNT, Action::DraftReviewComment(pull, review, "Is it?"));
+    act("ghost", Action::Comment(pull, "Never mind."));
+    act("ghost", Action::Close(pull));
+    act("ghost", Action::DeleteFork(pull));
+    act("sample-ana", Action::DraftRelease("v3.0.0-rc.1"))
 }
 
 /// One of each thing that the polling account would want to hear of, and some that it does itself.

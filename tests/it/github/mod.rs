@@ -1,4 +1,9 @@
 //! The GitHub source, from plain data and against the simulator.
 
+mod access;
+mod cost;
+mod events;
 mod normalize;
+mod polling;
+pub mod scene;
 mod site;

@@ -4,6 +4,7 @@ use axiom::internals::event::Arrival;
 use axiom::internals::sources::github::normalize::{events_from_json, mentions};
 use serde_json::{Value, json};
 
+use super::scene::check;
 use crate::schemas::{assert_valid_event, registry};
 
 /// The events as JSON, each checked against its schema, and each id once, as the store keeps them.
@@ -27,18 +28,6 @@ fn events(document: &[u8]) -> Vec<Value> {
         }
     }
     events
-}
-
-/// `expected` has a row for each event, with the values at `pointers`.
-#[track_caller]
-fn check(events: &[Value], pointers: &[&str], expected: Value) {
-    let row = |event: &Value| {
-        pointers
-            .iter()
-            .map(|at| json!(event.pointer(at)))
-            .collect::<Value>()
-    };
-    assert_eq!(events.iter().map(row).collect::<Value>(), expected);
 }
 
 fn at(second: u32) -> String {
