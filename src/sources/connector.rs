@@ -22,30 +22,10 @@ impl SourceType {
     }
 
     pub(super) fn connector(self) -> &'static dyn Connector {
-        use github::*;
-        use jira::*;
         match self {
-            Self::Jira => &JiraConnector,
-            Self::Github => &GithubConnector,
+            Self::Jira => &jira::JiraConnector,
+            Self::Github => &github::GithubConnector,
         }
-    }
-}
-
-struct Unbuilt;
-use Unbuilt as JiraConnector;
-use Unbuilt as GithubConnector;
-impl Connector for Unbuilt {
-    fn check_configuration(&self, _: &NewSource, _: bool) -> Result<Vec<String>, String> {
-        Ok(Vec::new())
-    }
-    fn default_token_names(&self, _: &NewSource) -> &'static [&'static str] {
-        &[]
-    }
-    fn test(&self, _: &Access) -> Result<ConnectionReport, PollError> {
-        Err(PollError::failed("not built yet"))
-    }
-    fn poll(&self, _: &Poll) -> Result<(), PollError> {
-        Err(PollError::failed("not built yet"))
     }
 }
 

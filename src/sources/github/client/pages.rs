@@ -25,20 +25,20 @@ impl Client<'_> {
         let mut marks: Vec<PageMark> = Vec::new();
         let mut next = Some(first);
         while let Some(url) = next.take() {
-            if marks.iter().any(|mark| mark.url == url.as_str()) {
+            let mut page = self.get::<Rows<T>>(&url)?;
+            if marks.iter().any(|mark| mark.url == page.url.as_str()) {
                 return Err(Failure::other(format!(
                     "The pages of {} link in a circle.",
                     url.path()
                 )));
             }
-            let mut page = self.get::<Rows<T>>(&url)?;
             let is_repeat = marks.last().is_some_and(|mark| mark.etag == page.etag);
             next = page.next.take().or_else(|| {
                 page_after_full(&url, page.body.count())
                     .filter(|_| !is_repeat && page.etag.is_some())
             });
             marks.push(PageMark {
-                url: url.into(),
+                url: page.url.to_string(),
                 etag: page.etag.take(),
             });
             visit(page)?;
@@ -46,14 +46,14 @@ impl Client<'_> {
         Ok(marks)
     }
 
-    /// A list that was never read has changed, and so has one that cannot be asked about.
+    /// A list that was never read has changed, and so has one that has moved or gives an error.
     pub fn has_changed(&self, marks: &[PageMark]) -> Result<bool, Failure> {
         for mark in marks {
             let (Ok(url), Some(etag)) = (Url::parse(&mark.url), &mark.etag) else {
                 return Ok(true);
             };
             match self.send(&url, Some(etag)) {
-                Ok(Reply { status: 304, .. }) => {}
+                Ok(reply) if reply.status == 304 && reply.url == url => {}
                 Err(fatal @ Failure::Fatal(_)) => return Err(fatal),
                 _ => return Ok(true),
             }
