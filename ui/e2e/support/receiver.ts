@@ -1,0 +1,29 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+
+/** The far end of a webhook. It keeps what it is sent, and answers with `status`. */
+export class Receiver {
+  status = 200;
+  readonly bodies: unknown[] = [];
+
+  private readonly server = createServer((request, response) => {
+    void json(request).then((body) => {
+      this.bodies.push(body);
+      response.writeHead(this.status).end('Heard you');
+    });
+  });
+
+  get url(): string {
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/hook`;
+  }
+
+  async start(): Promise<void> {
+    await once(this.server.listen(0, '127.0.0.1'), 'listening');
+  }
+
+  stop(): void {
+    this.server.close().closeAllConnections();
+  }
+}

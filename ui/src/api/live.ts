@@ -1,0 +1,49 @@
+import { useDocumentVisibility, useThrottledCallback } from '@mantine/hooks';
+import { useQueryClient } from '@tanstack/react-query';
+import { createParser } from 'eventsource-parser';
+import { useEffect } from 'react';
+import { client, unwrap } from './client';
+import { isConnected, useSession } from './session';
+
+/** Queries whose key starts with this are read again whenever events arrive. */
+export const LIVE = 'live';
+
+/** Keeps the live queries fresh. A broken stream is also how the page learns that Axiom stopped. */
+export function useLiveUpdates(): void {
+  const queryClient = useQueryClient();
+  const connected = isConnected(useSession());
+  // Browsers allow six connections to a host, so hidden tabs give theirs up.
+  const visible = useDocumentVisibility() === 'visible';
+  const refresh = useThrottledCallback(() => {
+    void queryClient.invalidateQueries({ queryKey: [LIVE] }, { cancelRefetch: false });
+  }, 1000);
+
+  useEffect(() => {
+    if (!connected || !visible) return;
+    const stop = new AbortController();
+    void followArrivals(refresh, stop.signal);
+    return () => stop.abort();
+  }, [connected, visible, refresh]);
+}
+
+async function followArrivals(onArrival: () => void, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    try {
+      await readStream(onArrival, signal);
+    } catch {
+      // The client has told the session. Trying again is all that is left to do.
+    }
+    await new Promise((resume) => setTimeout(resume, 1000));
+  }
+}
+
+/** `EventSource` cannot send the token's header, so this reads the stream with `fetch`. */
+async function readStream(onArrival: () => void, signal: AbortSignal): Promise<void> {
+  const body = await unwrap(client.GET('/api/v1/stream/live', { parseAs: 'stream', signal }));
+  // Whatever arrived while the stream was closed.
+  onArrival();
+  const parser = createParser({ onEvent: onArrival });
+  await body
+    ?.pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({ write: (text) => parser.feed(text) }));
+}

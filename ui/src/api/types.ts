@@ -1,0 +1,33 @@
+import type { components, paths } from './schema';
+
+export type Schemas = components['schemas'];
+
+type QueryOf<Path extends keyof paths> = paths[Path] extends {
+  get: { parameters: { query?: infer Query } };
+}
+  ? NonNullable<Query>
+  : never;
+
+export type AxiomEvent = Schemas['Event'];
+export type EventType = Schemas['EventType'];
+export type EventPage = Schemas['EventPage'];
+export type EventQuery = QueryOf<'/api/v1/stream/events'>;
+export type HistogramQuery = QueryOf<'/api/v1/stream/events/histogram'>;
+export type Actor = Schemas['Actor'];
+export type Change = Schemas['Change'];
+/** An issue or a pull request. */
+export type Item = Schemas['NormalizedIssue'];
+
+export type Source = Schemas['Source'];
+export type SourceDraft = Schemas['NewSource'];
+export type SourceTrial = Schemas['SourceTrial'];
+export type SourceHealth = Schemas['SourceHealth'];
+export type SourceStatus = Schemas['SourceStatus'];
+
+export type Subscription = Schemas['SubscriptionReply'];
+export type SubscriptionDraft = Schemas['SubscriptionDraft'];
+export type SubscriptionHealth = Schemas['SubscriptionHealth'];
+export type Route = Schemas['Route'];
+export type Delivery = Schemas['LedgerEntry'];
+
+export type Secret = Schemas['Secret'];

@@ -1,0 +1,31 @@
+import { ActionIcon, Box, CopyButton } from '@mantine/core';
+import { Check, Copy } from 'lucide-react';
+import classes from './components.module.css';
+
+export function CodeBlock({ label, text }: { label: string; text: string }) {
+  return (
+    <Box pos="relative">
+      <pre className={classes.code} tabIndex={0} role="group" aria-label={label}>
+        {text}
+      </pre>
+      <CopyButton value={text}>
+        {({ copied, copy }) => (
+          <ActionIcon
+            variant="default"
+            pos="absolute"
+            top={8}
+            right={14}
+            aria-label={copied ? 'Copied' : `Copy: ${label}`}
+            onClick={copy}
+          >
+            {copied ? <Check size={14} /> : <Copy size={14} />}
+          </ActionIcon>
+        )}
+      </CopyButton>
+    </Box>
+  );
+}
+
+export function JsonBlock({ label, value }: { label: string; value: unknown }) {
+  return <CodeBlock label={label} text={JSON.stringify(value, null, 2)} />;
+}

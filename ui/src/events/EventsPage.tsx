@@ -1,0 +1,132 @@
+import { Box, Button, Stack, Text } from '@mantine/core';
+import { useFocusWithin, useHotkeys, useHover, useWindowEvent } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { ArrowUp, Inbox, SearchX } from 'lucide-react';
+import { useState } from 'react';
+import { Link } from 'react-router';
+import { sourcesQuery } from '../api/sources';
+import { Page } from '../components/Page';
+import { Empty, LoadError, Loading } from '../components/States';
+import { count } from '../lib/format';
+import { FirstPolls } from '../sources/PollProgress';
+import { ActivityChart } from './ActivityChart';
+import { EventList } from './EventList';
+import classes from './events.module.css';
+import { FilterBar } from './FilterBar';
+import { useFilters } from './filters';
+import { useEventFeed } from './useEventFeed';
+
+export function EventsPage() {
+  const { filters, isFiltered } = useFilters();
+  const { ref: hoverRef, hovered } = useHover();
+  const { ref: focusRef, focused } = useFocusWithin<HTMLDivElement>();
+  // Until the browser has restored the scroll position, assume that there is one.
+  const [isScrolled, setScrolled] = useState(() => window.scrollY > 0);
+  useWindowEvent('scroll', () => setScrolled(window.scrollY > 0));
+  const { query, events, arrivals, showArrivals } = useEventFeed(
+    filters,
+    hovered || focused || isScrolled,
+  );
+
+  const jumpToArrivals = () => {
+    showArrivals();
+    window.scrollTo({ top: 0 });
+  };
+  useHotkeys([['n', jumpToArrivals]]);
+
+  const first = query.data?.pages[0];
+  const total =
+    first &&
+    `${first.totalCountExact === false ? 'At least ' : ''}${count(first.totalCount, 'event')}`;
+  const canLoadMore = query.hasNextPage && !query.isFetching && !query.isError;
+
+  return (
+    <Page
+      title="Events"
+      actions={
+        <Text size="sm" c="dimmed" mt={4}>
+          {total}
+        </Text>
+      }
+    >
+      <Stack gap="md">
+        <FirstPolls />
+        {(isFiltered || first?.totalCount !== 0 || query.isPlaceholderData) && (
+          <>
+            <ActivityChart />
+            <FilterBar />
+          </>
+        )}
+      </Stack>
+      <Box ref={hoverRef} mt="xs">
+        <div className={classes.arrivals} role="status">
+          {arrivals > 0 && (
+            <Button
+              size="xs"
+              radius="xl"
+              leftSection={<ArrowUp size={14} />}
+              onClick={jumpToArrivals}
+            >
+              {count(arrivals, 'new event')}
+            </Button>
+          )}
+        </div>
+        <div ref={focusRef}>
+          {events.length > 0 && (
+            <EventList events={events} onNearEnd={canLoadMore ? query.fetchNextPage : undefined} />
+          )}
+        </div>
+      </Box>
+      <Box mt="sm">
+        {query.error && <LoadError error={query.error} retry={query.refetch} />}
+        {(query.isPending || query.isFetchingNextPage) && <Loading rows={6} />}
+        {query.isSuccess && events.length === 0 && <NoEvents />}
+      </Box>
+    </Page>
+  );
+}
+
+function NoEvents() {
+  const { isFiltered, clear } = useFilters();
+  const { data: sources } = useQuery(sourcesQuery);
+  if (isFiltered) {
+    return (
+      <Empty
+        icon={SearchX}
+        title="No events match"
+        actions={
+          <Button variant="default" onClick={clear}>
+            Show all events
+          </Button>
+        }
+      >
+        Try fewer words, or a longer time.
+      </Empty>
+    );
+  }
+  return sources?.length ? (
+    <Empty
+      icon={Inbox}
+      title="No events yet"
+      actions={
+        <Button variant="default" component={Link} to="/sources">
+          Check the sources
+        </Button>
+      }
+    >
+      They appear here as soon as something changes in your projects or repositories.
+    </Empty>
+  ) : (
+    <Empty
+      icon={Inbox}
+      title="No events yet"
+      actions={
+        <Button component={Link} to="/welcome">
+          Get started
+        </Button>
+      }
+    >
+      Connect Jira or GitHub, or look around with sample data.
+    </Empty>
+  );
+}

@@ -1,0 +1,88 @@
+import { Button, CheckIcon, Combobox, Group, Text, useCombobox } from '@mantine/core';
+import { ChevronDown } from 'lucide-react';
+import { useState } from 'react';
+
+export interface Choice {
+  value: string;
+  label: string;
+  count?: number;
+}
+
+interface FilterMenuProps {
+  name: string;
+  choices: Choice[];
+  value: string | undefined;
+  /** Also offers whatever is typed, for values that the choices may lack. */
+  takesAnyText?: boolean;
+  onChange: (value: string | undefined) => void;
+}
+
+export function FilterMenu({ name, choices, value, takesAnyText, onChange }: FilterMenuProps) {
+  const [search, setSearch] = useState('');
+  const combobox = useCombobox({
+    onDropdownOpen: () => combobox.focusSearchInput(),
+    onDropdownClose: () => {
+      combobox.resetSelectedOption();
+      setSearch('');
+    },
+  });
+  const typed = search.trim();
+  const offered = choices.filter(({ label }) => label.toLowerCase().includes(typed.toLowerCase()));
+  if (!typed) offered.unshift({ value: '', label: 'Any' });
+  else if (takesAnyText && offered.length === 0) offered.push({ value: typed, label: typed });
+  const chosen = value && (choices.find((choice) => choice.value === value)?.label ?? value);
+
+  return (
+    <Combobox
+      store={combobox}
+      width={260}
+      position="bottom-start"
+      shadow="md"
+      keepMounted={false}
+      onOptionSubmit={(choice) => {
+        onChange(choice || undefined);
+        combobox.closeDropdown();
+        combobox.focusTarget();
+      }}
+    >
+      <Combobox.Target withAriaAttributes={false}>
+        <Button
+          size="xs"
+          maw={280}
+          variant={chosen ? 'light' : 'default'}
+          rightSection={<ChevronDown size={13} />}
+          aria-haspopup="listbox"
+          aria-expanded={combobox.dropdownOpened}
+          onClick={() => combobox.toggleDropdown()}
+        >
+          {chosen ? `${name}: ${chosen}` : name}
+        </Button>
+      </Combobox.Target>
+      <Combobox.Dropdown>
+        <Combobox.Search
+          aria-label={`Find: ${name}`}
+          placeholder="Find…"
+          value={search}
+          onChange={(event) => {
+            setSearch(event.currentTarget.value);
+            requestAnimationFrame(() => combobox.selectFirstOption());
+          }}
+        />
+        <Combobox.Options aria-label={name} mah={300} style={{ overflowY: 'auto' }}>
+          {offered.map((choice) => (
+            <Combobox.Option key={choice.value} value={choice.value}>
+              <Group gap={8} wrap="nowrap">
+                <Text inherit truncate flex={1}>
+                  {choice.label}
+                </Text>
+                {choice.value === (value ?? '') && <CheckIcon size={10} />}
+                <Text size="xs">{choice.count?.toLocaleString()}</Text>
+              </Group>
+            </Combobox.Option>
+          ))}
+          {offered.length === 0 && <Combobox.Empty>Nothing found</Combobox.Empty>}
+        </Combobox.Options>
+      </Combobox.Dropdown>
+    </Combobox>
+  );
+}

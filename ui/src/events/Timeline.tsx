@@ -1,0 +1,45 @@
+import { Button, Text } from '@mantine/core';
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { NavLink } from 'react-router';
+import { timelineQuery } from '../api/events';
+import type { AxiomEvent } from '../api/types';
+import { Section } from '../components/Page';
+import { LoadError, Loading } from '../components/States';
+import { Time } from '../components/Time';
+import { sentenceText } from './describe';
+import classes from './events.module.css';
+
+/** Every event of the same item, newest first. */
+export function Timeline({ event }: { event: AxiomEvent }) {
+  const timeline = useInfiniteQuery(timelineQuery(event));
+  return (
+    <Section title="Timeline">
+      {timeline.isPending && <Loading />}
+      {timeline.error && <LoadError error={timeline.error} retry={timeline.refetch} />}
+      <ol className={classes.timeline}>
+        {timeline.data?.pages
+          .flatMap((page) => page.items)
+          .map((other) => (
+            <li key={other.id}>
+              <NavLink to={`/events/${other.id}`} replace preventScrollReset data-row-link>
+                {sentenceText(other)}
+              </NavLink>
+              <Text size="xs" c="dimmed">
+                <Time at={other.timestamp} />
+              </Text>
+            </li>
+          ))}
+      </ol>
+      {timeline.hasNextPage && (
+        <Button
+          variant="default"
+          size="xs"
+          loading={timeline.isFetchingNextPage}
+          onClick={() => void timeline.fetchNextPage()}
+        >
+          Show earlier events
+        </Button>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,66 @@
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
+const full = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const shortDay = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
+const longDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' });
+
+type Moment = string | number;
+
+/** An invalid event may hold a timestamp that is no date, and `Intl` throws on those. */
+function formatWith(format: Intl.DateTimeFormat, moment: Moment): string {
+  const date = new Date(moment);
+  return Number.isNaN(date.getTime()) ? String(moment) : format.format(date);
+}
+
+export const fullTime = (moment: Moment) => formatWith(full, moment);
+export const clockTime = (moment: Moment) => formatWith(clock, moment);
+export const shortDate = (moment: Moment) => formatWith(shortDay, moment);
+
+export function relativeTime(moment: Moment, now: number): string {
+  const ahead = new Date(moment).getTime() - now;
+  const distance = Math.abs(ahead);
+  if (distance < MINUTE) return ahead > 20_000 ? 'in under a minute' : 'just now';
+  if (distance < HOUR) return relative.format(Math.trunc(ahead / MINUTE), 'minute');
+  if (distance < DAY) return relative.format(Math.trunc(ahead / HOUR), 'hour');
+  if (distance < 30 * DAY) return relative.format(Math.trunc(ahead / DAY), 'day');
+  return fullTime(moment);
+}
+
+/** Local midnight, `days` after the day that holds `moment`. */
+export function startOfDay(moment: Moment, days = 0): number {
+  const date = new Date(moment);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
+}
+
+export function dayName(moment: Moment, now: number): string {
+  const day = startOfDay(moment);
+  if (day === startOfDay(now)) return 'Today';
+  if (day === startOfDay(now, -1)) return 'Yesterday';
+  return formatWith(longDay, moment);
+}
+
+export const iso = (moment: number) => new Date(moment).toISOString();
+export const daysAgo = (days: number) => iso(Date.now() - days * DAY);
+
+export function count(amount: number, one: string, many = `${one}s`): string {
+  return `${amount.toLocaleString()} ${amount === 1 ? one : many}`;
+}
+
+export function byteSize(bytes: number): string {
+  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
+}
+
+export function duration(milliseconds: number): string {
+  return milliseconds < 1000 ? `${milliseconds} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** The local day as a date input wants it: 2026-10-30. */
+export function localDate(moment: Moment): string {
+  const date = new Date(moment);
+  return iso(date.getTime() - date.getTimezoneOffset() * MINUTE).slice(0, 10);
+}

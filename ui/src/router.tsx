@@ -1,0 +1,55 @@
+import { createBrowserRouter } from 'react-router';
+import { EventPage } from './events/EventPage';
+import { EventsPage } from './events/EventsPage';
+import { CataloguePage } from './schemas/CataloguePage';
+import { EventTypePage } from './schemas/EventTypePage';
+import { SettingsPage } from './settings/SettingsPage';
+import { CrashPage, NotFoundPage } from './shell/ErrorPages';
+import { Home } from './shell/Home';
+import { Shell } from './shell/Shell';
+import { ConnectPage } from './sources/ConnectPage';
+import { SourcePage } from './sources/SourcePage';
+import { SourcesPage } from './sources/SourcesPage';
+import { WelcomePage } from './sources/WelcomePage';
+import { SubscriptionsPage } from './subscriptions/SubscriptionsPage';
+
+// The expression editor is a third of the app's code, and only these two pages need it.
+const editorPages = () => import('./subscriptions/SubscriptionPage');
+
+export function createRouter() {
+  return createBrowserRouter([
+    {
+      Component: Shell,
+      ErrorBoundary: CrashPage,
+      HydrateFallback: () => null,
+      children: [
+        {
+          ErrorBoundary: CrashPage,
+          children: [
+            { index: true, Component: Home },
+            { path: 'welcome', Component: WelcomePage },
+            { path: 'connect/jira', element: <ConnectPage key="jira" kind="jira" /> },
+            { path: 'connect/github', element: <ConnectPage key="github" kind="github" /> },
+            { path: 'events', Component: EventsPage },
+            { path: 'events/:id', Component: EventPage },
+            { path: 'subscriptions', Component: SubscriptionsPage },
+            {
+              path: 'subscriptions/new',
+              lazy: async () => ({ Component: (await editorPages()).NewSubscriptionPage }),
+            },
+            {
+              path: 'subscriptions/:id',
+              lazy: async () => ({ Component: (await editorPages()).SubscriptionPage }),
+            },
+            { path: 'sources', Component: SourcesPage },
+            { path: 'sources/:id', Component: SourcePage },
+            { path: 'catalogue', Component: CataloguePage },
+            { path: 'catalogue/:type', Component: EventTypePage },
+            { path: 'settings', Component: SettingsPage },
+            { path: '*', Component: NotFoundPage },
+          ],
+        },
+      ],
+    },
+  ]);
+}

@@ -1,0 +1,89 @@
+import { Box, Group, Stack, Text, TextInput } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Search } from 'lucide-react';
+import { useState } from 'react';
+import { facetsQuery } from '../api/events';
+import { eventTypesQuery } from '../api/schemas';
+import { Page, Section } from '../components/Page';
+import { CoverLink, Row, Rows } from '../components/Panel';
+import { Loaded, Nothing } from '../components/States';
+import { count } from '../lib/format';
+import { FAMILIES, familyOf } from './families';
+
+export function CataloguePage() {
+  const [search, setSearch] = useState('');
+  const { data: facets } = useQuery(facetsQuery);
+  const storedCount = (type: string) => facets?.types.find(({ value }) => value === type)?.count;
+  const searchBox = (
+    <TextInput
+      type="search"
+      size="xs"
+      aria-label="Find a type"
+      placeholder="Find a type…"
+      leftSection={<Search size={14} />}
+      value={search}
+      onChange={(event) => setSearch(event.currentTarget.value)}
+    />
+  );
+
+  return (
+    <Page
+      title="Catalogue"
+      description="Every type of event, and what it carries."
+      actions={searchBox}
+    >
+      <Loaded query={useQuery(eventTypesQuery)}>
+        {(all) => {
+          const found = all.filter(({ type, description }) =>
+            `${type} ${description}`.toLowerCase().includes(search.trim().toLowerCase()),
+          );
+          if (found.length === 0) return <Nothing>No type matches.</Nothing>;
+          return (
+            <Stack gap="xl">
+              {FAMILIES.map((family) => {
+                const types = found.filter(({ type }) => familyOf(type) === family);
+                return (
+                  types.length > 0 && (
+                    <Section key={family.name} title={family.name}>
+                      <Rows>
+                        {types.map((type) => (
+                          <TypeRow key={type.type} {...type} stored={storedCount(type.type)} />
+                        ))}
+                      </Rows>
+                    </Section>
+                  )
+                );
+              })}
+            </Stack>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
+
+function TypeRow({
+  type,
+  description,
+  stored,
+}: {
+  type: string;
+  description: string;
+  stored?: number;
+}) {
+  return (
+    <Row>
+      <Group gap="2px 16px" fz="sm">
+        <Box w={210}>
+          <CoverLink to={`/catalogue/${type}`}>{type}</CoverLink>
+        </Box>
+        <Text inherit c="dimmed" flex="1 1 280px" miw={0}>
+          {/^.*?\.(?=\s|$)/.exec(description)?.[0] ?? description}
+        </Text>
+        <Text size="xs" c="dimmed" w={90} ta="right" visibleFrom="sm">
+          {stored ? count(stored, 'event') : ''}
+        </Text>
+      </Group>
+    </Row>
+  );
+}

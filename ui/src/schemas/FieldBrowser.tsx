@@ -1,0 +1,41 @@
+import { Box, TextInput } from '@mantine/core';
+import { Search } from 'lucide-react';
+import { useState } from 'react';
+import { Panel } from '../components/Panel';
+import { Loaded } from '../components/States';
+import { FieldList } from './FieldList';
+import { useFields } from './useFields';
+
+interface FieldBrowserProps {
+  type: string;
+  /** Makes each path a button, and the list scroll so that the editor stays in view. */
+  onInsert?: (path: string) => void;
+}
+
+export function FieldBrowser({ type, onInsert }: FieldBrowserProps) {
+  const [search, setSearch] = useState('');
+  const { fields, observed } = useFields(type);
+  return (
+    <Loaded query={fields}>
+      {(rows) => (
+        <Panel p={0} style={{ overflow: 'hidden' }}>
+          <TextInput
+            type="search"
+            variant="unstyled"
+            aria-label="Find a field"
+            placeholder="Find a field…"
+            leftSection={<Search size={14} />}
+            value={search}
+            onChange={(event) => setSearch(event.currentTarget.value)}
+            onKeyDown={(event) => {
+              if (event.key === 'Enter') event.preventDefault();
+            }}
+          />
+          <Box mah={onInsert && 400} style={{ overflowY: 'auto' }}>
+            <FieldList fields={rows} observed={observed} search={search} onInsert={onInsert} />
+          </Box>
+        </Panel>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,104 @@
+import { Box, Button, Group, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { Fragment, type ReactNode } from 'react';
+import classes from './fields.module.css';
+import { type FieldRow, quote, SOURCE_DATA_PATH } from './schemaToPaths';
+
+interface FieldListProps {
+  fields: FieldRow[];
+  /** The paths seen inside `sourceData`, which its row opens to show. */
+  observed: FieldRow[];
+  search: string;
+  onInsert?: (path: string) => void;
+}
+
+export function FieldList({ fields, observed, search, onInsert }: FieldListProps) {
+  const [isOpened, { toggle }] = useDisclosure();
+  const wanted = search.trim().toLowerCase();
+  const matches = ({ path, description }: FieldRow) =>
+    `${path} ${description}`.toLowerCase().includes(wanted);
+  const inner = observed.filter(matches);
+  const hasInnerMatch = wanted !== '' && inner.length > 0;
+  const isOpen = isOpened || hasInnerMatch;
+  const shown = fields.filter(
+    (field) => matches(field) || (field.path === SOURCE_DATA_PATH && hasInnerMatch),
+  );
+
+  if (shown.length === 0)
+    return (
+      <Box className={classes.field} c="dimmed">
+        No field matches.
+      </Box>
+    );
+  return (
+    <ul className={classes.list}>
+      {shown.map((field) =>
+        field.path === SOURCE_DATA_PATH ? (
+          <Fragment key={field.path}>
+            <Field field={{ ...field, examples: [] }} onInsert={onInsert}>
+              <Button
+                variant="default"
+                size="compact-xs"
+                mt={6}
+                aria-expanded={isOpen}
+                leftSection={isOpen ? <ChevronDown size={12} /> : <ChevronRight size={12} />}
+                onClick={toggle}
+              >
+                Paths seen in recent events
+              </Button>
+            </Field>
+            {isOpen && (
+              <li>
+                <ul className={classes.nested}>
+                  {inner.map((seen) => (
+                    <Field key={seen.path} field={seen} onInsert={onInsert} />
+                  ))}
+                  {inner.length === 0 && <li className={classes.field}>None has been seen yet.</li>}
+                </ul>
+              </li>
+            )}
+          </Fragment>
+        ) : (
+          <Field key={field.path} field={field} onInsert={onInsert} />
+        ),
+      )}
+    </ul>
+  );
+}
+
+interface FieldProps extends Pick<FieldListProps, 'onInsert'> {
+  field: FieldRow;
+  children?: ReactNode;
+}
+
+function Field({ field: { path, type, description, examples }, onInsert, children }: FieldProps) {
+  return (
+    <li className={classes.field}>
+      <Group justify="space-between" gap="0 8px">
+        {onInsert ? (
+          <button type="button" className={classes.insert} onClick={() => onInsert(path)}>
+            {path}
+          </button>
+        ) : (
+          <span className={classes.path}>{path}</span>
+        )}
+        <Text inherit c="dimmed">
+          {type}
+        </Text>
+      </Group>
+      <Text inherit mt={2}>
+        {description.replaceAll('`', '')}
+      </Text>
+      {examples.length > 0 && (
+        <Text inherit c="dimmed" mt={2} truncate>
+          e.g.{' '}
+          {examples
+            .map((value) => (typeof value === 'string' ? quote(value) : JSON.stringify(value)))
+            .join(', ')}
+        </Text>
+      )}
+      {children}
+    </li>
+  );
+}

@@ -1,0 +1,79 @@
+import { Button } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Plus } from 'lucide-react';
+import { deleteSecret, secretsQuery } from '../api/system';
+import type { Secret } from '../api/types';
+import { ask } from '../components/dialogs';
+import { Section } from '../components/Page';
+import { Rows } from '../components/Panel';
+import { Loaded, Nothing } from '../components/States';
+import { Time } from '../components/Time';
+import { openSecretDialog } from './SecretDialog';
+import { Setting } from './Setting';
+
+export function Secrets() {
+  const remove = useMutation({ mutationFn: deleteSecret });
+  const askToRemove = async ({ id, name }: Secret) => {
+    const body = 'Any source or webhook that uses it fails until it has another.';
+    if (await ask({ title: `Delete ${name}?`, body, confirm: 'Delete', isDestructive: true }))
+      remove.mutate(id);
+  };
+  const add = (
+    <Button
+      variant="default"
+      size="xs"
+      leftSection={<Plus size={14} />}
+      onClick={() => openSecretDialog()}
+    >
+      New secret
+    </Button>
+  );
+
+  return (
+    <Section
+      title="Secrets"
+      description="Tokens and keys. They stay on this computer, and out of backups and packs."
+      actions={add}
+    >
+      <Loaded query={useQuery(secretsQuery)}>
+        {(secrets) =>
+          secrets.length === 0 ? (
+            <Nothing>None yet. Connecting a source saves its token here.</Nothing>
+          ) : (
+            <Rows>
+              {secrets.map((secret) => (
+                <Setting
+                  key={secret.id}
+                  name={secret.name}
+                  description={
+                    <>
+                      {secret.description && `${secret.description} · `}changed{' '}
+                      <Time at={secret.modifiedOn} />
+                    </>
+                  }
+                >
+                  <Button
+                    variant="default"
+                    size="xs"
+                    aria-label={`Edit ${secret.name}`}
+                    onClick={() => openSecretDialog(secret)}
+                  >
+                    Edit
+                  </Button>
+                  <Button
+                    variant="default"
+                    size="xs"
+                    aria-label={`Delete ${secret.name}`}
+                    onClick={() => void askToRemove(secret)}
+                  >
+                    Delete
+                  </Button>
+                </Setting>
+              ))}
+            </Rows>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}

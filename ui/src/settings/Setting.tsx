@@ -1,0 +1,27 @@
+import { Box, Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Row } from '../components/Panel';
+
+interface SettingProps {
+  name: string;
+  description: ReactNode;
+  children?: ReactNode;
+}
+
+export function Setting({ name, description, children }: SettingProps) {
+  return (
+    <Row>
+      <Group gap="8px 24px" py={2}>
+        <Box flex="1 1 200px" miw={0}>
+          <Text size="sm" fw={500}>
+            {name}
+          </Text>
+          <Text size="sm" c="dimmed">
+            {description}
+          </Text>
+        </Box>
+        <Group gap="xs">{children}</Group>
+      </Group>
+    </Row>
+  );
+}

@@ -1,0 +1,52 @@
+import { AppShell, Burger, Group } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { Outlet, ScrollRestoration } from 'react-router';
+import { useLiveUpdates } from '../api/live';
+import { isConnected, useSession } from '../api/session';
+import { Banners } from './Banners';
+import { Disconnected } from './Disconnected';
+import { Brand, Navigation } from './Navigation';
+import classes from './Shell.module.css';
+
+export function Shell() {
+  const [isMenuOpen, menu] = useDisclosure();
+  const connected = isConnected(useSession());
+  useLiveUpdates();
+
+  return (
+    <>
+      {!connected && <Disconnected />}
+      {/* Hidden rather than removed, so that a half-written form outlives a restart. */}
+      <div hidden={!connected}>
+        <a href="#content" className={classes.skip}>
+          Skip to content
+        </a>
+        <AppShell
+          header={{ height: { base: 48, sm: 0 } }}
+          navbar={{ width: 208, breakpoint: 'sm', collapsed: { mobile: !isMenuOpen } }}
+        >
+          <AppShell.Header hiddenFrom="sm" className={classes.header}>
+            <Group h="100%" px="md" justify="space-between">
+              <Brand />
+              <Burger
+                size="sm"
+                opened={isMenuOpen}
+                onClick={menu.toggle}
+                aria-label="Menu"
+                aria-expanded={isMenuOpen}
+              />
+            </Group>
+          </AppShell.Header>
+          <AppShell.Navbar className={classes.navbar} p="xs" mod={{ closed: !isMenuOpen }}>
+            <Navigation onNavigate={menu.close} />
+          </AppShell.Navbar>
+          <AppShell.Main id="content">
+            <Banners />
+            <Outlet />
+          </AppShell.Main>
+        </AppShell>
+      </div>
+      <ScrollRestoration />
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { Box, Group, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { CircleAlert, CircleCheck } from 'lucide-react';
+import { useState } from 'react';
+import { pollLogsQuery } from '../api/sources';
+import type { Schemas } from '../api/types';
+import { CodeBlock } from '../components/CodeBlock';
+import { Section } from '../components/Page';
+import { Pager } from '../components/Pager';
+import { Row, Rows } from '../components/Panel';
+import { Loaded, Nothing } from '../components/States';
+import { Time } from '../components/Time';
+import { duration } from '../lib/format';
+
+export function PollLogs({ id }: { id: string }) {
+  const [page, setPage] = useState(1);
+  return (
+    <Section title="Poll log" description="The last three days.">
+      <Loaded query={useQuery(pollLogsQuery(id, page))}>
+        {({ items, limit, totalCount }) =>
+          totalCount === 0 ? (
+            <Nothing>No poll has finished yet.</Nothing>
+          ) : (
+            <>
+              <Rows>
+                {items.map((log) => (
+                  <LogRow key={log.id} log={log} />
+                ))}
+              </Rows>
+              <Pager page={page} limit={limit} totalCount={totalCount} onChange={setPage} />
+            </>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+function LogRow({
+  log: { status, message, detail, durationMs, createdOn },
+}: {
+  log: Schemas['PollLog'];
+}) {
+  const [Icon, color] =
+    status === 'success' ? [CircleCheck, 'var(--good)'] : [CircleAlert, 'var(--bad)'];
+  return (
+    <Row>
+      <Group gap="xs" wrap="nowrap" align="flex-start" fz="sm">
+        <Icon
+          size={15}
+          color={color}
+          role="img"
+          aria-label={status}
+          style={{ flex: 'none', marginTop: 3 }}
+        />
+        <Box flex={1} miw={0}>
+          {message}
+          {detail && (
+            <details>
+              <Text component="summary" size="xs" c="dimmed" my={2} style={{ cursor: 'pointer' }}>
+                Details
+              </Text>
+              <CodeBlock label="Details" text={detail} />
+            </details>
+          )}
+        </Box>
+        <Text size="xs" c="dimmed" flex="none" mt={2}>
+          {duration(durationMs)} · <Time at={createdOn} />
+        </Text>
+      </Group>
+    </Row>
+  );
+}

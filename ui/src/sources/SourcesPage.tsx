@@ -1,0 +1,92 @@
+import { Box, Button, Group, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Plug, Plus } from 'lucide-react';
+import { Link } from 'react-router';
+import { sourceHealthQuery, sourcesQuery } from '../api/sources';
+import type { Source } from '../api/types';
+import { Page } from '../components/Page';
+import { CoverLink, Row, Rows } from '../components/Panel';
+import { Empty, Loaded } from '../components/States';
+import { Time } from '../components/Time';
+import { ToneIcon } from '../components/Tone';
+import { count } from '../lib/format';
+import { KINDS, scopesOf } from './kinds';
+import { SourceState } from './SourceState';
+
+export function SourcesPage() {
+  const actions = Object.entries(KINDS).map(([kind, { name }]) => (
+    <Button
+      key={kind}
+      component={Link}
+      to={`/connect/${kind}`}
+      variant="default"
+      size="xs"
+      leftSection={<Plus size={14} />}
+    >
+      Connect {name}
+    </Button>
+  ));
+  return (
+    <Page
+      title="Sources"
+      description="Where events come from, and whether they still do."
+      actions={actions}
+    >
+      <Loaded query={useQuery(sourcesQuery)}>
+        {(sources) =>
+          sources.length === 0 ? (
+            <Empty
+              icon={Plug}
+              title="No sources yet"
+              actions={
+                <Button component={Link} to="/welcome">
+                  Get started
+                </Button>
+              }
+            >
+              Connecting one takes a link and a token.
+            </Empty>
+          ) : (
+            <Rows>
+              {sources.map((source) => (
+                <SourceRow key={source.id} source={source} />
+              ))}
+            </Rows>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function SourceRow({ source }: { source: Source }) {
+  const health = useQuery(sourceHealthQuery).data?.find(({ id }) => id === source.id);
+  return (
+    <Row>
+      <Group gap="sm" wrap="nowrap" py={2}>
+        <ToneIcon icon={KINDS[source.sourceType].icon} size={36} />
+        <Group flex={1} miw={0} gap="2px 16px">
+          <Box flex="1 1 220px" miw={0} fz="sm">
+            <CoverLink to={`/sources/${source.id}`}>{source.name}</CoverLink>
+            <Text size="xs" c="dimmed" truncate>
+              {scopesOf(source).join(', ')}
+            </Text>
+          </Box>
+          {health && (
+            <Text size="xs" c="dimmed">
+              {count(health.eventsLast24h, 'event')} in 24 hours ·{' '}
+              {health.lastSuccessAt ? (
+                <>
+                  last success <Time at={health.lastSuccessAt} />
+                </>
+              ) : (
+                'no success yet'
+              )}
+            </Text>
+          )}
+        </Group>
+        {health && <SourceState state={health.state} />}
+      </Group>
+    </Row>
+  );
+}

@@ -1,0 +1,30 @@
+import { KINDS } from './kinds';
+import type { SourceKind } from './parseLink';
+
+/** A name and an id from the site, so that connecting a site again finds its stored events. */
+export function nameSource(kind: SourceKind, baseUrl: string, takenIds: string[]) {
+  const { host } = new URL(baseUrl);
+  const site = host === 'github.com' ? '' : host.replace(/\.(atlassian\.net|ghe\.com)$/, '');
+  const stem = `${kind} ${site}`
+    .slice(0, 56)
+    .trim()
+    .replace(/[^a-z0-9]+/g, '-');
+  const id = firstFree(stem, '-', takenIds);
+  const name = site ? `${KINDS[kind].name} (${site})` : KINDS[kind].name;
+  return { id, name: id === stem ? name : `${name} ${id.slice(stem.length + 1)}` };
+}
+
+export function nameSecret(sourceId: string, takenNames: string[]): string {
+  return firstFree(`${inCapitals(sourceId)}_SOURCE_TOKEN`, '_', takenNames);
+}
+
+/** One for each site, since the tool has one login for each. */
+export const nameGhSecret = (baseUrl: string) => `GH_LOGIN_${inCapitals(new URL(baseUrl).host)}`;
+
+const inCapitals = (text: string) => text.slice(0, 48).toUpperCase().replace(/\W/g, '_');
+
+function firstFree(stem: string, separator: string, taken: string[]): string {
+  let name = stem;
+  for (let number = 2; taken.includes(name); number++) name = `${stem}${separator}${number}`;
+  return name;
+}

@@ -1,0 +1,58 @@
+import { queryClient } from '../api/queryClient';
+import { createSource, updateSource } from '../api/sources';
+import {
+  createSecret,
+  deleteSecret,
+  listSecrets,
+  removeSampleData,
+  sampleDataQuery,
+  updateSecret,
+} from '../api/system';
+import type { Source, SourceDraft } from '../api/types';
+import { ask } from '../components/dialogs';
+import { nameSecret } from './naming';
+
+/** Saves a new source and its token. Undefined if the user would rather keep the sample data. */
+export async function connectSource(
+  draft: SourceDraft & { id: string },
+  token: string,
+): Promise<Source | undefined> {
+  if ((await queryClient.fetchQuery(sampleDataQuery)).loaded) {
+    const isAgreed = await ask({
+      title: 'Remove the sample data?',
+      body: 'The sample sources and their events make way for your own. Your subscriptions stay.',
+      confirm: 'Remove and connect',
+    });
+    if (!isAgreed) return undefined;
+    await removeSampleData();
+  }
+  if (!token) return createSource(draft);
+
+  const name = nameSecret(
+    draft.id,
+    (await listSecrets()).map((secret) => secret.name),
+  );
+  const secret = await createSecret({ name, value: token, description: `For ${draft.name}` });
+  try {
+    return await createSource({ ...draft, secretName: name });
+  } catch (error) {
+    await deleteSecret(secret.id);
+    throw error;
+  }
+}
+
+/** Puts the token in the source's secret, which is made if it is missing, and saves the source. */
+export async function replaceToken(source: Source, token: string): Promise<void> {
+  const secrets = await listSecrets();
+  const name =
+    source.secretName ??
+    nameSecret(
+      source.id,
+      secrets.map((secret) => secret.name),
+    );
+  const existing = secrets.find((secret) => secret.name === name);
+  if (existing)
+    await updateSecret(existing.id, { name, value: token, description: existing.description });
+  else await createSecret({ name, value: token, description: `For ${source.name}` });
+  await updateSource({ ...source, secretName: name });
+}

@@ -1,0 +1,112 @@
+import { autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { setDiagnostics } from '@codemirror/lint';
+import { EditorView, keymap, placeholder } from '@codemirror/view';
+import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from 'react';
+import { styleNonce } from '../lib/nonce';
+import type { FieldRow } from '../schemas/schemaToPaths';
+import { completePaths, expressionLanguage, joinConditions, rangeOf } from './expressionLanguage';
+
+export interface Problem {
+  severity: 'error' | 'warning';
+  message: string;
+  column: number;
+  length: number;
+}
+
+export interface ExpressionEditorHandle {
+  /** Puts text at the cursor, in place of any selection. */
+  insert: (text: string) => void;
+  /** Joins a whole condition to what is there. */
+  addCondition: (condition: string) => void;
+  goTo: (problem: Problem) => void;
+}
+
+interface ExpressionEditorProps {
+  ref: Ref<ExpressionEditorHandle>;
+  initialValue: string;
+  problems: Problem[];
+  fields: FieldRow[];
+  onChange: (value: string) => void;
+}
+
+export function ExpressionEditor({
+  ref,
+  initialValue,
+  problems,
+  fields,
+  onChange,
+}: ExpressionEditorProps) {
+  const host = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const readInitialValue = useEffectEvent(() => initialValue);
+  const reportChange = useEffectEvent(onChange);
+  const readFields = useEffectEvent(() => fields);
+
+  useEffect(() => {
+    const doc = readInitialValue().replace(/\r\n/g, '\n');
+    const editor = new EditorView({
+      parent: host.current ?? undefined,
+      doc,
+      selection: { anchor: doc.length },
+      extensions: [
+        expressionLanguage,
+        history(),
+        closeBrackets(),
+        autocompletion({
+          icons: false,
+          override: [(context) => completePaths(readFields())(context)],
+        }),
+        keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+        placeholder('Empty matches every event. Type event. or click a field.'),
+        EditorView.lineWrapping,
+        EditorView.cspNonce.of(styleNonce()),
+        EditorView.contentAttributes.of({ 'aria-label': 'Filter expression' }),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged) reportChange(state.doc.toString());
+        }),
+      ],
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, []);
+
+  useEffect(() => {
+    const editor = view.current;
+    if (!editor) return;
+    const text = editor.state.doc.toString();
+    const marks = problems.map((problem) => ({ ...problem, ...rangeOf(text, problem) }));
+    editor.dispatch(setDiagnostics(editor.state, marks));
+  }, [problems]);
+
+  useImperativeHandle(ref, () => {
+    const edit = (change: (editor: EditorView, text: string) => void) => {
+      const editor = view.current;
+      if (!editor) return;
+      change(editor, editor.state.doc.toString());
+      editor.focus();
+    };
+    return {
+      insert: (text) =>
+        edit((editor) =>
+          editor.dispatch(editor.state.replaceSelection(text), { scrollIntoView: true }),
+        ),
+      addCondition: (condition) =>
+        edit((editor, text) => {
+          const insert = joinConditions(text.trim(), condition);
+          editor.dispatch({
+            changes: { from: 0, to: text.length, insert },
+            selection: { anchor: insert.length },
+            scrollIntoView: true,
+          });
+        }),
+      goTo: (problem) =>
+        edit((editor, text) => {
+          const { from, to } = rangeOf(text, problem);
+          editor.dispatch({ selection: { anchor: from, head: to } });
+        }),
+    };
+  }, []);
+
+  return <div ref={host} />;
+}

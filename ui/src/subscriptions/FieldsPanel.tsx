@@ -1,0 +1,67 @@
+import { Box, Select, Text } from '@mantine/core';
+import { Section } from '../components/Page';
+import { Panel } from '../components/Panel';
+import { FieldBrowser } from '../schemas/FieldBrowser';
+import classes from '../schemas/fields.module.css';
+import { useEventSchemas } from '../schemas/useEventSchemas';
+import { EXAMPLES } from './examples';
+
+interface FieldsPanelProps {
+  /** The subscription's types. With none, every type can be picked. */
+  subscribedTypes: string[];
+  type: string;
+  onPickType: (type: string) => void;
+  onInsert: (path: string) => void;
+  onAddCondition: (condition: string) => void;
+}
+
+export function FieldsPanel({
+  subscribedTypes,
+  type,
+  onPickType,
+  onInsert,
+  onAddCondition,
+}: FieldsPanelProps) {
+  const { eventTypes, fields } = useEventSchemas(type);
+  const choices =
+    subscribedTypes.length > 0 ? subscribedTypes : eventTypes.map((known) => known.type);
+  const examples = EXAMPLES.filter(({ needs }) => fields.data?.some(({ path }) => path === needs));
+
+  return (
+    <>
+      <Section title="Event fields" description="Click a path to put it into the filter.">
+        <Select
+          aria-label="Show the fields of"
+          data={choices}
+          value={type}
+          searchable={choices.length > 8}
+          allowDeselect={false}
+          onChange={(picked) => onPickType(picked ?? type)}
+        />
+        <FieldBrowser type={type} onInsert={onInsert} />
+      </Section>
+      <Section title="Examples" description="Click one to add it as a condition.">
+        <Panel p={0} style={{ overflow: 'hidden' }}>
+          <Box component="ul" className={classes.list} mt={-1}>
+            {examples.map(({ name, expression }) => (
+              <li key={name} className={classes.field}>
+                <Text inherit>{name}</Text>
+                <button
+                  type="button"
+                  className={classes.insert}
+                  onClick={() => onAddCondition(expression)}
+                >
+                  {expression}
+                </button>
+              </li>
+            ))}
+          </Box>
+        </Panel>
+      </Section>
+    </>
+  );
+}
+
+export function typeToShow(subscribedTypes: string[], picked: string): string {
+  return subscribedTypes.includes(picked) ? picked : (subscribedTypes[0] ?? picked);
+}

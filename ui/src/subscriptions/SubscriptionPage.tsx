@@ -1,0 +1,108 @@
+import { Button, Stack, Tabs } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useNavigate, useParams, useSearchParams } from 'react-router';
+import { eventQuery } from '../api/events';
+import {
+  deleteSubscription,
+  recipesQuery,
+  subscriptionHealthQuery,
+  subscriptionQuery,
+} from '../api/subscriptions';
+import type { EventType, Subscription } from '../api/types';
+import { ask } from '../components/dialogs';
+import { Page } from '../components/Page';
+import { LoadedPage, Loading } from '../components/States';
+import { Notice } from '../components/Tone';
+import { Deliveries } from './Deliveries';
+import { draftFrom, draftLike } from './draft';
+import { HealthStatus } from './health';
+import { SubscriptionForm } from './SubscriptionForm';
+
+const BACK = { to: '/subscriptions', label: 'Subscriptions' };
+
+/** Starts blank, or from `?recipe=`, from `?like=` an event, or from a `?type=`. */
+export function NewSubscriptionPage() {
+  const [parameters] = useSearchParams();
+  const like = parameters.get('like');
+  const event = useQuery({ ...eventQuery(like ?? ''), enabled: like !== null });
+  const recipes = useQuery(recipesQuery);
+  const recipe = recipes.data?.find(({ id }) => id === parameters.get('recipe'));
+  const start = event.data
+    ? draftLike(event.data)
+    : draftFrom(recipe ?? { eventTypes: parameters.getAll('type') as EventType[] });
+  return (
+    <Page title="New subscription" back={BACK}>
+      {event.isLoading || recipes.isLoading ? <Loading /> : <SubscriptionForm start={start} />}
+    </Page>
+  );
+}
+
+export function SubscriptionPage() {
+  const id = Number(useParams().id);
+  return (
+    <LoadedPage query={useQuery(subscriptionQuery(id))} title="Subscription" back={BACK}>
+      {(subscription) => <SubscriptionDetail key={id} subscription={subscription} />}
+    </LoadedPage>
+  );
+}
+
+function SubscriptionDetail({ subscription }: { subscription: Subscription }) {
+  const { id, name, warnings } = subscription;
+  const navigate = useNavigate();
+  const [parameters, setParameters] = useSearchParams();
+  const health = useQuery(subscriptionHealthQuery).data?.find((other) => other.id === id);
+  const remove = useMutation({
+    mutationFn: () => deleteSubscription(id),
+    onSuccess: () => navigate(BACK.to, { replace: true }),
+  });
+  const askToRemove = async () => {
+    const body =
+      'Its deliveries are deleted too, and those still waiting are not sent. The events stay.';
+    if (await ask({ title: `Delete “${name}”?`, body, confirm: 'Delete', isDestructive: true }))
+      remove.mutate();
+  };
+  // The filter's own warnings stand under the editor.
+  const routeWarnings = warnings.filter((warning) => !/\bcolumn \d/i.test(warning));
+
+  return (
+    <Page
+      title={name}
+      description={health && <HealthStatus health={health} />}
+      back={BACK}
+      actions={
+        <Button
+          variant="default"
+          size="xs"
+          loading={remove.isPending}
+          onClick={() => void askToRemove()}
+        >
+          Delete
+        </Button>
+      }
+    >
+      <Tabs
+        value={parameters.get('tab') === 'deliveries' ? 'deliveries' : 'rule'}
+        onChange={(tab) => setParameters(tab === 'deliveries' ? { tab } : {}, { replace: true })}
+        keepMountedMode="display-none"
+      >
+        <Tabs.List mb="lg">
+          <Tabs.Tab value="rule">Rule</Tabs.Tab>
+          <Tabs.Tab value="deliveries">Deliveries</Tabs.Tab>
+        </Tabs.List>
+        <Tabs.Panel value="rule">
+          <Stack>
+            {routeWarnings.map((warning) => (
+              <Notice key={warning} tone="warning">
+                {warning}
+              </Notice>
+            ))}
+            <SubscriptionForm start={draftFrom(subscription)} saved={subscription} />
+          </Stack>
+        </Tabs.Panel>
+        <Tabs.Panel value="deliveries">
+          <Deliveries id={id} health={health} />
+        </Tabs.Panel>
+      </Tabs>
+    </Page>
+  );
+}

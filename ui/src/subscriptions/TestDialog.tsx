@@ -1,0 +1,111 @@
+import { Select, Stack, Text } from '@mantine/core';
+import { modals } from '@mantine/modals';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { recentEventsQuery } from '../api/events';
+import { previewQuery } from '../api/filters';
+import { testSubscription } from '../api/subscriptions';
+import type { Schemas, Subscription } from '../api/types';
+import { CodeBlock } from '../components/CodeBlock';
+import { DialogButtons } from '../components/dialogs';
+import { Loading, Nothing } from '../components/States';
+import { ErrorNotice, Notice } from '../components/Tone';
+import { sentenceText } from '../events/describe';
+import { duration } from '../lib/format';
+import { routeName } from './routeKinds';
+
+export function openTestDialog(subscription: Subscription): void {
+  modals.open({
+    title: `Test “${subscription.name}”`,
+    size: 'lg',
+    children: <Test subscription={subscription} />,
+  });
+}
+
+function Test({
+  subscription: { id, eventTypes, filterExpression },
+}: {
+  subscription: Subscription;
+}) {
+  const matching = useQuery(
+    previewQuery({ eventTypes, filterExpression }, { matchedOnly: true, page: 1, limit: 20 }),
+  );
+  const recent = useQuery(recentEventsQuery({ limit: 20 }));
+  const [chosen, setChosen] = useState<string | null>(null);
+  const test = useMutation({
+    meta: { showsError: true, readOnly: true },
+    mutationFn: (eventId: string) => testSubscription(id, eventId),
+  });
+
+  if (matching.isPending || recent.isPending) return <Loading rows={2} />;
+  const matches = matching.data?.results.map(({ event }) => event) ?? [];
+  const events = matches.length > 0 ? matches : (recent.data?.items ?? []);
+  const eventId = events.find((event) => event.id === chosen)?.id ?? events[0]?.id;
+  if (!eventId) return <Nothing>A test needs a stored event, and there is none yet.</Nothing>;
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        test.mutate(eventId);
+      }}
+    >
+      <Stack gap="sm">
+        <Select
+          label="Event"
+          description={`${matches.length > 0 ? '' : 'No stored event matches, so these are the latest. '}The routes really run, once.`}
+          data={events.map((event) => ({ value: event.id, label: sentenceText(event) }))}
+          allowDeselect={false}
+          value={eventId}
+          onChange={setChosen}
+        />
+        <DialogButtons
+          submit="Run the routes"
+          cancel="Done"
+          isPending={test.isPending}
+          onCancel={modals.closeAll}
+        />
+        <ErrorNotice error={test.error} />
+        {test.data?.outcomes.map((trial) => (
+          <Trial key={trial.routeId} trial={trial} />
+        ))}
+      </Stack>
+    </form>
+  );
+}
+
+function Trial({
+  trial: { ok, routeType, durationMs, errorMessage, sent, answer },
+}: {
+  trial: Schemas['RouteTrial'];
+}) {
+  const headers = Object.entries(sent?.headers ?? {}).map(([name, value]) => `${name}: ${value}`);
+  const status = answer?.status ?? undefined;
+  const statusLine =
+    status === undefined ? '' : `${routeType === 'command' ? 'Exit code' : 'Status'} ${status}`;
+  const parts = {
+    Answered: [statusLine, answer?.body].filter(Boolean).join('\n'),
+    Sent: sent && [sent.target, ...headers, '', sent.body].join('\n'),
+  };
+  return (
+    <Stack gap={6}>
+      <Notice
+        tone={ok ? 'good' : 'bad'}
+        title={`${routeName(routeType)} ${ok ? `succeeded in ${duration(durationMs)}` : 'failed'}`}
+      >
+        {errorMessage}
+      </Notice>
+      {Object.entries(parts).map(
+        ([label, text]) =>
+          text && (
+            <div key={label}>
+              <Text size="xs" c="dimmed" mb={2}>
+                {label}
+              </Text>
+              <CodeBlock label={label} text={text} />
+            </div>
+          ),
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,49 @@
+import type { AxiomEvent, EventType, Route } from '../api/types';
+import { repositoryOf } from '../events/describe';
+import { textAt } from '../lib/json';
+import { quote } from '../schemas/schemaToPaths';
+
+/** What the subscription form edits. */
+export interface Draft {
+  name: string;
+  description: string;
+  labels: string[];
+  enabled: boolean;
+  eventTypes: EventType[];
+  filterExpression: string;
+  routing: Route[];
+}
+
+/** A draft from a saved subscription, a recipe or nothing. */
+export function draftFrom(
+  start: Partial<Omit<Draft, 'description'>> & { description?: string | null },
+): Draft {
+  return {
+    name: start.name ?? '',
+    description: start.description ?? '',
+    labels: start.labels ?? [],
+    enabled: start.enabled ?? true,
+    eventTypes: start.eventTypes ?? [],
+    filterExpression: start.filterExpression ?? '',
+    routing: start.routing ?? [{ type: 'notify' }],
+  };
+}
+
+/** The same type, in the same project or repository, about the same field or label. */
+export function draftLike(event: AxiomEvent): Draft {
+  const { payload } = event;
+  const project = textAt(event.sourceData, 'project', 'key');
+  const repository = repositoryOf(event);
+  const conditions = Object.entries({
+    'event.sourceData.project.key': project,
+    'event.sourceData.repository.fullName': repository,
+    'event.payload.change.field': 'change' in payload ? payload.change?.field : undefined,
+    'event.payload.label.name': 'label' in payload ? payload.label?.name : undefined,
+    'event.payload.branch': 'branch' in payload ? payload.branch : undefined,
+  }).flatMap(([path, value]) => (value ? [`${path} == ${quote(value)}`] : []));
+  return draftFrom({
+    name: `${event.type} in ${project ?? repository ?? event.eventSourceId}`,
+    eventTypes: [event.type],
+    filterExpression: conditions.join('\n&& '),
+  });
+}

@@ -1,0 +1,59 @@
+/** Common conditions. Each is offered where the event types have the field that it `needs`. */
+export const EXAMPLES = [
+  { name: 'Not my own doing', needs: 'event.actor.login', expression: 'event.actor.login != me' },
+  {
+    name: 'In one Jira project',
+    needs: 'event.payload.issue',
+    expression: "event.sourceData.project.key == 'WEB'",
+  },
+  {
+    name: 'High priority',
+    needs: 'event.payload.issue',
+    expression: "['Highest', 'High'].contains(event.sourceData.priority.name)",
+  },
+  {
+    name: 'Has a label',
+    needs: 'event.payload.issue',
+    expression: "event.payload.issue.labels.contains('bug')",
+  },
+  {
+    name: 'A word in the title',
+    needs: 'event.payload.issue',
+    expression: "event.payload.issue.title.toLowerCase().contains('crash')",
+  },
+  {
+    name: 'Assigned to me',
+    needs: 'event.payload.issue',
+    expression: 'event.payload.issue.assignees.stream().anyMatch(a -> a.login == me)',
+  },
+  {
+    name: 'Moved to a status',
+    needs: 'event.payload.change',
+    expression: "event.payload.change.field == 'status' && event.payload.change.to == 'In Review'",
+  },
+  {
+    name: 'A command in a comment',
+    needs: 'event.payload.comment',
+    expression: "event.payload.comment.body.startsWith('/deploy')",
+  },
+  {
+    name: 'Into the main branch',
+    needs: 'event.payload.pullRequest',
+    expression: "event.payload.pullRequest.baseBranch == 'main'",
+  },
+  {
+    name: 'Not a draft',
+    needs: 'event.payload.pullRequest',
+    expression: '!event.payload.pullRequest.isDraft',
+  },
+  {
+    name: 'On the main branch',
+    needs: 'event.payload.branch',
+    expression: "event.payload.branch == 'main'",
+  },
+  {
+    name: 'In one repository',
+    needs: 'event.sourceData',
+    expression: "event.sourceData.repository.fullName == 'owner/name'",
+  },
+];

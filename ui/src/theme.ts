@@ -1,0 +1,101 @@
+import { createTheme, type CSSVariablesResolver } from '@mantine/core';
+
+export const theme = createTheme({
+  fontFamily: 'Inter, system-ui, -apple-system, "Segoe UI", sans-serif',
+  fontFamilyMonospace:
+    'ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace',
+  fontSizes: { xs: '0.75rem', sm: '0.84375rem', md: '0.875rem', lg: '1rem', xl: '1.25rem' },
+  headings: {
+    fontWeight: '600',
+    sizes: {
+      h1: { fontSize: '1.25rem' },
+      h2: { fontSize: '0.9375rem' },
+      h3: { fontSize: '0.84375rem' },
+    },
+  },
+  primaryColor: 'accent',
+  primaryShade: 7,
+  defaultRadius: 6,
+  cursorType: 'pointer',
+  respectReducedMotion: true,
+  colors: {
+    accent: [
+      '#f0f1fd',
+      '#e2e4fb',
+      '#c5c9f6',
+      '#b0b5f5',
+      '#9ba2f2',
+      '#7c84e8',
+      '#636bdc',
+      '#5058d0',
+      '#434ab8',
+      '#373d99',
+    ],
+    dark: [
+      '#e6e7eb',
+      '#c3c5cd',
+      '#9da0ab',
+      '#7b7e8a',
+      '#33353d',
+      '#2a2c33',
+      '#1e2025',
+      '#16171b',
+      '#111215',
+      '#0c0d0f',
+    ],
+  },
+  components: {
+    Badge: { defaultProps: { variant: 'default', radius: 'sm', tt: 'none', fw: 500, lts: 0 } },
+    Button: { defaultProps: { fw: 500 } },
+    InputWrapper: {
+      defaultProps: { inputWrapperOrder: ['label', 'input', 'description', 'error'] },
+    },
+    Modal: { defaultProps: { closeButtonProps: { 'aria-label': 'Close' }, padding: 'lg' } },
+    Notification: {
+      defaultProps: { closeButtonProps: { 'aria-label': 'Dismiss' }, withBorder: true },
+    },
+    Switch: { defaultProps: { withThumbIndicator: false } },
+    Tooltip: { defaultProps: { openDelay: 300, fz: 'xs' } },
+  },
+});
+
+/** Every text colour here has a contrast of at least 4.5 on every background here. */
+export const cssVariables: CSSVariablesResolver = () => ({
+  variables: {},
+  light: {
+    '--mantine-color-text': '#1c1d22',
+    '--mantine-color-dimmed': '#5f626d',
+    '--mantine-color-placeholder': '#6f727d',
+    '--mantine-color-error': '#bb2528',
+    '--mantine-color-red-filled': '#c92a2a',
+    '--mantine-color-default-border': '#dcdde3',
+    '--line': '#e8e9ed',
+    '--surface': '#f8f8fa',
+    '--hover': '#f0f1f4',
+    '--accent': '#4a52c8',
+    '--accent-soft': '#eef0fd',
+    '--good': '#17703a',
+    '--good-soft': '#e5f6ea',
+    '--warning': '#8a5300',
+    '--warning-soft': '#fff5dd',
+    '--bad': '#bb2528',
+    '--bad-soft': '#fdeeee',
+  },
+  dark: {
+    '--mantine-color-dimmed': '#9da0ab',
+    '--mantine-color-placeholder': '#8b8e99',
+    '--mantine-color-error': '#ff9592',
+    '--mantine-color-red-filled': '#c92a2a',
+    '--line': '#26282e',
+    '--surface': '#111215',
+    '--hover': '#202228',
+    '--accent': '#a5abf5',
+    '--accent-soft': '#23253f',
+    '--good': '#6fd394',
+    '--good-soft': '#15291d',
+    '--warning': '#f0c060',
+    '--warning-soft': '#2d2411',
+    '--bad': '#ff9592',
+    '--bad-soft': '#331a1b',
+  },
+});
