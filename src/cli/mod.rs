@@ -57,6 +57,8 @@ enum Command {
     Poll(poll::Args),
     /// Validate events, and release, check and compare versioned schemas
     Schemas(schemas::Args),
+    /// Compare a Jira source's stored events with Jira's own records; exits 1 on a difference
+    Verify(verify::Args),
     /// Write a consistent copy of all events and settings, without secrets
     Backup(backup::Args),
     /// Replace all events and settings with a backup's, keeping the old ones
@@ -104,6 +106,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Events(args) => events::run(args, &data_dir()?),
         Command::Poll(args) => poll::run(args, &data_dir()?),
         Command::Schemas(args) => schemas::run(args),
+        Command::Verify(args) => verify::run(args, &data_dir()?),
         Command::Backup(args) => backup::run(args, &data_dir()?),
         Command::Restore(args) => restore::run(args, &data_dir()?),
         Command::Status => status::run(&data_dir()?),

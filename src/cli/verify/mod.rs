@@ -1,1 +1,79 @@
 //! `axiom verify`.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::client::{Client, segment};
+use super::output::say;
+use crate::app::DataDir;
+use crate::sources::jira::verify::VerifyReport;
+
+/// Unverifiable events are no fault, so they must not drown the rest.
+const MOST_UNVERIFIABLE_SHOWN: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The id of a Jira source
+    source: String,
+    /// Ask the instance at this address, with the token in AXIOM_TOKEN
+    #[arg(long)]
+    url: Option<String>,
+}
+
+pub fn run(args: Args, data_dir: &DataDir) -> Result<ExitCode> {
+    let client = match &args.url {
+        Some(url) => {
+            let token = std::env::var("AXIOM_TOKEN").ok().context(
+                "--url needs that instance's token in AXIOM_TOKEN; it is in its instance.json",
+            )?;
+            Client::remote(url, &token)
+        }
+        None => Client::connect(data_dir)?,
+    };
+    let path = format!("/api/v1/event-sources/{}/verify", segment(&args.source));
+    let report: VerifyReport = client.post(&path, &())?;
+    match lines(&report).iter().try_for_each(say) {
+        // A reader that has had enough, as `head` does, must not turn a difference into success.
+        _ if !report.ok => Ok(ExitCode::FAILURE),
+        printed => Ok(printed.map(|()| ExitCode::SUCCESS)?),
+    }
+}
+
+fn lines(report: &VerifyReport) -> Vec<String> {
+    let mut lines = vec![report.message.clone()];
+    let mut section = |heading: &str, rows: Vec<String>, total: u64| {
+        if !rows.is_empty() {
+            let left_out = total.saturating_sub(rows.len() as u64);
+            lines.extend([String::new(), heading.to_owned()]);
+            lines.extend(rows.iter().map(|row| format!("  {row}")));
+            lines.extend((left_out > 0).then(|| format!("  …and {left_out} more")));
+        }
+    };
+    let differences = report.differences.iter().map(|it| {
+        let event = (it.source_event_id.as_ref()).map_or_else(String::new, |id| format!("{id}: "));
+        format!("{}  {}  {event}{}", it.issue, it.kind, it.detail)
+    });
+    section("Differences:", differences.collect(), report.counts.total());
+    let unverifiable = (report.unverifiable.iter().take(MOST_UNVERIFIABLE_SHOWN))
+        .map(|it| format!("{}: {}", it.source_event_id, it.reason));
+    section(
+        "Unverifiable, since Jira has forgotten them:",
+        unverifiable.collect(),
+        report.unverifiable_count,
+    );
+    let ignored = (report.ignored_fields.iter()).map(|it| format!("{:>6}  {}", it.count, it.field));
+    section(
+        "Changes that gave no event (name a field in extraFields to get its events):",
+        ignored.collect(),
+        0,
+    );
+    if report.too_recent > 0 {
+        let recent = format!(
+            "Events too recent to have been polled: {}",
+            report.too_recent
+        );
+        lines.extend([String::new(), recent]);
+    }
+    lines
+}

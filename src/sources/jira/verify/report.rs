@@ -100,6 +100,23 @@ pub struct IgnoredField {
     pub count: u64,
 }
 
+impl DifferenceCounts {
+    pub fn total(&self) -> u64 {
+        self.by_kind().iter().map(|(count, _)| count).sum()
+    }
+
+    fn by_kind(&self) -> [(u64, DifferenceKind); 6] {
+        [
+            (self.missing, DifferenceKind::Missing),
+            (self.unexpected, DifferenceKind::Unexpected),
+            (self.doubled, DifferenceKind::Doubled),
+            (self.misdated, DifferenceKind::Misdated),
+            (self.contradicted, DifferenceKind::Contradicted),
+            (self.invalid, DifferenceKind::Invalid),
+        ]
+    }
+}
+
 impl VerifyReport {
     pub(super) fn add_difference(&mut self, difference: Difference) {
         let counts = &mut self.counts;
@@ -133,15 +150,7 @@ impl VerifyReport {
     pub(super) fn conclude(mut self) -> Self {
         self.ignored_fields
             .sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.field.cmp(&b.field)));
-        let counts = &self.counts;
-        let found = [
-            (counts.missing, DifferenceKind::Missing),
-            (counts.unexpected, DifferenceKind::Unexpected),
-            (counts.doubled, DifferenceKind::Doubled),
-            (counts.misdated, DifferenceKind::Misdated),
-            (counts.contradicted, DifferenceKind::Contradicted),
-            (counts.invalid, DifferenceKind::Invalid),
-        ];
+        let found = self.counts.by_kind();
         let found: Vec<String> = (found.iter().filter(|(count, _)| *count > 0))
             .map(|(count, kind)| format!("{count} {kind}"))
             .collect();
