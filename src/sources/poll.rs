@@ -53,6 +53,14 @@ impl Poll {
         Ok(self.as_corrected.get_or_init(|| corrected))
     }
 
+    /// As [`Self::record`], with any edit that was made since the poll began.
+    pub fn latest_record(&self) -> Result<SourceRecord, PollError> {
+        let stored = RECORDS.get(&self.store.read()?, &self.access.source.id)?;
+        let mut record = stored.ok_or(PollError::CANCELLED)?;
+        record.correct_clock(self.access.server_clock.skew_millis().unwrap_or(0));
+        Ok(record)
+    }
+
     /// Events of this project or repository from then on are wanted, and no earlier ones.
     /// It moves earlier when `ingestFrom` does. Ask after the first reply.
     pub fn start_of(&self, scope: &str) -> Result<Timestamp, PollError> {

@@ -17,6 +17,9 @@ pub enum Failure {
     /// The reply is JSON, but not of the shape that was expected.
     #[error("{0}")]
     Shape(String),
+    /// What was read may be dated after the edit, and so fall under the new `extraFields`.
+    #[error("The source's configuration was edited during the poll.")]
+    Reconfigured,
     #[error(transparent)]
     Other(#[from] PollError),
 }
@@ -29,7 +32,7 @@ impl Failure {
     /// Whether going on with another issue or project is pointless.
     pub fn ends_the_poll(&self) -> bool {
         match self {
-            Self::Token(_) => true,
+            Self::Token(_) | Self::Reconfigured => true,
             Self::Other(error) => error.ends_the_poll(),
             Self::Status { .. } | Self::Shape(_) => false,
         }

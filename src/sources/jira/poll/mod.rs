@@ -13,7 +13,7 @@ use self::reader::Reader;
 use self::recorder::Recorder;
 use super::api::Api;
 use super::config::{Config, extra_field_settings};
-use super::extra_fields::ExtraFields;
+use super::extra_fields::{ExtraFields, Setting};
 use super::failure::{Failure, Result, if_visible};
 use super::projects;
 use super::wire::Named;
@@ -26,10 +26,22 @@ pub(super) fn run(poll: &Poll) -> Result<()> {
     let config = Config::of(&poll.access.source).map_err(Failure::other)?;
     let api = Api::new(&poll.access, &config)?;
     poll.set_login(api.myself()?.login())?;
+    // This saves the correction of the source's cut-offs by Jira's clock.
+    poll.record()?;
+    loop {
+        match poll_projects(poll, &api, &config) {
+            Err(Failure::Reconfigured) => {}
+            outcome => return outcome,
+        }
+    }
+}
+
+fn poll_projects(poll: &Poll, api: &Api, config: &Config) -> Result<()> {
     let began_at = poll.access.server_now();
-    let extra_fields = resolve_extra_fields(poll, &api)?;
-    let reader = Reader::new(poll, &api, extra_fields.ids());
-    let mut recorder = Recorder::new(poll, &api, &config.projects, &extra_fields)?;
+    let settings = extra_field_settings(&poll.latest_record()?);
+    let extra_fields = resolve_extra_fields(poll, api, &settings)?;
+    let reader = Reader::new(poll, api, extra_fields.ids());
+    let mut recorder = Recorder::new(poll, api, &config.projects, &settings, &extra_fields)?;
 
     let mut outcomes = Vec::new();
     for key in &config.projects {
@@ -44,7 +56,7 @@ pub(super) fn run(poll: &Poll) -> Result<()> {
     // A hidden project and a dead token both look like a quiet site. No checkpoint moves before
     // both are ruled out, and that must follow the searches, as either can begin in mid-poll.
     let keys: Vec<&str> = config.projects.iter().map(String::as_str).collect();
-    let hidden = projects::hidden(&api, &keys)?;
+    let hidden = projects::hidden(api, &keys)?;
     api.confirm_token()?;
     let mut first_failure = None;
     for (key, outcome) in keys.into_iter().zip(outcomes) {
@@ -59,8 +71,7 @@ pub(super) fn run(poll: &Poll) -> Result<()> {
 }
 
 /// A passing failure here fails the poll: events stored without their extra fields would stay so.
-fn resolve_extra_fields(poll: &Poll, api: &Api) -> Result<ExtraFields> {
-    let settings = extra_field_settings(poll.record()?);
+fn resolve_extra_fields(poll: &Poll, api: &Api, settings: &[Setting]) -> Result<ExtraFields> {
     if settings.iter().all(|it| it.names.is_empty()) {
         return Ok(ExtraFields::default());
     }
@@ -68,7 +79,7 @@ fn resolve_extra_fields(poll: &Poll, api: &Api) -> Result<ExtraFields> {
     if listed.is_none() {
         poll.warn("Jira does not list its fields, so extraFields are matched by name alone.");
     }
-    let resolved = ExtraFields::resolve(&settings, listed.as_deref());
+    let resolved = ExtraFields::resolve(settings, listed.as_deref());
     for name in resolved.unknown() {
         poll.warn(format!(
             "Jira has no field named {name:?}, so it is ignored. Check extraFields."

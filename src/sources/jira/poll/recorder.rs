@@ -4,8 +4,9 @@ use super::memory::{IssueMemory, STATUSES_KEY, Version, unread_key};
 use super::reader::Reading;
 use crate::event::Timestamp;
 use crate::sources::jira::api::Api;
-use crate::sources::jira::extra_fields::ExtraFields;
-use crate::sources::jira::failure::Result;
+use crate::sources::jira::config::extra_field_settings;
+use crate::sources::jira::extra_fields::{ExtraFields, Setting};
+use crate::sources::jira::failure::{Failure, Result};
 use crate::sources::jira::normalize::{Site, normalize};
 use crate::sources::jira::statuses::StatusCategories;
 use crate::sources::jira::wire::{Issue, Status};
@@ -19,6 +20,7 @@ pub struct Recorder<'a> {
     api: &'a Api,
     /// Each configured project, and where its events begin.
     starts: Vec<(&'a str, Timestamp)>,
+    settings: &'a [Setting],
     extra_fields: &'a ExtraFields,
     statuses: StatusCategories,
     has_looked_up_statuses: bool,
@@ -42,6 +44,7 @@ impl<'a> Recorder<'a> {
         poll: &'a Poll,
         api: &'a Api,
         projects: &'a [String],
+        settings: &'a [Setting],
         extra_fields: &'a ExtraFields,
     ) -> Result<Self> {
         let starts = (projects.iter()).map(|key| Ok((key.as_str(), poll.start_of(key)?)));
@@ -49,6 +52,7 @@ impl<'a> Recorder<'a> {
             poll,
             api,
             starts: starts.collect::<Result<_>>()?,
+            settings,
             extra_fields,
             statuses: poll.recall(STATUSES_KEY)?.unwrap_or_default(),
             has_looked_up_statuses: false,
@@ -66,6 +70,9 @@ impl<'a> Recorder<'a> {
             })
         };
         if changed().next().is_some() {
+            if extra_field_settings(&self.poll.latest_record()?) != self.settings {
+                return Err(Failure::Reconfigured);
+            }
             self.look_up_statuses()?;
             self.learn_statuses(changed().filter_map(|it| it.fields.status.as_ref()))?;
         }
