@@ -81,7 +81,8 @@ impl Client {
                 return Ok(reply);
             };
             if wait > LONGEST_WAIT_IN_POLL || waits == MOST_WAITS_PER_REQUEST {
-                let until = clock::now() + wait.min(LONGEST_PAUSE);
+                // Without the floor, `Retry-After: 0` would start one poll after another.
+                let until = clock::now() + wait.clamp(LONGEST_WAIT_IN_POLL, LONGEST_PAUSE);
                 return Err(PollError::Paused {
                     host: host_of(url),
                     until,
