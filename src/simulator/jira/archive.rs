@@ -1,13 +1,15 @@
 //! A big, unchanging site for benchmarks, rendered ahead so that a page costs only a copy.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
+use parking_lot::Mutex;
 use serde_json::json;
 
-use super::search::{self, Listing};
-use super::wire::{self, Shape};
+use super::search::{self, Listing, Match};
+use super::wire::{self, List, PAGE_CAP, Shape};
 use super::{Issue, Project, World, activity, truth};
 use crate::event::Timestamp;
 use crate::simulator::Clock;
@@ -22,6 +24,9 @@ pub struct Archive {
     project: Arc<Project>,
     begins: Timestamp,
     rendered: Vec<(Listing, Box<[u8]>)>,
+    /// The full pages of each list that a search hit cannot embed, by issue id and offset.
+    rendered_pages: HashMap<(u64, List, usize), Box<[u8]>>,
+    latest_search: Mutex<Option<(String, Arc<[Match]>)>>,
 }
 
 impl Archive {
@@ -39,6 +44,8 @@ impl Archive {
             project: world.add_project(Self::PROJECT, "Big Sample"),
             begins: now - Self::AGE + HOUR,
             rendered: Vec::with_capacity(size),
+            rendered_pages: HashMap::new(),
+            latest_search: Mutex::default(),
         };
         let shape = Shape::for_search(&world, vec!["*all".to_owned()], "changelog");
         let mut events = 0;
@@ -48,6 +55,9 @@ impl Archive {
             let json = lz4_flex::compress_prepend_size(&search::hit(&world, &issue, &shape));
             let listing = Listing::new(issue.id, &issue.steps);
             archive.rendered.extend(listing.map(|it| (it, json.into())));
+            if issue.steps.len() > shape.comment_cap {
+                archive.render_pages(&world, &issue);
+            }
         }
         world.archive = Some(archive);
         (world, events)
@@ -55,6 +65,22 @@ impl Archive {
 
     pub(super) fn listings(&self) -> impl Iterator<Item = Listing> {
         self.rendered.iter().map(|(listing, _)| *listing)
+    }
+
+    /// Runs `search` only for the first page of a walk, so that the others cost the same at any size.
+    pub(super) fn searching_once(
+        &self,
+        jql: &str,
+        search: impl FnOnce() -> Arc<[Match]>,
+    ) -> Arc<[Match]> {
+        let mut latest = self.latest_search.lock();
+        latest.take_if(|(earlier, _)| earlier != jql);
+        let (_, matches) = latest.get_or_insert_with(|| (jql.to_owned(), search()));
+        Arc::clone(matches)
+    }
+
+    pub(super) fn rendered_page(&self, id: u64, list: List, start: usize) -> Option<Vec<u8>> {
+        lz4_flex::decompress_size_prepended(self.rendered_pages.get(&(id, list, start))?).ok()
     }
 
     /// A request for the changelog gets every field, so all clients are sent the same bytes.
@@ -67,6 +93,9 @@ impl Archive {
         let (_, json) = &self.rendered[self.index_of(listing.id)?];
         if shape.changelog {
             return lz4_flex::decompress_size_prepended(json).ok();
+        }
+        if shape.fields.iter().all(|field| field == "id") {
+            return Some(format!(r#"{{"id":"{}"}}"#, listing.id).into_bytes());
         }
         let is_listed = |field: &String| ["id", "key", "updated"].contains(&field.as_str());
         (shape.wants("updated") && shape.fields.iter().all(is_listed)).then(|| {
@@ -85,6 +114,18 @@ impl Archive {
 
     pub(super) fn id_of(&self, (project_id, number): (u64, u64)) -> Option<u64> {
         (project_id == self.project.id).then_some(number.checked_add(FIRST_ID - 1)?)
+    }
+
+    fn render_pages(&mut self, world: &World, issue: &Issue) {
+        for list in [List::Changelog, List::Comments] {
+            let rows = list.rows(world, &issue.steps);
+            for start in (0..rows.len()).step_by(PAGE_CAP) {
+                let page = list.page(rows.clone(), start, PAGE_CAP).to_string();
+                let page = lz4_flex::compress_prepend_size(page.as_bytes());
+                self.rendered_pages
+                    .insert((issue.id, list, start), page.into());
+            }
+        }
     }
 
     fn index_of(&self, id: u64) -> Option<usize> {

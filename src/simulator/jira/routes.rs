@@ -8,11 +8,10 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use super::catalog::{FIELDS, ME, Named};
-use super::wire::{self, Shape};
+use super::wire::{self, List, PAGE_CAP, Shape};
 use super::{CLOUD_ID, EMAIL, Issue, Project, World, search};
 use crate::simulator::{Reply, Request};
 
-const PAGE_CAP: usize = 100;
 const ISSUE_PAGE: &str = "<!DOCTYPE html><title>Sample issue</title>\
     <p>This is Axiom's sample data. With a real source, this link opens the issue in Jira.";
 
@@ -75,8 +74,8 @@ impl<'a> Call<'a> {
                 "The requested API has been removed. Use /rest/api/3/search/jql (CHANGE-2046).",
             )),
             ("GET", ["issue", issue]) => self.whole_issue(&*self.issue(issue)?),
-            ("GET", ["issue", issue, "changelog"]) => self.changelog(&*self.issue(issue)?),
-            ("GET", ["issue", issue, "comment"]) => self.comments(&*self.issue(issue)?),
+            ("GET", ["issue", issue, "changelog"]) => self.page_of(issue, List::Changelog),
+            ("GET", ["issue", issue, "comment"]) => self.page_of(issue, List::Comments),
             ("GET", ["status"]) => {
                 let statuses = self.world.statuses.iter().filter(|_| self.may_browse());
                 ok(statuses.copied().map(wire::status).collect())
@@ -104,19 +103,24 @@ impl<'a> Call<'a> {
         ))
     }
 
-    fn changelog(&self, issue: &Issue) -> Answer {
-        self.values(wire::entries(self.world, &issue.steps), PAGE_CAP)
-    }
-
-    fn comments(&self, issue: &Issue) -> Answer {
-        let mut comments = wire::comment_list(self.world, &issue.steps);
-        match self.request.param("orderBy") {
-            None | Some("created" | "+created") => {}
-            Some("-created") => comments.reverse(),
-            Some(_) => return Err(refusal(400, "The field to order by should be [created].")),
-        }
+    fn page_of(&self, id_or_key: &str, list: List) -> Answer {
+        let is_reversed = match (list, self.request.param("orderBy")) {
+            (List::Changelog, _) | (_, None | Some("created" | "+created")) => false,
+            (_, Some("-created")) => true,
+            _ => return Err(refusal(400, "The field to order by should be [created].")),
+        };
         let (start, size) = self.paging(PAGE_CAP)?;
-        ok(wire::page("comments", comments, start, size))
+        if let (Some(archive), Ok(id)) = (&self.world.archive, id_or_key.parse())
+            && (self.may_browse() && size == PAGE_CAP && !is_reversed)
+            && let Some(page) = archive.rendered_page(id, list, start)
+        {
+            return Ok(Reply::rendered_json(200, page));
+        }
+        let mut rows = list.rows(self.world, &self.issue(id_or_key)?.steps);
+        if is_reversed {
+            rows.reverse();
+        }
+        ok(list.page(rows, start, size))
     }
 
     fn fields(&self) -> Value {
@@ -155,16 +159,9 @@ impl<'a> Call<'a> {
         } else if found.is_empty() && self.world.quirks.refuses_unknown {
             Err(refusal(404, "No projects match the search criteria."))
         } else {
-            self.values(found, 50)
+            let (start, size) = self.paging(50)?;
+            ok(wire::values_page(found, start, size))
         }
-    }
-
-    fn values(&self, all: Vec<Value>, default_size: usize) -> Answer {
-        let (start, size) = self.paging(default_size)?;
-        let is_last = start.saturating_add(size) >= all.len();
-        let mut page = wire::page("values", all, start, size);
-        page["isLast"] = is_last.into();
-        ok(page)
     }
 
     fn issue(&self, id_or_key: &str) -> Result<Cow<'a, Issue>, Reply> {

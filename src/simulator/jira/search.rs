@@ -1,6 +1,7 @@
 //! Search: what the lagging index matches, and how it is cut into pages.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
@@ -59,13 +60,14 @@ struct PageToken {
     after: Option<[i64; 3]>,
 }
 
-type Match = ([i64; 3], Listing);
+/// A listing after its sort key.
+pub type Match = ([i64; 3], Listing);
 
 /// `/search/jql`
 pub fn by_token(call: &Call<'_>) -> Answer {
     let (world, quirks) = (call.world, &call.world.quirks);
     let parameters = parameters(call)?;
-    let query = bounded_query(world, &parameters.jql)?;
+    let matches = matches(call, &parameters.jql)?;
     let token = PageToken::read(&parameters, quirks.page_tokens)?;
     let shape = Shape::for_search(world, parameters.fields, &parameters.expand);
     let is_cheap = shape.is_ids_only() && !shape.changelog;
@@ -79,15 +81,13 @@ pub fn by_token(call: &Call<'_>) -> Answer {
         size = [size.div_ceil(2), 0, size][(token.page % 3) as usize];
     }
 
-    let mut matches = matches(call, &query);
-    let mut start = token.offset;
-    if quirks.page_tokens == PageTokens::Cursor {
-        matches.retain(|(key, _)| Some(*key) > token.after);
-        start = 0;
-    }
+    let start = match quirks.page_tokens {
+        PageTokens::Cursor => matches.partition_point(|(key, _)| Some(*key) <= token.after),
+        _ => token.offset,
+    };
     let is_stuck = quirks.page_tokens == PageTokens::Looping && token.page > 0;
     let has_more = start + size < matches.len();
-    let page = cut(&mut matches, start, size);
+    let page = cut(&matches, start, size);
     let next = PageToken {
         query: token.query,
         page: token.page + 1,
@@ -106,26 +106,17 @@ pub fn by_token(call: &Call<'_>) -> Answer {
 
 /// The old `/search`.
 pub fn by_offset(call: &Call<'_>) -> Answer {
-    let query = bounded_query(call.world, call.request.param("jql").unwrap_or_default())?;
+    let matches = matches(call, call.request.param("jql").unwrap_or_default())?;
     let (start, size) = call.paging(DEFAULT_PAGE)?;
     let shape = Shape::for_issue(call.fields_or_all(), call.expand());
-    let mut matches = matches(call, &query);
     let rest = json!({"startAt": start, "maxResults": size, "total": matches.len()});
-    Ok(reply(
-        call.world,
-        cut(&mut matches, start, size),
-        &shape,
-        &rest,
-    ))
+    Ok(reply(call.world, cut(&matches, start, size), &shape, &rest))
 }
 
 /// `/search/approximate-count`
 pub fn count(call: &Call<'_>) -> Answer {
-    let query = bounded_query(call.world, &parameters(call)?.jql)?;
-    Ok(Reply::json(
-        200,
-        &json!({"count": matches(call, &query).len()}),
-    ))
+    let count = matches(call, &parameters(call)?.jql)?.len();
+    Ok(Reply::json(200, &json!({"count": count})))
 }
 
 fn parameters(call: &Call<'_>) -> Result<Parameters, Reply> {
@@ -155,29 +146,34 @@ fn bounded_query(world: &World, jql: &str) -> Result<Query, Reply> {
     }
 }
 
-fn matches(call: &Call<'_>, query: &Query) -> Vec<Match> {
-    let now = call.world.clock.now();
+/// All that `jql` finds, in its order.
+fn matches(call: &Call<'_>, jql: &str) -> Result<Arc<[Match]>, Reply> {
+    let world = call.world;
+    let query = bounded_query(world, jql)?;
     let visible: Vec<u64> = call.projects().map(|project| project.id).collect();
-    let archived = call.world.archive.iter().flat_map(|it| it.listings());
-    let issues = call.world.issues.values();
-    issues
-        .filter_map(|issue| Listing::new(issue.id, issue.indexed(now)))
-        .chain(archived)
-        .filter(|listing| visible.contains(&listing.project_id) && query.matches(listing))
-        .map(|listing| (query.sort_key(&listing), listing))
-        .collect()
+    let search = || {
+        let now = world.clock.now();
+        let archived = world.archive.iter().flat_map(|it| it.listings());
+        let mut matches: Vec<Match> = (world.issues.values())
+            .filter_map(|issue| Listing::new(issue.id, issue.indexed(now)))
+            .chain(archived)
+            .filter(|listing| visible.contains(&listing.project_id) && query.matches(listing))
+            .map(|listing| (query.sort_key(&listing), listing))
+            .collect();
+        matches.sort_unstable_by_key(|(key, _)| *key);
+        matches.into()
+    };
+    Ok(match &world.archive {
+        Some(archive) if world.issues.is_empty() && !visible.is_empty() => {
+            archive.searching_once(jql, search)
+        }
+        _ => search(),
+    })
 }
 
-/// One page of the sorted matches, without sorting the rest.
-fn cut(matches: &mut [Match], start: usize, size: usize) -> &[Match] {
-    let end = start.saturating_add(size).min(matches.len());
-    if start >= end {
-        return &[];
-    }
-    matches.select_nth_unstable_by_key(end - 1, |(key, _)| *key);
-    matches[..end].select_nth_unstable_by_key(start, |(key, _)| *key);
-    matches[start..end].sort_unstable_by_key(|(key, _)| *key);
-    &matches[start..end]
+fn cut(matches: &[Match], start: usize, size: usize) -> &[Match] {
+    let rest = matches.get(start..).unwrap_or_default();
+    &rest[..size.min(rest.len())]
 }
 
 /// The page's issues, followed by the members of `rest`.

@@ -10,6 +10,9 @@ use crate::event::Timestamp;
 /// Where `self` links point. No client of ours follows them.
 const API: &str = "https://sample.example.com/rest/api/3";
 
+/// The most rows on a page of any list that is paged by offset.
+pub const PAGE_CAP: usize = 100;
+
 /// What a request asks to see of an issue, and how much its route embeds.
 pub struct Shape {
     pub fields: Vec<String>,
@@ -131,15 +134,46 @@ fn fields(world: &World, steps: &[Step], shape: &Shape) -> Map<String, Value> {
     fields
 }
 
+/// An issue's lists that have a route of their own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum List {
+    Changelog,
+    Comments,
+}
+
+impl List {
+    /// Oldest first.
+    pub fn rows(self, world: &World, steps: &[Step]) -> Vec<Value> {
+        match self {
+            Self::Changelog => entries(world, steps),
+            Self::Comments => comment_list(world, steps),
+        }
+    }
+
+    pub fn page(self, rows: Vec<Value>, start: usize, size: usize) -> Value {
+        match self {
+            Self::Changelog => values_page(rows, start, size),
+            Self::Comments => page("comments", rows, start, size),
+        }
+    }
+}
+
+pub fn values_page(all: Vec<Value>, start: usize, size: usize) -> Value {
+    let is_last = start.saturating_add(size) >= all.len();
+    let mut page = page("values", all, start, size);
+    page["isLast"] = is_last.into();
+    page
+}
+
 /// One page of an offset-paged list, under `name`.
-pub fn page(name: &str, all: Vec<Value>, start: usize, size: usize) -> Value {
+fn page(name: &str, all: Vec<Value>, start: usize, size: usize) -> Value {
     let mut page = json!({"startAt": start, "maxResults": size, "total": all.len()});
     page[name] = all.into_iter().skip(start).take(size).collect();
     page
 }
 
 /// The history entries of `steps`, oldest first.
-pub fn entries(world: &World, steps: &[Step]) -> Vec<Value> {
+fn entries(world: &World, steps: &[Step]) -> Vec<Value> {
     let entry = |step: &Step| {
         let Action::Entry { id, items, .. } = &step.action else {
             return None;
@@ -169,7 +203,7 @@ fn item(item: &Item) -> Value {
 }
 
 /// The comments that exist after `steps`, oldest first.
-pub fn comment_list(world: &World, steps: &[Step]) -> Vec<Value> {
+fn comment_list(world: &World, steps: &[Step]) -> Vec<Value> {
     let comments = comments(steps).into_iter().map(|comment| {
         let mut json = json!({
             "id": comment.id.to_string(),
