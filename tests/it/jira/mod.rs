@@ -1,1 +1,18 @@
-//! Tests: jira.
+//! The real binary against the Jira simulator, judged by the simulator's record of the truth.
+
+mod access;
+mod as_of_event;
+mod crash;
+mod demo;
+#[cfg(target_os = "linux")]
+mod disk;
+mod faults;
+mod health;
+mod identity;
+mod odd_data;
+mod paging;
+mod property;
+pub mod rig;
+mod settings;
+mod simulator;
+mod time;
