@@ -138,6 +138,19 @@ impl Poll {
         self.problems.lock().add(message.into());
     }
 
+    /// Retention goes by this machine's clock, so one that was days ahead shuts out what is new.
+    pub(super) fn check_retention_mark(&self) {
+        let server_time = self.access.server_clock.first_seen();
+        if let Some((mark, now)) = self.facts.purged_before.zip(server_time)
+            && mark > now
+        {
+            self.problem(format!(
+                "Retention refuses this source's events until {mark}, because this computer's \
+                 clock is or was ahead. Correct the clock, then add the source under a new id."
+            ));
+        }
+    }
+
     fn save_correction(&self, skew_millis: i64) -> Result<(), StoreError> {
         let id = &self.access.source.id;
         self.store.write(|transaction| {

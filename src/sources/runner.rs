@@ -122,6 +122,7 @@ impl Sources {
                     "Axiom failed while polling. Please report this, with the log.",
                 ))
             });
+        poll.check_retention_mark();
         let flushed = poll.ingest.flush().map_err(PollError::from);
         let redacted = |notes: Vec<String>| notes.iter().map(|it| poll.access.redact(it)).collect();
         Ok(Outcome {

@@ -9,7 +9,7 @@ use axiom::internals::simulator::jira::{Edit, Quirks};
 use jiff::tz::{Offset, TimeZone};
 use serde_json::json;
 
-use super::rig::{DAY, HOUR, MINUTE, Rig};
+use super::rig::{DAY, HOUR, MINUTE, Rig, assert_mentions};
 use crate::support::TestApp;
 
 /// Changes an old issue and creates a new one, which search will show only after `lag`.
@@ -103,6 +103,15 @@ fn a_clock_that_is_an_hour_wrong_misses_nothing_and_adds_nothing() {
         }
         rig.assert_holds(&rig.truth()[1..]);
     }
+}
+
+#[test]
+fn a_clock_so_far_ahead_that_retention_refuses_new_events_fails_the_poll() {
+    let rig = Rig::new();
+    rig.clock().set(rig.clock().now() - DAY * 3);
+    let retention = json!({"eventRetentionDays": 1});
+    rig.app.put("/system/retention", retention).expect(200);
+    assert_mentions(&rig.failed_poll(), &["Retention", "clock"]);
 }
 
 #[test]
