@@ -180,20 +180,9 @@ impl Attempt<'_> {
         }
     }
 
-    /// A misspelt host looks like a missing network. It is told apart by the sources: if one was
-    /// reached between two such failures, the computer is online, and the attempt counts.
     fn doubt_offline(&self, failure: Failure) -> Result<Failure, StoreError> {
-        Ok(match self.entry.offline_at() {
-            Some(since)
-                if failure.kind == FailureKind::Offline
-                    && last_online_at(&self.engine.store.read()?)? > Some(since) =>
-            {
-                Failure::passing(
-                    "Cannot find the receiver although this computer is online; check the host name",
-                )
-            }
-            _ => failure,
-        })
+        let last_online_at = last_online_at(&self.engine.store.read()?)?;
+        Ok(self.entry.doubt_offline(failure, last_online_at))
     }
 }
 

@@ -98,9 +98,23 @@ impl Entry {
     }
 
     /// When it last found the computer offline, if that is the last that happened to it.
-    pub fn offline_at(&self) -> Option<Timestamp> {
+    fn offline_at(&self) -> Option<Timestamp> {
         let last = self.outcomes.last()?;
         (last.status == OutcomeStatus::Offline).then_some(last.started_at)
+    }
+
+    /// A misspelt host looks like a missing network. It is told apart by the sources: if one was
+    /// reached between two such failures, the computer is online, and the attempt counts.
+    pub fn doubt_offline(&self, failure: Failure, last_online_at: Option<Timestamp>) -> Failure {
+        let was_online = self
+            .offline_at()
+            .is_some_and(|it| last_online_at > Some(it));
+        if failure.kind == FailureKind::Offline && was_online {
+            return Failure::passing(
+                "Cannot find the receiver although this computer is online; check the host name",
+            );
+        }
+        failure
     }
 
     pub fn note(&mut self, outcome: RouteOutcome) {

@@ -37,7 +37,7 @@ fn pieces(secret: &str) -> impl Iterator<Item = String> {
     let mut pieces: Vec<String> = Vec::new();
     pieces.extend(secret.strip_prefix("whsec_").map(str::to_owned));
     if let Ok(url) = Url::parse(secret) {
-        let whole = [Some(url.path()), url.query(), url.password()];
+        let whole = [Some(url.path()), url.query(), url.password(), url.domain()];
         let segments = url.path_segments().into_iter().flatten();
         pieces.extend(
             whole
