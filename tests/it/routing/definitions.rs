@@ -1,0 +1,195 @@
+//! Saving subscriptions.
+
+use serde_json::{Value, json};
+
+use super::{Api, LONG_AGO, Rig, assert_says, list, merged};
+
+#[test]
+fn a_subscription_is_created_listed_replaced_and_deleted() {
+    let rig = Rig::paused();
+    let created = rig
+        .call("POST", "/subscriptions", json!({"name": " Bugs "}))
+        .expect(201);
+    let now = &created["createdOn"];
+    let defaults = json!({
+        "id": 1, "name": "Bugs", "description": null, "labels": [], "enabled": false,
+        "eventTypes": [], "filterExpression": "", "routing": [],
+        "processEventsFrom": now, "createdOn": now, "modifiedOn": now, "warnings": [],
+    });
+    assert_eq!(created, defaults);
+    assert_eq!(rig.read("/subscriptions/1"), defaults);
+
+    rig.edit(
+        1,
+        json!({"processEventsFrom": LONG_AGO, "description": "Old"}),
+    );
+    let changes = json!({"name": "Defects", "labels": ["team"], "id": 7, "createdOn": LONG_AGO});
+    let replaced = rig.call("PUT", "/subscriptions/1", changes).expect(200);
+    let expected = json!({
+        "name": "Defects", "labels": ["team"], "processEventsFrom": LONG_AGO,
+        "modifiedOn": replaced["modifiedOn"],
+    });
+    assert_eq!(replaced, merged(defaults, expected));
+
+    assert_eq!(rig.subscribe(json!({})), 2);
+    let page = json!({"items": [replaced], "totalCount": 2, "page": 1, "limit": 1});
+    assert_eq!(rig.read("/subscriptions?limit=1"), page);
+
+    rig.call("DELETE", "/subscriptions/2", json!({}))
+        .expect(204);
+    for (method, rest) in [
+        ("GET", ""),
+        ("PUT", ""),
+        ("DELETE", ""),
+        ("POST", "/retry"),
+        ("POST", "/test"),
+    ] {
+        let body = json!({"name": "Gone", "eventId": "1"});
+        let message = rig
+            .call(method, &format!("/subscriptions/2{rest}"), body)
+            .error(404);
+        assert!(message.contains("no subscription 2"), "{message}");
+    }
+    assert_eq!(
+        rig.subscribe(json!({})),
+        3,
+        "delivery ids rest on ids never coming back"
+    );
+}
+
+#[test]
+fn what_could_never_run_is_refused_with_its_field() {
+    let rig = Rig::paused();
+    let route = |route: Value| json!({"routing": [{"type": "notify"}, route]});
+    let webhook = |url: &str| route(json!({"type": "webhook", "url": url}));
+    let archive = |path: &str| route(json!({"type": "archive", "path": path}));
+    let timeout =
+        |it: Value| route(json!({"type": "command", "argv": ["a"], "timeoutSeconds": it}));
+    let filter = |text: &str| json!({"filterExpression": text});
+    for (members, parts) in [
+        (json!({"name": " "}), ["name", "blank"]),
+        (json!({"name": "n".repeat(256)}), ["name", "255"]),
+        (json!({"labels": vec!["a"; 51]}), ["labels", "50"]),
+        (
+            json!({"eventTypes": ["issue.opened"]}),
+            ["eventTypes[0]", "issue.created"],
+        ),
+        (
+            json!({"processEventsFrom": "today"}),
+            ["processEventsFrom", "not a timestamp"],
+        ),
+        (
+            filter("event.type = 'push'"),
+            ["filterExpression: column 12", "=="],
+        ),
+        (
+            filter("evnt.type == 'push'"),
+            ["filterExpression: column 1", "event"],
+        ),
+        (
+            filter("event.type.startswith('p')"),
+            ["filterExpression: column", "startsWith"],
+        ),
+        (
+            filter(&"(".repeat(3_000)),
+            ["filterExpression", "64 levels"],
+        ),
+        (filter(&"1+".repeat(500_000)), ["filterExpression", "8 KiB"]),
+        (
+            filter("'a'.matches('((a{100}){100}){100}')"),
+            ["filterExpression", "costly"],
+        ),
+        (
+            json!({"routing": vec![json!({"type": "notify"}); 21]}),
+            ["routing", "20"],
+        ),
+        (
+            route(json!({"type": "email"})),
+            ["routing[1]", "webhook, notify, command, archive"],
+        ),
+        (route(json!({"type": "webhook"})), ["routing[1]", "url"]),
+        (
+            route(json!({"type": "webhook", "url": "http://localhost", "format": "xml"})),
+            ["format", "slack"],
+        ),
+        (webhook("localhost/hook"), ["routing[1].url", "https://"]),
+        (webhook("ftp://localhost"), ["routing[1].url", "https://"]),
+        (webhook("${secret:HOOK"), ["routing[1].url", "unfinished"]),
+        (
+            route(json!({"type": "command", "argv": []})),
+            ["routing[1].argv", "no program"],
+        ),
+        (
+            route(json!({"type": "command", "argv": "echo hi"})),
+            ["routing[1]", "argv"],
+        ),
+        (timeout(json!(0)), ["routing[1].timeoutSeconds", "from 1"]),
+        (timeout(json!("soon")), ["routing[1]", "timeoutSeconds"]),
+        (archive(""), ["routing[1].path", "no file"]),
+        (archive("../axiom.redb"), ["routing[1].path", "leaves"]),
+    ] {
+        let body = merged(json!({"name": "Test"}), members);
+        let message = rig.call("POST", "/subscriptions", body).error(400);
+        assert!(
+            parts.iter().all(|it| message.contains(it)),
+            "{message} lacks {parts:?}"
+        );
+    }
+    assert_eq!(rig.read("/subscriptions")["totalCount"], 0);
+}
+
+#[test]
+fn what_would_keep_it_silent_is_a_warning() {
+    let rig = Rig::paused();
+    let warnings = |members| {
+        rig.read(&format!("/subscriptions/{}", rig.subscribe(members)))["warnings"].clone()
+    };
+    let check = |members, part| {
+        let warnings = warnings(members);
+        assert_eq!(list(&warnings).len(), 1, "{warnings}");
+        assert_says(&warnings[0], part);
+    };
+    check(
+        json!({"filterExpression": "event.payload.issue.titel == 'a'"}),
+        "title",
+    );
+    check(
+        json!({"filterExpression": "event.type == 'issue.opened'"}),
+        "issue.created",
+    );
+    let of_issues = json!({"filterExpression": "event.payload.issue.title == 'a'"});
+    assert_eq!(warnings(of_issues.clone()), json!([]));
+    check(merged(of_issues, json!({"eventTypes": ["push"]})), "issue");
+
+    let signed =
+        json!({"routing": [{"type": "webhook", "url": "http://localhost", "secretName": "KEY"}]});
+    check(signed.clone(), "no secret named KEY");
+    rig.add_secret("KEY", "not base64!");
+    check(signed, "not a signing key");
+}
+
+#[test]
+fn a_route_keeps_its_id_through_edits() {
+    let rig = Rig::paused();
+    let archive = |path: &str| json!({"type": "archive", "path": path});
+    let id = rig.subscribe(json!({"routing": [archive("a"), archive("b")]}));
+    let save = |routes: Value| {
+        let saved = rig.edit(id, json!({"routing": routes}));
+        list(&saved["routing"])
+            .iter()
+            .map(|it| it["id"].clone())
+            .collect::<Vec<_>>()
+    };
+    let old = rig.read("/subscriptions/1")["routing"].clone();
+    let (a, b) = (old[0]["id"].clone(), old[1]["id"].clone());
+    assert!(a.is_string() && a != b);
+
+    assert_eq!(
+        save(json!([archive("b"), archive("a")])),
+        [b.clone(), a.clone()]
+    );
+    let edited = merged(archive("c"), json!({"id": a}));
+    let ids = save(json!([archive("d"), edited, edited]));
+    assert_eq!(ids[1], a);
+    assert!(ids[0] != b && ids[0] != a && ids[2] != a, "{ids:?}");
+}

@@ -1,0 +1,148 @@
+//! What a receiver gets, and what counts as its success.
+
+use axiom::internals::simulator::Reply;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use hmac::{Hmac, KeyInit, Mac};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::receiver::body;
+use super::rig::{event, titled};
+use super::{Api, MARKUP_TITLE, Receiver, Rig, assert_says, merged, text};
+
+const KEY: &[u8] = b"thirty-two bytes to sign with...";
+
+#[test]
+fn the_stored_event_is_posted_signed_under_its_delivery_id() {
+    let (rig, receiver) = (Rig::start(), Receiver::accepting());
+    rig.add_secret("KEY", &format!("whsec_{}", STANDARD.encode(KEY)));
+    let signed = merged(receiver.route(), json!({"secretName": "KEY"}));
+    let id = rig.subscribe(json!({"routing": [signed, receiver.route()]}));
+    rig.store([titled("WEB-1", "Größe 日本語")]);
+    let requests = receiver.wait_for(2);
+    let (request, header) = (&requests[0], |name| requests[0].header(name).unwrap());
+    assert_eq!(
+        (&*request.method, header("content-type")),
+        ("POST", "application/json")
+    );
+    assert_eq!(body(request), rig.newest_event());
+
+    let route = rig.read(&format!("/subscriptions/{id}"))["routing"][0]["id"].take();
+    let digest = Sha256::digest(format!("7:tracker5:WEB-11:136:{}", text(&route)));
+    assert_eq!(
+        header("webhook-id"),
+        format!("issue-created_{}", hex::encode(digest))
+    );
+
+    let mut mac = Hmac::<Sha256>::new_from_slice(KEY).unwrap();
+    mac.update(format!("{}.{}.", header("webhook-id"), header("webhook-timestamp")).as_bytes());
+    mac.update(&request.body);
+    let signature = STANDARD.encode(mac.finalize().into_bytes());
+    assert_eq!(header("webhook-signature"), format!("v1,{signature}"));
+
+    assert_eq!(requests[1].header("webhook-signature"), None);
+    assert_ne!(
+        requests[1].header("webhook-id").unwrap(),
+        header("webhook-id")
+    );
+}
+
+#[test]
+fn a_title_stays_text_in_slack() {
+    let (rig, receiver) = (Rig::paused(), Receiver::accepting());
+    rig.store([titled("WEB-1", &format!("{MARKUP_TITLE} *a* & b"))]);
+    rig.try_route(merged(receiver.route(), json!({"format": "slack"})));
+    let message = body(&receiver.requests()[0]);
+    let line = "Sample Ana created WEB-1: $(touch x) &lt;!channel&gt; &lt;b&gt; *a* &amp; b";
+    assert_eq!(text(&message["text"]).lines().next(), Some(line));
+    assert_eq!(message["mrkdwn"], false);
+}
+
+#[test]
+fn only_a_2xx_succeeds_and_no_redirect_is_followed() {
+    let (rig, elsewhere) = (Rig::paused(), Receiver::accepting());
+    let target = elsewhere.url();
+    let receiver = Receiver::answering(move |request| {
+        Reply::html(request.path[1..].parse().unwrap(), "é".repeat(50_000))
+            .with_header("Location", &target)
+    });
+    rig.store([event("WEB-1")]);
+    for status in [200, 202, 299, 301, 302, 307, 308, 400, 410, 429, 500] {
+        let outcome = rig
+            .try_route(json!({"type": "webhook", "url": format!("{}/{status}", receiver.url())}));
+        assert_eq!(outcome["ok"], status < 300, "{outcome}");
+        assert_eq!(
+            outcome["answer"],
+            json!({"status": status, "body": "é".repeat(512)})
+        );
+    }
+    assert_eq!(elsewhere.requests().len(), 0);
+}
+
+#[test]
+fn a_test_shows_what_was_sent_and_leaves_the_ledger_alone() {
+    let (rig, (receiver, _switch)) = (Rig::start(), Receiver::switched());
+    let id = rig.subscribe(json!({"routing": [receiver.route(), receiver.route()]}));
+    rig.store([event("WEB-1")]);
+    let entries = rig.wait_for(id, 1, "failed");
+    let test = |event: &Value| {
+        rig.call(
+            "POST",
+            &format!("/subscriptions/{id}/test"),
+            json!({"eventId": event}),
+        )
+    };
+    let reply = test(&entries[0]["eventId"]).expect(200);
+
+    let [real, tested] = &receiver.requests()[..] else {
+        panic!("a test stops at the first failure");
+    };
+    let sent = &reply["outcomes"][0]["sent"];
+    assert_eq!(reply["ok"], false);
+    assert_eq!(text(&sent["body"]).as_bytes(), tested.body);
+    assert_eq!(
+        sent["headers"]["webhook-id"].as_str(),
+        tested.header("webhook-id")
+    );
+    assert_ne!(tested.header("webhook-id"), real.header("webhook-id"));
+    assert_eq!(rig.entries(id), entries);
+    test(&json!("none")).error(404);
+}
+
+#[test]
+fn a_secret_address_is_used_but_never_shown() {
+    let rig = Rig::start();
+    let receiver = Receiver::answering(|it| Reply::html(404, format!("Cannot POST {}", it.path)));
+    let route = json!({"type": "webhook", "url": "${secret:HOOK}"});
+    let id = rig.subscribe(json!({"routing": [route]}));
+    rig.store([event("WEB-1")]);
+    assert_says(
+        &rig.try_route(route.clone())["errorMessage"],
+        "no secret named HOOK",
+    );
+
+    rig.add_secret("HOOK", &format!("{}/services/hidden-part", receiver.url()));
+    let outcome = rig.try_route(route);
+    assert_eq!(receiver.requests()[0].path, "/services/hidden-part");
+    assert_eq!(outcome["answer"]["body"], "Cannot POST [secret]");
+    rig.retry(&rig.wait_for(id, 1, "failed")[0]);
+    let ledger = json!(rig.wait_for(id, 1, "failed"));
+    assert!(
+        ledger.to_string().contains("Cannot POST [secret]"),
+        "{ledger}"
+    );
+
+    rig.add_secret("BROKEN", "hidden-part, and no address");
+    let broken = rig.try_route(json!({"type": "webhook", "url": "${secret:BROKEN}"}));
+    assert_says(&broken["errorMessage"], "not an http");
+    for shown in [
+        outcome,
+        ledger,
+        broken,
+        rig.read("/subscriptions"),
+        rig.health(id),
+    ] {
+        assert!(!shown.to_string().contains("hidden-part"), "{shown}");
+    }
+}
