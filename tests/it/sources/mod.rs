@@ -1,1 +1,24 @@
-//! Tests: sources.
+//! What all sources share: their settings, the poll loop, the HTTP policy and ingestion.
+
+mod event_list;
+mod http_policy;
+mod ingestion;
+mod polling;
+mod settings;
+
+use std::sync::Arc;
+
+use axiom::internals::app::Shutdown;
+use axiom::internals::ingest::{Destination, Ingest};
+use axiom::internals::schema::Registry;
+use axiom::internals::store::Store;
+
+fn ingest_into(store: &Store, source_id: &str, cancel: &Shutdown) -> Ingest {
+    Ingest::new(Destination {
+        store: store.clone(),
+        registry: Arc::new(Registry::load().unwrap()),
+        source_id: source_id.to_owned(),
+        source_type: "jira",
+        cancel: cancel.clone(),
+    })
+}

@@ -1,1 +1,105 @@
-//! Tests: store.
+//! The store through its own interface.
+
+mod files;
+mod model;
+mod space;
+
+use std::path::PathBuf;
+
+use axiom::internals::event::{
+    Actor, Arrival, Event, IssuePayload, NewEvent, NormalizedIssue, Payload, PushPayload, Timestamp,
+};
+use axiom::internals::store::{EncodedItem, EventToStore, Store, StoreError};
+use serde_json::json;
+use tempfile::TempDir;
+use uuid::Uuid;
+
+const DAY_MILLIS: i64 = 86_400_000;
+
+struct Scratch {
+    store: Store,
+    path: PathBuf,
+    folder: TempDir,
+}
+
+impl Scratch {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("axiom.redb");
+        Self {
+            store: Store::open(&path).unwrap(),
+            path,
+            folder,
+        }
+    }
+}
+
+/// `step` picks the type and the actor too.
+pub fn new_event(key: &str, step: u32, millis: i64) -> NewEvent {
+    let url = format!("https://example.test/browse/{key}");
+    let issue = NormalizedIssue {
+        number: key.to_owned(),
+        title: format!("Title of {key}, take {step}"),
+        url: url.clone(),
+        ..NormalizedIssue::default()
+    };
+    NewEvent {
+        source_event_id: format!("{key}-{step}"),
+        subject_url: url,
+        timestamp: Timestamp::from_millis(millis),
+        actor: [None, Some("Ann"), Some("bo"), Some("cy")][step as usize % 4].map(|login| Actor {
+            login: Some(login.to_owned()),
+            ..Actor::default()
+        }),
+        payload: match step % 3 {
+            0 => Payload::IssueCreated(IssuePayload { issue }),
+            1 => Payload::IssueClosed(IssuePayload { issue }),
+            _ => Payload::Push(PushPayload::default()),
+        },
+        source_data: json!({"step": step}),
+    }
+}
+
+fn event(source_id: &str, key: &str, step: u32, millis: i64) -> Event {
+    new_event(key, step, millis).into_event(Arrival {
+        schema: "/axiom/test/1.0.0",
+        id: Uuid::now_v7(),
+        source: "jira",
+        event_source_id: source_id,
+        created_on: Timestamp::from_millis(0),
+    })
+}
+
+/// Stores items of one source in one commit, and counts the events that were new.
+fn insert(store: &Store, scope: &str, items: &[Vec<Event>]) -> u64 {
+    fn to_store(event: &Event) -> EventToStore<'_> {
+        EventToStore {
+            event,
+            json: serde_json::to_vec(event).unwrap(),
+            is_history: false,
+        }
+    }
+    let encode = |events: &Vec<Event>| {
+        EncodedItem::new(scope, &events.iter().map(to_store).collect::<Vec<_>>())
+    };
+    let encoded: Vec<_> = items.iter().map(encode).collect();
+    let source_id = &items[0][0].event_source_id;
+    let inserted = store.write::<_, StoreError>(|it| it.insert_events(source_id, &encoded));
+    inserted.unwrap().events
+}
+
+/// Stores five events for each issue number, all on that day.
+fn fill(store: &Store, numbers: std::ops::Range<u32>, day: i64) {
+    let item = |number| {
+        let key = format!("WEB-{number}");
+        let at = |step| day * DAY_MILLIS + i64::from(number * 5 + step);
+        (0..5).map(|it| event("site", &key, it, at(it))).collect()
+    };
+    insert(store, "WEB", &numbers.map(item).collect::<Vec<_>>());
+}
+
+fn all_events(store: &Store) -> Vec<Event> {
+    let snapshot = store.read().unwrap();
+    let events = snapshot.events_after(0).unwrap();
+    events.map(|it| it.unwrap().parse().unwrap()).collect()
+}
