@@ -1,0 +1,64 @@
+//! Reading a site of 10,000 issues from nothing, beside the peers.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::peers::Peers;
+use crate::site::{Run, Site};
+use crate::table::{MB, Row, Table, Target, median, megabytes, time};
+
+pub const ISSUES: usize = 10_000;
+pub const MOST_PEAK_BYTES: u64 = 150 * MB;
+const LATENCY: Duration = Duration::from_millis(100);
+/// Perceval asks for each issue's comments in turn, so all of them would take a quarter of an hour.
+const ISSUES_FOR_PERCEVAL_WITH_LATENCY: usize = 200;
+
+pub fn measure(table: &mut Table) -> Result<()> {
+    let (site, peers) = (Site::new(ISSUES)?, Peers::install()?);
+    let runs = (0..3).map(|_| site.catch_up(&site.instance()?));
+    let runs = runs.collect::<Result<Vec<_>>>()?;
+    let seconds = median(runs.iter().map(|it| it.seconds).collect());
+    let peak_bytes = runs.iter().map(|it| it.peak_bytes).max().unwrap_or(0);
+    let dlt = peers.copy("dlt", &site, ISSUES)?;
+    let perceval = peers.copy("perceval", &site, ISSUES)?;
+    let both = |show: fn(Run) -> String| format!("dlt {}, Perceval {}", show(dlt), show(perceval));
+
+    let speed = dlt.seconds.min(perceval.seconds) / seconds;
+    table.add(Row {
+        measure: "Catch-up of 10,000 issues, fully durable",
+        axiom: format!(
+            "{} for {} events: {speed:.1} times the faster peer's speed",
+            time(seconds),
+            site.events
+        ),
+        beside: both(|run| time(run.seconds)),
+        target: Target::Required("2 times", speed >= 2.0),
+    });
+    table.add(Row {
+        measure: "Its peak memory",
+        axiom: megabytes(peak_bytes),
+        beside: both(|run| megabytes(run.peak_bytes)),
+        target: Target::Required("under 150 MB", peak_bytes < MOST_PEAK_BYTES),
+    });
+    measure_with_latency(table, &site, &peers)
+}
+
+fn measure_with_latency(table: &mut Table, site: &Site, peers: &Peers) -> Result<()> {
+    site.jira.server().set_latency(LATENCY);
+    let show = |run: Run| format!("{}, {} requests", time(run.seconds), run.requests);
+    let axiom = site.catch_up(&site.instance()?)?;
+    let dlt = peers.copy("dlt", site, ISSUES)?;
+    let sample = peers.copy("perceval", site, ISSUES_FOR_PERCEVAL_WITH_LATENCY)?;
+    table.add(Row {
+        measure: "The same with 100 ms of latency a request",
+        axiom: show(axiom),
+        beside: format!(
+            "dlt {}; Perceval {} for its first {ISSUES_FOR_PERCEVAL_WITH_LATENCY} issues alone",
+            show(dlt),
+            show(sample)
+        ),
+        target: Target::Stated,
+    });
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! A million events: the memory to read them, their disk, and what their number slows down.
+
+use std::fs;
+use std::hint::black_box;
+use std::ops::ControlFlow;
+
+use anyhow::{Result, ensure};
+use axiom::internals::store::Store;
+use serde_json::json;
+
+use crate::catch_up::{ISSUES, MOST_PEAK_BYTES};
+use crate::instance::Instance;
+use crate::site::{Run, SOURCE, Site};
+use crate::table::{Row, Table, Target, median_of, megabytes, seconds_of, time};
+
+const MOST_BYTES_PER_EVENT: u64 = 1_500;
+const PREVIEWED: &str = "event.payload.issue.title.contains('checkout form')";
+
+/// An instance that has read a whole site.
+struct Filled {
+    site: Site,
+    instance: Instance,
+    run: Run,
+    bytes_per_event: u64,
+}
+
+type Timing = fn(&mut Filled) -> Result<f64>;
+
+const TIMINGS: [(&str, Timing); 5] = [
+    ("Start, at a million events", |it| {
+        it.instance.stop()?;
+        seconds_of(|| it.instance.start_again())
+    }),
+    ("Start after `kill -9`", |it| {
+        let path = format!("/event-sources/{SOURCE}");
+        it.instance.put(&path, &it.site.source())?;
+        it.instance.kill()?;
+        seconds_of(|| it.instance.start_again())
+    }),
+    ("The first page", |it| it.page("")),
+    ("A page by type", |it| it.page("filterType=issue.closed")),
+    ("A page by source", |it| it.page("filterEventSourceId=big")),
+];
+
+pub fn measure(table: &mut Table) -> Result<()> {
+    let mut small = Filled::new(ISSUES / 10)?;
+    let usual = Filled::new(ISSUES)?;
+    let mut large = Filled::new(ISSUES * 10)?;
+
+    let (peak, usual_peak) = (large.run.peak_bytes, usual.run.peak_bytes);
+    table.add(Row {
+        measure: "Peak memory at ten times the size",
+        axiom: format!(
+            "{} for {} events, read in {}",
+            megabytes(peak),
+            large.site.events,
+            time(large.run.seconds)
+        ),
+        beside: format!("{} at 10,000 issues", megabytes(usual_peak)),
+        target: Target::Required(
+            "under 150 MB, and within 1.5 times",
+            peak < MOST_PEAK_BYTES && peak <= usual_peak * 3 / 2,
+        ),
+    });
+    table.add(Row {
+        measure: "Disk, indexes included",
+        axiom: format!("{} bytes an event at a million", large.bytes_per_event),
+        beside: format!("{} at 10,000 issues", usual.bytes_per_event),
+        target: Target::Required(
+            "under 1,500",
+            large.bytes_per_event.max(usual.bytes_per_event) < MOST_BYTES_PER_EVENT,
+        ),
+    });
+    for (measure, timing) in TIMINGS {
+        let at_few = median_of(15, || timing(&mut small))?;
+        let at_many = median_of(15, || timing(&mut large))?;
+        table.add(Row {
+            measure,
+            axiom: time(at_many),
+            beside: format!("{} at {} events", time(at_few), small.site.events),
+            target: Target::Wanted("within 2 times", at_many <= 2.0 * at_few),
+        });
+    }
+    measure_preview(table, large)
+}
+
+fn measure_preview(table: &mut Table, mut filled: Filled) -> Result<()> {
+    let request = json!({"filterExpression": PREVIEWED, "matchedOnly": true});
+    let preview = || {
+        let reply = filled.instance.post("/subscriptions/preview", &request)?;
+        let has_read_all = reply["totalCount"] == filled.site.events;
+        ensure!(has_read_all && reply["totalMatched"] != 0, "{reply}");
+        Ok(())
+    };
+    let previewing = median_of(3, || seconds_of(preview))?;
+    filled.instance.stop()?;
+    let store = Store::open(filled.instance.store_path())?;
+    let visit = |_: &_, json: &[u8]| {
+        black_box(json);
+        ControlFlow::Continue(())
+    };
+    let read_all = || Ok(store.read()?.scan(None, |_| true, visit)?);
+    let reading = median_of(3, || seconds_of(read_all))?;
+    table.add(Row {
+        measure: "A filter's preview over a million events",
+        axiom: time(previewing),
+        beside: format!("{} to read and decompress them", time(reading)),
+        target: Target::Wanted("within 2 times", previewing <= 2.0 * reading),
+    });
+    Ok(())
+}
+
+impl Filled {
+    fn new(issues: usize) -> Result<Self> {
+        let site = Site::new(issues)?;
+        let instance = site.instance()?;
+        Ok(Self {
+            run: site.catch_up(&instance)?,
+            bytes_per_event: fs::metadata(instance.store_path())?.len() / site.events as u64,
+            site,
+            instance,
+        })
+    }
+
+    fn page(&self, query: &str) -> Result<f64> {
+        seconds_of(|| {
+            let page = self.instance.get(&format!("/stream/events?{query}"))?;
+            ensure!(page["items"][19].is_object(), "no full page for {query}");
+            Ok(())
+        })
+    }
+}

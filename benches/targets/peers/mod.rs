@@ -1,0 +1,62 @@
+//! The tools that only copy raw issues, installed from PyPI on first use.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use axiom::internals::simulator::jira::{Archive, EMAIL, TOKEN};
+use serde::Deserialize;
+
+use crate::site::{Run, Site};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/targets/peers");
+
+pub struct Peers {
+    python: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    issues: usize,
+    seconds: f64,
+    peak_bytes: u64,
+}
+
+impl Peers {
+    pub fn install() -> Result<Self> {
+        let environment = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
+        let python = environment.join("bin/python");
+        if !python.exists() {
+            output_of(Command::new("python3").arg("-mvenv").arg(&environment))?;
+        }
+        let mut pip = Command::new(&python);
+        pip.args(["-mpip", "install", "-q", "--disable-pip-version-check"]);
+        output_of(pip.arg(format!("-r{FOLDER}/requirements.txt")))?;
+        Ok(Self { python })
+    }
+
+    /// Has `peer` copy the site's first `issues`.
+    pub fn copy(&self, peer: &str, site: &Site, issues: usize) -> Result<Run> {
+        let folder = tempfile::tempdir()?;
+        let requests_before = site.requests();
+        let mut command = Command::new(&self.python);
+        command.current_dir(&folder).env("no_proxy", "127.0.0.1");
+        command.arg(format!("{FOLDER}/copy_issues.py"));
+        command.args([peer, &site.jira.url(), Archive::PROJECT, EMAIL, TOKEN]);
+        let report: Report = serde_json::from_slice(&output_of(command.arg(issues.to_string()))?)?;
+        ensure!(report.issues == issues, "{peer} copied {}", report.issues);
+        Ok(Run {
+            seconds: report.seconds,
+            peak_bytes: report.peak_bytes,
+            requests: site.requests() - requests_before,
+        })
+    }
+}
+
+fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed");
+    Ok(output.stdout)
+}
