@@ -1,9 +1,17 @@
 //! The program as a whole: its guard, its life cycle, its commands and its data.
 
 mod access;
+mod backups;
+mod commands;
 mod conventions;
+mod doctor;
+mod events;
+mod launching;
 mod openapi;
 mod packs;
+mod released_format;
+mod retention;
+mod sample_data;
 mod secrets;
 
 use serde_json::Value;

@@ -1,0 +1,195 @@
+use std::fs;
+use std::path::PathBuf;
+
+use axiom::internals::simulator::jira::TOKEN;
+use axiom::internals::store::{Migration, Store};
+use serde_json::json;
+
+use super::{assert_says, printed_events};
+use crate::jira::rig::{DAY, Rig};
+use crate::support::{TestApp, eventually};
+
+fn with_events() -> Rig {
+    let rig = Rig::new();
+    rig.create_old(5, DAY);
+    assert_eq!(rig.poll(), 5);
+    rig
+}
+
+fn download(app: &TestApp) -> Vec<u8> {
+    let reply = app.post("/system/backup", json!({}));
+    assert_eq!(reply.status, 200, "{}", reply.text());
+    reply.bytes
+}
+
+fn kept_stores(app: &TestApp) -> Vec<PathBuf> {
+    let entries = fs::read_dir(app.data_dir().join("backups"))
+        .into_iter()
+        .flatten();
+    entries.map(|it| it.unwrap().path()).collect()
+}
+
+/// Files that are no store for this release, each with the way out that a refusal names.
+fn unusable_files(app: &TestApp) -> Vec<(Vec<u8>, &'static str)> {
+    let good = download(app);
+    let newer = app.scratch("newer.redb");
+    let future: [Migration; 1] = [|_| Ok(())];
+    Store::open_migrating(&newer, &future)
+        .unwrap()
+        .close()
+        .unwrap();
+    let foreign = app.scratch("foreign.redb");
+    let database = redb::Database::create(&foreign).unwrap();
+    let transaction = database.begin_write().unwrap();
+    transaction
+        .open_table(redb::TableDefinition::<u64, u64>::new("other"))
+        .unwrap()
+        .insert(1, 2)
+        .unwrap();
+    transaction.commit().unwrap();
+    drop(database);
+    let mut rotten = good.clone();
+    rotten[memchr::memmem::find(&good, b"SITE_TOKEN").unwrap()] ^= 1;
+    vec![
+        (good[..good.len() / 2].to_vec(), "backup"),
+        (rotten, "backup"),
+        (b"timestamp,type\n".to_vec(), "backup"),
+        (fs::read(foreign).unwrap(), "backup"),
+        (fs::read(newer).unwrap(), "Install the newer release"),
+    ]
+}
+
+#[test]
+fn a_backup_brings_every_event_back_after_the_folder_is_deleted() {
+    let mut rig = with_events();
+    let events = rig.events();
+    rig.app.cli(&["backup", "running.redb"]).expect(0);
+    rig.app.stop();
+    rig.app.cli(&["backup", "stopped.redb"]).expect(0);
+    for file in ["running.redb", "stopped.redb"] {
+        let bytes = fs::read(rig.app.scratch(file)).unwrap();
+        assert_eq!(memchr::memmem::find(&bytes, TOKEN.as_bytes()), None);
+        fs::remove_dir_all(rig.app.data_dir()).unwrap();
+        let restored = rig.app.cli(&["restore", file]);
+        assert_says(restored.expect(0), "Restored 5 events");
+        assert_says(&restored.stdout, "The secret SITE_TOKEN is missing");
+        assert_eq!(printed_events(&rig.app, &[]), events);
+    }
+    rig.app.restart();
+    let missing = rig.app.get("/internal/instance").expect(200)["missingSecrets"].take();
+    assert_eq!(missing, json!([{"name": "SITE_TOKEN", "usedBy": ["Site"]}]));
+    rig.app
+        .post("/secrets", json!({"name": "SITE_TOKEN", "value": TOKEN}))
+        .expect(201);
+    assert_eq!(rig.poll(), 0);
+}
+
+#[test]
+fn restore_needs_a_stopped_instance_and_keeps_what_it_replaces() {
+    let mut rig = with_events();
+    rig.app.cli(&["backup", "five.redb"]).expect(0);
+    rig.create("Sixth");
+    rig.poll();
+    let refused = rig.app.cli(&["restore", "five.redb"]);
+    refused.expect(1);
+    assert_says(&refused.stderr, "axiom stop");
+
+    rig.app.kill();
+    assert_says(
+        rig.app.cli(&["restore", "five.redb"]).expect(0),
+        "Restored 5 events",
+    );
+    let kept = kept_stores(&rig.app).pop().unwrap();
+    assert_says(
+        rig.app.cli(&["restore", kept.to_str().unwrap()]).expect(0),
+        "Restored 6 events",
+    );
+    assert_eq!(kept_stores(&rig.app).len(), 2);
+}
+
+#[test]
+fn restoring_in_the_browser_restarts_at_the_same_address() {
+    let rig = with_events();
+    let backup = download(&rig.app);
+    let other = TestApp::start();
+    other.send("POST", "/internal/restore", &backup).expect(202);
+    let facts = eventually("the restart", || {
+        let reply = other.try_send("GET", "/internal/instance", b"").ok()?;
+        (reply.json["eventCount"] == 5).then_some(reply.json)
+    });
+    assert_eq!(facts["missingSecrets"][0]["name"], "SITE_TOKEN");
+    assert_eq!(printed_events(&other, &[]), rig.events());
+    assert_eq!(kept_stores(&other).len(), 1);
+}
+
+#[test]
+fn a_restore_that_a_crash_cut_short_is_finished_at_the_next_start() {
+    let mut app = TestApp::stopped();
+    fs::write(
+        app.data_dir().join("axiom-restore.redb"),
+        download(&with_events().app),
+    )
+    .unwrap();
+    app.restart();
+    assert_eq!(app.get("/stream/events").expect(200)["totalCount"], 5);
+}
+
+#[test]
+fn a_cut_damaged_foreign_or_newer_backup_replaces_nothing() {
+    let mut rig = with_events();
+    let mut files = unusable_files(&rig.app);
+    files.push((Vec::new(), "backup"));
+    for (bytes, way_out) in &files {
+        assert_says(
+            &rig.app.send("POST", "/internal/restore", bytes).error(400),
+            way_out,
+        );
+    }
+    rig.app.stop();
+    let store = fs::read(rig.app.data_dir().join("axiom.redb")).unwrap();
+    for (bytes, way_out) in files {
+        fs::write(rig.app.scratch("bad.redb"), bytes).unwrap();
+        let ran = rig.app.cli(&["restore", "bad.redb"]);
+        ran.expect(1);
+        assert_says(&ran.stderr, way_out);
+    }
+    assert!(store == fs::read(rig.app.data_dir().join("axiom.redb")).unwrap());
+    assert!(kept_stores(&rig.app).is_empty());
+}
+
+#[test]
+fn a_damaged_or_newer_store_is_left_untouched_until_a_restore() {
+    let mut rig = with_events();
+    rig.app.cli(&["backup", "good.redb"]).expect(0);
+    let files = unusable_files(&rig.app);
+    rig.app.stop();
+    let store = rig.app.data_dir().join("axiom.redb");
+    for (bytes, way_out) in files {
+        fs::write(&store, &bytes).unwrap();
+        for args in [&["--port", "0", "--no-open"][..], &["events"], &["doctor"]] {
+            let ran = rig.app.cli(args);
+            ran.expect(1);
+            assert_says(&(ran.stdout + &ran.stderr), way_out);
+            assert!(fs::read(&store).unwrap() == bytes, "{args:?} changed it");
+        }
+    }
+    assert_says(
+        rig.app.cli(&["restore", "good.redb"]).expect(0),
+        "Restored 5 events",
+    );
+}
+
+#[test]
+fn a_backup_never_replaces_the_instances_own_files() {
+    let app = TestApp::start();
+    for (file, expected) in [
+        ("data/axiom.redb", "must not replace"),
+        ("data/logs/../secrets.json", "must not replace"),
+        ("data", "is a folder"),
+        ("missing/backup.redb", "cannot write"),
+    ] {
+        let ran = app.cli(&["backup", file]);
+        ran.expect(1);
+        assert_says(&ran.stderr, expected);
+    }
+}
