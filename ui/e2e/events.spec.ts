@@ -32,6 +32,10 @@ test('filters narrow the list, and live in the address', async ({ page, axiom, s
   await expect(button(page, 'Type: issue.comment.created')).toBeVisible();
   await expect(page.getByRole('article').first()).toContainText('Sample You commented on SHOP-');
 
+  await page.getByRole('article').first().click();
+  await link(page.getByRole('main'), 'Events').click();
+  await expect(button(page, 'Actor: Sample You')).toBeVisible();
+
   await page.keyboard.press('/');
   await page.keyboard.type('nothing has these words');
   await button(page, 'Show all events').click();

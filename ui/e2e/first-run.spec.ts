@@ -47,6 +47,17 @@ test('from an empty data folder to a rule that has fired', async ({
   ]);
 });
 
+test('a Jira token with scopes finds its own way through the gateway', async ({
+  page,
+  simulators,
+}) => {
+  await simulators.tell({ do: 'scope-token', scoped: true });
+  await link(page, 'Connect Jira').click();
+  await testJiraAccess(page, simulators);
+  await button(page, 'Connect').click();
+  await expect(page.getByRole('article').first()).toContainText('SHOP-');
+});
+
 test('GitHub connects with the gh tool’s login, and offers its repositories', async ({
   page,
   axiom,

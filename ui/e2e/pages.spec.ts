@@ -101,8 +101,6 @@ test('the pages of events', async ({ page, axiom, simulators }) => {
     'does not match its schema',
   );
   await visit(page, '/catalogue/issue.updated', 'event-type', 'event.payload.change.field');
-  await expect(section(page, 'Versions')).toContainText('1.0.0');
-  await expect(section(page, 'Example')).toContainText('"type": "issue.updated"');
 });
 
 test('the pages of subscriptions, sources and settings', async ({

@@ -1,3 +1,4 @@
+import type { Schemas } from '../src/api/types';
 import { alert, button, field, goTo, link, section } from './support/actions';
 import { expect, test } from './support/test';
 
@@ -47,11 +48,34 @@ test('a source is polled, verified, edited and deleted', async ({ page, axiom, s
   await field(page, 'Seconds between polls').fill('120');
   await button(page, 'Save').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Shop');
-  await expect(section(page, 'Status')).toContainText('Every 120 seconds');
+  await expect(section(page, 'Status')).toContainText('Every 2 minutes');
 
   await button(page, 'Delete').click();
   await page.getByLabel('Delete its events too').check();
   await button(page, 'Delete source').click();
   await expect(page.getByText('No sources yet')).toBeVisible();
   expect((await axiom.events()).totalCount).toBe(0);
+});
+
+test('a verification that finds a difference names it', async ({ page, axiom }) => {
+  // A sound Axiom has no differences, so one is added to its report.
+  const report = await axiom.call<Schemas['VerifyReport']>(
+    'POST',
+    '/api/v1/event-sources/sample-jira/verify',
+  );
+  report.ok = false;
+  report.counts.missing = 1;
+  report.differences.push({
+    kind: 'missing',
+    issue: 'SHOP-7',
+    sourceEventId: null,
+    detail: 'A comment has no event',
+  });
+  await page.route('**/verify', (route) => route.fulfill({ json: report }));
+  await page.goto('/sources/sample-jira');
+  await button(page, 'Verify').click();
+  await expect(alert(page, '1 difference')).toBeVisible();
+  await expect(section(page, 'Verification').getByRole('listitem')).toHaveText(
+    /SHOP-7 missing.*A comment has no event/,
+  );
 });

@@ -52,7 +52,7 @@ test('a filter is built by clicking fields, and explains itself', async ({ page,
   await button(page, 'event.actor.login != me').click();
   await expect(editor(page)).toContainText('&& event.actor.login != me');
   await editor(page).fill("event.source == 'gitlab'");
-  await preview.getByText('Show those that do not match', { exact: true }).click();
+  await preview.getByRole('switch', { name: 'Show those that do not match' }).check();
   await button(preview, /Why not\?/)
     .first()
     .click();

@@ -80,7 +80,8 @@ export async function testSource(trial: SourceTrial) {
     configuration = { ...configuration, apiUrl: report.suggestedApiUrl };
     if (!report.ok) report = await test({ ...trial, configuration });
   }
-  if (!report.ok) throw new Error(report.message);
+  // A token that signs in is of use, even if one of the projects is hidden from it.
+  if (!report.ok && !report.account) throw new Error(report.message);
   return { report, configuration };
 }
 

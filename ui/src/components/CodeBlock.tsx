@@ -2,10 +2,16 @@ import { ActionIcon, Box, CopyButton } from '@mantine/core';
 import { Check, Copy } from 'lucide-react';
 import classes from './components.module.css';
 
-export function CodeBlock({ label, text }: { label: string; text: string }) {
+interface CodeBlockProps {
+  label: string;
+  text: string;
+  wraps?: boolean;
+}
+
+export function CodeBlock({ label, text, wraps = true }: CodeBlockProps) {
   return (
     <Box pos="relative">
-      <pre className={classes.code} tabIndex={0} role="group" aria-label={label}>
+      <pre className={classes.code} data-wraps={wraps} tabIndex={0} role="group" aria-label={label}>
         {text}
       </pre>
       <CopyButton value={text}>
@@ -27,5 +33,5 @@ export function CodeBlock({ label, text }: { label: string; text: string }) {
 }
 
 export function JsonBlock({ label, value }: { label: string; value: unknown }) {
-  return <CodeBlock label={label} text={JSON.stringify(value, null, 2)} />;
+  return <CodeBlock label={label} text={JSON.stringify(value, null, 2)} wraps={false} />;
 }

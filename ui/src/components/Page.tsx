@@ -50,7 +50,7 @@ export function Section({ title, description, actions, children }: SectionProps)
   const titleId = useId();
   return (
     <Stack component="section" aria-labelledby={titleId} gap="xs" miw={0}>
-      <Group justify="space-between" align="flex-end" gap="xs">
+      <Group justify="space-between" align={description ? 'flex-end' : 'center'} gap="xs">
         <Box flex="1 1 140px">
           <Title order={2} id={titleId}>
             {title}
@@ -71,13 +71,19 @@ export function Section({ title, description, actions, children }: SectionProps)
 interface ColumnsProps {
   aside: ReactNode;
   asideWidth?: number;
+  /** Puts it above the main column instead. */
+  isAsideFirst?: boolean;
   children: ReactNode;
 }
 
 /** A main column and a narrower one, which moves below it on a small screen. */
-export function Columns({ aside, asideWidth = 320, children }: ColumnsProps) {
+export function Columns({ aside, asideWidth = 320, isAsideFirst, children }: ColumnsProps) {
   return (
-    <Box className={classes.columns} style={{ '--aside': `${asideWidth}px` }}>
+    <Box
+      className={classes.columns}
+      data-aside-first={isAsideFirst}
+      style={{ '--aside': `${asideWidth}px` }}
+    >
       <Stack gap="xl">{children}</Stack>
       <Stack gap="xl">{aside}</Stack>
     </Box>

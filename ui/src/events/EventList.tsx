@@ -71,7 +71,7 @@ export function EventList({ events, onNearEnd }: EventListProps) {
                 size="xs"
                 c="dimmed"
                 ta="right"
-                miw={58}
+                miw={{ sm: 58 }}
               >
                 {clockTime(event.timestamp)}
               </Text>

@@ -15,16 +15,17 @@ import { fullTime } from '../lib/format';
 import { webAddress } from '../lib/links';
 import { DeliveryRow } from '../subscriptions/DeliveryRow';
 import { itemOf, sentenceText } from './describe';
+import { listAddress } from './filters';
 import { ItemSnapshot } from './ItemSnapshot';
 import { Timeline } from './Timeline';
 import { WhatChanged } from './WhatChanged';
 
-const BACK = { to: '/events', label: 'Events' };
+const back = () => ({ to: listAddress(), label: 'Events' });
 
 export function EventPage() {
   const { id = '' } = useParams();
   return (
-    <LoadedPage query={useQuery(eventQuery(id))} title="Event" back={BACK}>
+    <LoadedPage query={useQuery(eventQuery(id))} title="Event" back={back()}>
       {(event) => <EventDetail event={event} />}
     </LoadedPage>
   );
@@ -65,7 +66,7 @@ function EventDetail({ event }: { event: AxiomEvent }) {
     <Page
       title={sentenceText(event)}
       description={fullTime(event.timestamp)}
-      back={BACK}
+      back={back()}
       actions={actions}
     >
       <Columns aside={<Timeline event={event} />} asideWidth={300}>

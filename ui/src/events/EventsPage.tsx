@@ -13,11 +13,12 @@ import { ActivityChart } from './ActivityChart';
 import { EventList } from './EventList';
 import classes from './events.module.css';
 import { FilterBar } from './FilterBar';
-import { useFilters } from './filters';
+import { useFilters, useRememberListAddress } from './filters';
 import { useEventFeed } from './useEventFeed';
 
 export function EventsPage() {
   const { filters, isFiltered } = useFilters();
+  useRememberListAddress();
   const { ref: hoverRef, hovered } = useHover();
   const { ref: focusRef, focused } = useFocusWithin<HTMLDivElement>();
   // Until the browser has restored the scroll position, assume that there is one.

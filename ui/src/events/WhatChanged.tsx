@@ -1,13 +1,14 @@
 import { Badge, Code, Group, Stack, Text } from '@mantine/core';
-import { diffWordsWithSpace } from 'diff';
+
 import { ArrowRight } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { Fragment, type ReactNode, useMemo } from 'react';
 import type { AxiomEvent, Change } from '../api/types';
 import { ExternalLink } from '../components/ExternalLink';
 import { Section } from '../components/Page';
 import { Facts, Panel } from '../components/Panel';
-import { fieldName, isTextChange, personName } from './describe';
+import { fieldName, isTextChange, personName, valuesOf } from './describe';
 import classes from './events.module.css';
+import { textDiff } from './textDiff';
 
 /** Nothing, for events such as a creation, where the item itself says it all. */
 export function WhatChanged({ event }: { event: AxiomEvent }) {
@@ -87,7 +88,7 @@ const shortSha = (sha: string | null | undefined) => sha?.slice(0, 7);
 
 function FieldChange({ change }: { change: Change }) {
   const name = fieldName(change);
-  if (!isTextChange(change)) return <FromTo name={name} from={change.from} to={change.to} />;
+  if (!isTextChange(change)) return <FromTo name={name} {...valuesOf(change)} />;
   return (
     <>
       <Text size="sm" c="dimmed" tt="capitalize">
@@ -114,32 +115,16 @@ function FromTo({ name, from, to }: { name: string; from?: string | null; to?: s
 }
 
 function TextDiff({ from, to }: { from: string; to: string }) {
-  // Two long texts with little in common would take seconds, and read better whole anyway.
-  const parts = useMemo(
-    () =>
-      diffWordsWithSpace(from, to, { maxEditLength: 1000 }) ?? [
-        { value: from, added: false, removed: true },
-        { value: to, added: true, removed: false },
-      ],
-    [from, to],
-  );
+  const passages = useMemo(() => textDiff(from, to), [from, to]);
   return (
     <div className={classes.prose}>
-      {parts.map(({ value, added, removed }, index) => {
-        if (added)
-          return (
-            <ins key={index} data-tone="good">
-              {value}
-            </ins>
-          );
-        return removed ? (
-          <del key={index} data-tone="bad">
-            {value}
-          </del>
-        ) : (
-          value
-        );
-      })}
+      {passages.map(({ kept, removed, added }, index) => (
+        <Fragment key={index}>
+          {kept}
+          {removed && <del data-tone="bad">{removed}</del>}
+          {added && <ins data-tone="good">{added}</ins>}
+        </Fragment>
+      ))}
     </div>
   );
 }

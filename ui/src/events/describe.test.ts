@@ -18,7 +18,7 @@ function say(payload: object, actor: object | null = ana): string {
 
 it.each([
   [change('status', 'Doing', 'Done'), 'moved WEB-12 from Doing to Done'],
-  [change('duedate', null, '2026-10-30'), 'set the due date of WEB-12 to 2026-10-30'],
+  [change('duedate', null, '2026-10-30 00:00:00.0'), 'set the due date of WEB-12 to 2026-10-30'],
   [change('Fix Version', '2.0', null), 'removed the fix version 2.0 from WEB-12'],
   [change('description', 'a', 'b'), 'edited the description of WEB-12'],
   [{ type: 'issue.closed', issue }, 'closed WEB-12 as Done'],

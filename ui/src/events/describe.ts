@@ -146,15 +146,22 @@ export function isTextChange(change: Change): boolean {
   return isLong || ['title', 'description'].includes(fieldName(change));
 }
 
+/** A change's two values as people read them: Jira writes a day with its midnight. */
+export function valuesOf({ from, to }: Change) {
+  const tidy = (value: Change['to']) => value?.replace(/^(\d{4}-\d\d-\d\d) 00:00:00\.0$/, '$1');
+  return { from: tidy(from), to: tidy(to) };
+}
+
 function wordsForChange(change: Change | null | undefined): Words {
   if (!change) return ['updated'];
   const field = fieldName(change);
-  const fromTo = [phrase('from', change.from), phrase('to', change.to)].filter(Boolean).join(' ');
+  const { from, to } = valuesOf(change);
+  const fromTo = [phrase('from', from), phrase('to', to)].filter(Boolean).join(' ');
   if (field === 'status') return ['moved', fromTo];
   if (field === 'title') return ['renamed'];
   if (isTextChange(change) || !fromTo) return [`edited the ${field} of`];
-  if (!change.to) return [`removed the ${field} ${change.from ?? ''} from`];
-  return [`${change.from ? 'changed' : 'set'} the ${field} of`, fromTo];
+  if (!to) return [`removed the ${field} ${from ?? ''} from`];
+  return [`${from ? 'changed' : 'set'} the ${field} of`, fromTo];
 }
 
 const phrase = (preposition: string, text: string | null | undefined) =>

@@ -1,4 +1,5 @@
-import { useSearchParams } from 'react-router';
+import { useEffect } from 'react';
+import { useLocation, useSearchParams } from 'react-router';
 import type { EventQuery } from '../api/types';
 import { daysAgo } from '../lib/format';
 
@@ -62,4 +63,16 @@ export function toEventQuery(filters: Filters): EventQuery {
     until: filters.until,
     mine: filters.mine ? true : undefined,
   };
+}
+
+let lastSearch = '';
+
+/** The list as it was last filtered, for the way back from an event. */
+export const listAddress = () => `/events${lastSearch}`;
+
+export function useRememberListAddress(): void {
+  const { search } = useLocation();
+  useEffect(() => {
+    lastSearch = search;
+  }, [search]);
 }

@@ -64,3 +64,9 @@ export function localDate(moment: Moment): string {
   const date = new Date(moment);
   return iso(date.getTime() - date.getTimezoneOffset() * MINUTE).slice(0, 10);
 }
+
+/** What follows "every": "minute", "5 minutes", "90 seconds". */
+export function interval(seconds: number): string {
+  const [amount, unit] = seconds % 60 === 0 ? [seconds / 60, 'minute'] : [seconds, 'second'];
+  return amount === 1 ? unit : count(amount, unit);
+}

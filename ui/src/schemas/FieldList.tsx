@@ -2,6 +2,7 @@ import { Box, Button, Group, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import { Breakable } from './Breakable';
 import classes from './fields.module.css';
 import { type FieldRow, quote, SOURCE_DATA_PATH } from './schemaToPaths';
 
@@ -13,6 +14,10 @@ interface FieldListProps {
   onInsert?: (path: string) => void;
 }
 
+/** What most filters are about comes before the envelope's ids and dates. */
+const FIRST = [SOURCE_DATA_PATH, 'event.payload', 'event.actor', 'event'];
+const rank = ({ path }: FieldRow) => FIRST.findIndex((start) => path.startsWith(start));
+
 export function FieldList({ fields, observed, search, onInsert }: FieldListProps) {
   const [isOpened, { toggle }] = useDisclosure();
   const wanted = search.trim().toLowerCase();
@@ -21,9 +26,9 @@ export function FieldList({ fields, observed, search, onInsert }: FieldListProps
   const inner = observed.filter(matches);
   const hasInnerMatch = wanted !== '' && inner.length > 0;
   const isOpen = isOpened || hasInnerMatch;
-  const shown = fields.filter(
-    (field) => matches(field) || (field.path === SOURCE_DATA_PATH && hasInnerMatch),
-  );
+  const shown = fields
+    .toSorted((a, b) => rank(a) - rank(b))
+    .filter((field) => matches(field) || (field.path === SOURCE_DATA_PATH && hasInnerMatch));
 
   if (shown.length === 0)
     return (
@@ -36,7 +41,11 @@ export function FieldList({ fields, observed, search, onInsert }: FieldListProps
       {shown.map((field) =>
         field.path === SOURCE_DATA_PATH ? (
           <Fragment key={field.path}>
-            <Field field={{ ...field, examples: [] }} onInsert={onInsert}>
+            <Field
+              field={{ ...field, examples: [] }}
+              isBrief={!isOpened || onInsert !== undefined}
+              onInsert={onInsert}
+            >
               <Button
                 variant="default"
                 size="compact-xs"
@@ -69,25 +78,38 @@ export function FieldList({ fields, observed, search, onInsert }: FieldListProps
 
 interface FieldProps extends Pick<FieldListProps, 'onInsert'> {
   field: FieldRow;
+  isBrief?: boolean;
   children?: ReactNode;
 }
 
-function Field({ field: { path, type, description, examples }, onInsert, children }: FieldProps) {
+function Field({
+  field: { path, type, description, examples },
+  isBrief,
+  onInsert,
+  children,
+}: FieldProps) {
   return (
     <li className={classes.field}>
       <Group justify="space-between" gap="0 8px">
         {onInsert ? (
-          <button type="button" className={classes.insert} onClick={() => onInsert(path)}>
-            {path}
+          <button
+            type="button"
+            className={classes.insert}
+            aria-label={path}
+            onClick={() => onInsert(path)}
+          >
+            <Breakable text={path} />
           </button>
         ) : (
-          <span className={classes.path}>{path}</span>
+          <span className={classes.path}>
+            <Breakable text={path} />
+          </span>
         )}
         <Text inherit c="dimmed">
           {type}
         </Text>
       </Group>
-      <Text inherit mt={2}>
+      <Text inherit mt={2} lineClamp={isBrief ? 2 : undefined}>
         {description.replaceAll('`', '')}
       </Text>
       {examples.length > 0 && (

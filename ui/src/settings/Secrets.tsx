@@ -47,7 +47,7 @@ export function Secrets() {
                   name={secret.name}
                   description={
                     <>
-                      {secret.description && `${secret.description} · `}changed{' '}
+                      {secret.description && `${secret.description} · `}Changed{' '}
                       <Time at={secret.modifiedOn} />
                     </>
                   }

@@ -101,7 +101,7 @@ function EditForm({ source }: { source: Source }) {
             <TagsInput
               label="Extra fields"
               description="Changes to these become events too, from now on."
-              placeholder="Story Points"
+              placeholder="A field’s name, then Enter"
               {...form.getInputProps('extraFields')}
             />
             <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">

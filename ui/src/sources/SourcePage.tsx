@@ -17,7 +17,7 @@ import { Facts, Panel } from '../components/Panel';
 import { LoadedPage } from '../components/States';
 import { Time } from '../components/Time';
 import { Notice } from '../components/Tone';
-import { count, fullTime } from '../lib/format';
+import { count, fullTime, interval } from '../lib/format';
 import { openDeleteDialog } from './DeleteDialog';
 import { openEditDialog } from './EditDialog';
 import { KINDS, scopesOf } from './kinds';
@@ -85,7 +85,7 @@ function SourceDetail({ source }: { source: Source }) {
               Polling: (
                 <Switch
                   size="xs"
-                  label={`Every ${count(source.pollInterval, 'second')}`}
+                  label={`Every ${interval(source.pollInterval)}`}
                   checked={source.enabled}
                   onChange={(event) => turn.mutate(event.currentTarget.checked)}
                 />
@@ -125,7 +125,7 @@ function SourceDetail({ source }: { source: Source }) {
 
   return (
     <Page title={source.name} description={source.description} back={BACK} actions={actions}>
-      <Columns aside={aside} asideWidth={340}>
+      <Columns aside={aside} asideWidth={340} isAsideFirst>
         {status?.pausedUntil && (
           <Notice tone="warning" title={`Paused until ${fullTime(status.pausedUntil)}`}>
             {KINDS[source.sourceType].name} asked for a break. Nothing is skipped.

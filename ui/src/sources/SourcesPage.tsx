@@ -85,7 +85,9 @@ function SourceRow({ source }: { source: Source }) {
             </Text>
           )}
         </Group>
-        {health && <SourceState state={health.state} />}
+        <Box w={72} flex="none">
+          {health && <SourceState state={health.state} />}
+        </Box>
       </Group>
     </Row>
   );

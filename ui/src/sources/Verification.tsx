@@ -40,7 +40,7 @@ function Report({ report }: { report: Schemas['VerifyReport'] }) {
         tone={ok ? 'good' : 'bad'}
         title={ok ? 'Nothing is missing, doubled or misdated' : count(total, 'difference')}
       >
-        {message}
+        {!ok && message}
       </Notice>
       {differences.length > 0 && (
         <Rows>

@@ -59,22 +59,24 @@ export function DeliveryRow({ delivery, title, to }: DeliveryRowProps) {
               )}
             </Text>
           </Box>
-          <Status tone={tone}>{label}</Status>
-          {canRetry && (
-            <Button
-              variant="default"
-              size="compact-xs"
-              loading={retry.isPending}
-              onClick={() => retry.mutate()}
-            >
-              Retry
-            </Button>
-          )}
-          {outcomes.length > 0 && (
-            <Button variant="default" size="compact-xs" aria-expanded={isOpen} onClick={toggle}>
-              Attempts
-            </Button>
-          )}
+          <Group gap="xs">
+            <Status tone={tone}>{label}</Status>
+            {canRetry && (
+              <Button
+                variant="default"
+                size="compact-xs"
+                loading={retry.isPending}
+                onClick={() => retry.mutate()}
+              >
+                Retry
+              </Button>
+            )}
+            {outcomes.length > 0 && (
+              <Button variant="default" size="compact-xs" aria-expanded={isOpen} onClick={toggle}>
+                Attempts
+              </Button>
+            )}
+          </Group>
         </Group>
         {errorMessage && status !== 'completed' && (
           <Text size="sm" c="var(--bad)">

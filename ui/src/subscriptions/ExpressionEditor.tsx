@@ -58,7 +58,7 @@ export function ExpressionEditor({
           override: [(context) => completePaths(readFields())(context)],
         }),
         keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
-        placeholder('Empty matches every event. Type event. or click a field.'),
+        placeholder('Click a field, or type event. to see them. Empty matches all.'),
         EditorView.lineWrapping,
         EditorView.cspNonce.of(styleNonce()),
         EditorView.contentAttributes.of({ 'aria-label': 'Filter expression' }),

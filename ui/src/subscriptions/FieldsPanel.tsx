@@ -1,6 +1,7 @@
 import { Box, Select, Text } from '@mantine/core';
 import { Section } from '../components/Page';
 import { Panel } from '../components/Panel';
+import { Breakable } from '../schemas/Breakable';
 import { FieldBrowser } from '../schemas/FieldBrowser';
 import classes from '../schemas/fields.module.css';
 import { useEventSchemas } from '../schemas/useEventSchemas';
@@ -49,9 +50,10 @@ export function FieldsPanel({
                 <button
                   type="button"
                   className={classes.insert}
+                  aria-label={expression}
                   onClick={() => onAddCondition(expression)}
                 >
-                  {expression}
+                  <Breakable text={expression} />
                 </button>
               </li>
             ))}

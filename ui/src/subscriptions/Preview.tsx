@@ -1,4 +1,4 @@
-import { Button, Stack, Switch, Text } from '@mantine/core';
+import { Box, Button, Center, Stack, Switch, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { Check, X } from 'lucide-react';
@@ -7,17 +7,19 @@ import { evaluationQuery, previewQuery, type Rule } from '../api/filters';
 import type { AxiomEvent, Schemas } from '../api/types';
 import { Section } from '../components/Page';
 import { Pager } from '../components/Pager';
-import { Row, Rows } from '../components/Panel';
-import { Loaded, Nothing } from '../components/States';
+import { Panel, Row, Rows } from '../components/Panel';
+import { Loaded } from '../components/States';
 import { Notice } from '../components/Tone';
 import { EventRow } from '../events/EventRow';
 import { count } from '../lib/format';
 import classes from './subscriptions.module.css';
 
-const LIMIT = 4;
+const LIMIT = 3;
+/** Room for that many rows and the pager, so that the routes below stay put while one types. */
+const HEIGHT = 226;
 
 /** How the rule does on the stored events. */
-export function Preview({ rule, isValid }: { rule: Rule; isValid: boolean }) {
+export function Preview({ rule, isValid }: { rule: Rule; isValid: boolean | undefined }) {
   const [showsAll, setShowsAll] = useState(false);
   // A page number holds only for the rule and the view that it was chosen in.
   const view = JSON.stringify([rule, showsAll]);
@@ -25,7 +27,7 @@ export function Preview({ rule, isValid }: { rule: Rule; isValid: boolean }) {
   const page = paging.view === view ? paging.page : 1;
   const preview = useQuery({
     ...previewQuery(rule, { matchedOnly: !showsAll, page, limit: LIMIT }),
-    enabled: isValid,
+    enabled: isValid === true,
   });
 
   const { data } = preview;
@@ -47,41 +49,54 @@ export function Preview({ rule, isValid }: { rule: Rule; isValid: boolean }) {
       description={(isValid && summary) || 'The rule, tried on stored events.'}
       actions={toggle}
     >
-      {!isValid ? (
-        <Nothing>The preview is back once the filter has no error.</Nothing>
-      ) : (
-        <Loaded query={preview}>
-          {({ results, errorCount, firstError, totalCount, totalMatched }) => (
-            <Stack gap="xs" aria-busy={preview.isPlaceholderData}>
-              {errorCount > 0 && (
-                <Notice tone="warning" title={`The filter fails on ${count(errorCount, 'event')}`}>
-                  {firstError}
-                </Notice>
-              )}
-              {results.length === 0 ? (
-                <Nothing>
-                  {totalCount === 0
-                    ? 'There is no stored event to try it on yet.'
-                    : 'No stored event matches. Show those that do not, to see why.'}
-                </Nothing>
-              ) : (
-                <Rows>
-                  {results.map(({ event, matched }) => (
-                    <Result key={event.id} event={event} matched={matched} rule={rule} />
-                  ))}
-                </Rows>
-              )}
-              <Pager
-                page={page}
-                limit={LIMIT}
-                totalCount={showsAll ? totalCount : totalMatched}
-                onChange={(next) => setPaging({ view, page: next })}
-              />
-            </Stack>
-          )}
-        </Loaded>
-      )}
+      <Box mih={HEIGHT} display="grid">
+        {isValid === false ? (
+          <NoResults>The preview is back once the filter has no error.</NoResults>
+        ) : (
+          <Loaded query={preview}>
+            {({ results, errorCount, firstError, totalCount, totalMatched }) => (
+              <Stack gap="xs" miw={0} aria-busy={preview.isPlaceholderData}>
+                {errorCount > 0 && (
+                  <Notice
+                    tone="warning"
+                    title={`The filter fails on ${count(errorCount, 'event')}`}
+                  >
+                    {firstError}
+                  </Notice>
+                )}
+                {results.length === 0 ? (
+                  <NoResults>
+                    {totalCount === 0
+                      ? 'There is no stored event to try it on yet.'
+                      : 'No stored event matches. Show those that do not, to see why.'}
+                  </NoResults>
+                ) : (
+                  <Rows>
+                    {results.map(({ event, matched }) => (
+                      <Result key={event.id} event={event} matched={matched} rule={rule} />
+                    ))}
+                  </Rows>
+                )}
+                <Pager
+                  page={page}
+                  limit={LIMIT}
+                  totalCount={showsAll ? totalCount : totalMatched}
+                  onChange={(next) => setPaging({ view, page: next })}
+                />
+              </Stack>
+            )}
+          </Loaded>
+        )}
+      </Box>
     </Section>
+  );
+}
+
+function NoResults({ children }: { children: string }) {
+  return (
+    <Panel flex={1} c="dimmed" fz="sm" ta="center">
+      <Center h="100%">{children}</Center>
+    </Panel>
   );
 }
 
@@ -129,7 +144,7 @@ function Explanation({ event, rule }: { event: AxiomEvent; rule: Rule }) {
     <div className={classes.explanation}>
       <Verdict holds={hasType} />
       <div>
-        Its type, {event.type}, is {hasType ? 'one' : 'not one'} of the subscription’s.
+        Its type, {event.type}, is {hasType ? 'among' : 'not among'} those chosen.
         {!hasFilter && ' There is no filter.'}
       </div>
       {evaluation.data?.clauses.map((clause, index) => (

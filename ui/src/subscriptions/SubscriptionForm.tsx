@@ -31,6 +31,7 @@ import { FieldsPanel, typeToShow } from './FieldsPanel';
 import { Preview } from './Preview';
 import { confirmReplay, REPLAY_CHOICES } from './replay';
 import { AddRouteMenu, RouteForms } from './RouteForms';
+import { routeNames } from './routeKinds';
 import classes from './subscriptions.module.css';
 import { openTestDialog } from './TestDialog';
 import { useRuleCheck } from './useRuleCheck';
@@ -109,7 +110,7 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
             nothingFoundMessage="No such type"
             {...form.getInputProps('eventTypes')}
           />
-          <Stack gap={3}>
+          <Stack gap={0}>
             <Input.Label component="div">Filter</Input.Label>
             <ExpressionEditor
               ref={editor}
@@ -118,7 +119,14 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
               fields={[...(fields.data ?? []), ...observed]}
               onChange={(expression) => form.setFieldValue('filterExpression', expression)}
             />
-            <Stack gap={2} mih={19} role="status" aria-label="Problems in the filter">
+            <Stack
+              gap={2}
+              mt={4}
+              mb={-14}
+              mih={19}
+              role="status"
+              aria-label="Problems in the filter"
+            >
               {check.problems.map((problem, index) => (
                 <UnstyledButton
                   key={index}
@@ -134,7 +142,7 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
           </Stack>
         </Stack>
         {isNarrow && fieldsPanel}
-        {check.rule && <Preview rule={check.rule} isValid={check.isValid} />}
+        <Preview rule={check.rule} isValid={check.isValid} />
         <Section
           title="Routes"
           description="What happens for each matching event, in this order."
@@ -168,7 +176,12 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
       <div className={classes.saveBar}>
         <ErrorNotice error={save.error} />
         <Group gap="xs">
-          <Switch label="On" mr="auto" {...form.getInputProps('enabled', { type: 'checkbox' })} />
+          <Switch label="On" {...form.getInputProps('enabled', { type: 'checkbox' })} />
+          <Text size="sm" c="dimmed" flex={1} miw={0} truncate>
+            <Text span inherit visibleFrom="sm">
+              · {routeNames(draft.routing)}
+            </Text>
+          </Text>
           {saved && hasEdits && (
             <Text size="xs" c="dimmed" visibleFrom="sm">
               Unsaved changes

@@ -15,7 +15,7 @@ import { Empty, Loaded } from '../components/States';
 import { Time } from '../components/Time';
 import { draftFrom } from './draft';
 import { HealthStatus } from './health';
-import { routeName } from './routeKinds';
+import { routeNames } from './routeKinds';
 
 export function SubscriptionsPage() {
   const create = (
@@ -65,11 +65,10 @@ function SubscriptionRow({ subscription }: { subscription: Subscription }) {
     mutationFn: (enabled: boolean) =>
       updateSubscription(id, { ...draftFrom(subscription), description, enabled }),
   });
-  const routes = routing.map(({ type }) => routeName(type)).join(', ') || 'No route';
 
   return (
     <Row>
-      <Group gap="4px 14px">
+      <Group gap={14} wrap="nowrap">
         <Switch
           size="xs"
           style={{ zIndex: 1 }}
@@ -77,7 +76,7 @@ function SubscriptionRow({ subscription }: { subscription: Subscription }) {
           checked={subscription.enabled}
           onChange={(event) => turn.mutate(event.currentTarget.checked)}
         />
-        <Box flex="1 1 220px" miw={0}>
+        <Box flex={1} miw={0}>
           <Group gap={6} fz="sm">
             <CoverLink to={`/subscriptions/${id}`}>{name}</CoverLink>
             {labels.map((label) => (
@@ -85,7 +84,7 @@ function SubscriptionRow({ subscription }: { subscription: Subscription }) {
             ))}
           </Group>
           <Text size="xs" c="dimmed" truncate>
-            {routes} · {eventTypes.join(', ') || 'all types'}
+            {routeNames(routing)} · {eventTypes.join(', ') || 'all types'}
           </Text>
         </Box>
         {health?.lastDeliveryAt && (

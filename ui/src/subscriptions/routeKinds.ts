@@ -23,3 +23,6 @@ export const ROUTE_KINDS: Record<Route['type'], { name: string; icon: LucideIcon
 
 export const routeName = (type: string) =>
   Object.entries(ROUTE_KINDS).find(([kind]) => kind === type)?.[1].name ?? type;
+
+export const routeNames = (routes: Route[]) =>
+  routes.map(({ type }) => routeName(type)).join(', ') || 'No route';

@@ -21,7 +21,7 @@ export function useRuleCheck({ eventTypes, filterExpression: typed }: Rule) {
   return {
     problems,
     /** The rule that the problems are about, which trails the typing. */
-    rule: data?.rule,
-    isValid: problems.every(({ severity }) => severity !== 'error'),
+    rule: data?.rule ?? { eventTypes, filterExpression },
+    isValid: data && problems.every(({ severity }) => severity !== 'error'),
   };
 }

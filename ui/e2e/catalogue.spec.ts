@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import type { Schemas } from '../src/api/types';
+import { button, goTo, link, section } from './support/actions';
+import { expect, test } from './support/test';
+
+test('a type shows its fields, an example, its versions and who uses it', async ({
+  page,
+  axiom,
+}) => {
+  await axiom.subscribe({ name: 'Merges', eventTypes: ['pr.merged'] });
+  await axiom.subscribe({ name: 'Pushes', eventTypes: ['push'] });
+  await goTo(page, 'Catalogue');
+  await expect(page.getByRole('main').getByRole('listitem')).toHaveCount(31);
+  await page.getByRole('searchbox').fill('merged');
+  await link(page, 'pr.merged').click();
+  await expect(section(page, 'Fields')).toContainText('event.payload.pullRequest.mergedBy.login');
+  await expect(section(page, 'Example')).toContainText('"type": "pr.merged"');
+  await expect(section(page, 'Used by').getByRole('link')).toHaveText(['Merges']);
+  const [file] = await Promise.all([
+    page.waitForEvent('download'),
+    button(page, 'JSON Schema').last().click(),
+  ]);
+  expect(JSON.parse(readFileSync(await file.path(), 'utf8'))).toMatchObject({
+    $id: '/axiom/pr.merged/1.0.0',
+  });
+});
+
+test('a later version lists its differences', async ({ page }) => {
+  const change = { property: 'payload.forced', description: 'was removed', isWarning: false };
+  const json: Schemas['VersionChanges'][] = [
+    { version: '1.0.0', previousVersion: null, compatibilityMode: null, changes: [] },
+    {
+      version: '2.0.0',
+      previousVersion: '1.0.0',
+      compatibilityMode: 'NONE',
+      changes: [{ ...change, breaks: ['FULL'] }],
+    },
+  ];
+  await page.route('**/push/changes', (route) => route.fulfill({ json }));
+  await page.goto('/catalogue/push');
+  await expect(section(page, 'Versions').getByRole('listitem')).toHaveText([
+    /^2\.0\.0Current.*payload\.forced was removed \(breaks FULL\)/,
+    /^1\.0\.0.*The first version/,
+  ]);
+});
