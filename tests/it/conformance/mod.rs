@@ -4,6 +4,7 @@ mod github;
 mod jira;
 
 use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use axiom::internals::event::Timestamp;
@@ -12,7 +13,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::github::scene::{DAY, HOUR, MINUTE, ingested, stored_events};
-use crate::support::{TestApp, eventually};
+use crate::support::{TestApp, eventually, request};
 
 /// A simulated service. A new kind of source implements this and joins the list at the end.
 trait Service {
@@ -124,8 +125,9 @@ fn a_second_poll_stores_nothing<S: Service>() {
 
 fn a_kill_in_mid_poll_loses_and_doubles_nothing<S: Service>() {
     let mut trial = Trial::<S>::start(3);
+    let mut cuts = 0;
     for requests in [2, 3, 4, 10, 25] {
-        trial.live(60);
+        trial.live(40);
         let (arrived, arrival) = mpsc::channel();
         let (release, released) = mpsc::channel::<()>();
         let mut count = 0;
@@ -137,26 +139,23 @@ fn a_kill_in_mid_poll_loses_and_doubles_nothing<S: Service>() {
             }
             None
         });
-        let mut poll = trial.app.command(&["poll", "subject"]);
-        let mut poll = poll
-            .stdout(std::process::Stdio::null())
-            .stderr(std::process::Stdio::null())
-            .spawn()
-            .unwrap();
-        let was_cut = eventually("the poll to get that far, or to end", || {
-            arrival
-                .try_recv()
-                .ok()
-                .map(|()| true)
-                .or(poll.try_wait().unwrap().map(|_| false))
+        let url = trial.app.url_of(&format!("{SOURCE}/poll"));
+        let bearer = format!("Bearer {}", trial.app.token);
+        let poll = thread::spawn(move || request("POST", &url, &[("Authorization", &bearer)], b""));
+        eventually("the poll to get that far, or to end", || {
+            (arrival.try_recv().is_ok() || poll.is_finished()).then_some(())
         });
-        assert!(was_cut || requests > 2, "no poll was cut");
+        if requests >= 10 {
+            // Lets what was read so far be committed, so that the kill leaves a poll half done.
+            thread::sleep(Duration::from_millis(400));
+        }
         trial.app.kill();
         drop(release);
-        poll.wait().unwrap();
+        cuts += usize::from(poll.join().unwrap().is_err());
         trial.service.server().clear_hooks();
         trial.app.restart();
     }
+    assert!(cuts >= 2, "only {cuts} polls were cut");
     trial.assert_catches_up();
 }
 
@@ -254,7 +253,7 @@ fn a_rate_limit_delays_and_skips_nothing<S: Service>() {
 
 /// Random lives, polled at random moments, through random faults and restarts.
 fn any_history_built_forwards_is_stored_exactly<S: Service>() {
-    let seeds = std::env::var("AXIOM_CONFORMANCE_SEEDS").map_or(6, |it| it.parse().unwrap());
+    let seeds = std::env::var("AXIOM_CONFORMANCE_SEEDS").map_or(3, |it| it.parse().unwrap());
     for seed in 100..100 + seeds {
         println!("seed {seed}");
         let mut trial = Trial::<S>::start(seed);

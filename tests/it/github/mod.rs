@@ -3,6 +3,9 @@
 mod access;
 mod cost;
 mod events;
+mod faults;
+mod interval;
+mod moves;
 mod normalize;
 mod polling;
 pub mod scene;

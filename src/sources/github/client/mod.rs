@@ -61,6 +61,10 @@ impl<'a> Client<'a> {
         self.site.is_hosted_by_github && self.access.token().is_none()
     }
 
+    pub fn last_went_unanswered(&self) -> bool {
+        self.silences.get() > 0
+    }
+
     /// `path` follows the API's root, and may have a query.
     pub fn url(&self, path: &str) -> Result<Url, Failure> {
         Ok(Url::parse(&format!("{}/{path}", self.site.api))?)

@@ -86,7 +86,8 @@ pub fn work_off(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
         if let Some(task) = find(repository, number)? {
             failures += usize::from(!attempt_next(task)?);
         }
-        if failures == MOST_REPEATED_FAILURES {
+        // More items that hang would pass for a lost network, and end the poll.
+        if failures == MOST_REPEATED_FAILURES || repository.client.last_went_unanswered() {
             break;
         }
     }

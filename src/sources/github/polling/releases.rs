@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::repository::RepositoryPoll;
 use crate::event::Timestamp;
 use crate::sources::github::client::{Failure, PageMark};
-use crate::sources::github::normalize::release_event;
+use crate::sources::github::normalize::{digest, release_event};
 use crate::sources::github::wire::Release;
 
-/// Every download changes the list. One that changed with no release in it is left for this long.
+/// Every download changes the list. One whose releases stayed the same is left for this long.
 const REST: Duration = Duration::from_mins(15);
 
 #[derive(Serialize, Deserialize)]
@@ -18,6 +18,8 @@ const REST: Duration = Duration::from_mins(15);
 struct ReleaseList {
     since: Timestamp,
     pages: Vec<PageMark>,
+    /// A digest of each release's id and time of publication.
+    summary: String,
     rests_until: Option<Timestamp>,
 }
 
@@ -31,26 +33,25 @@ pub fn read(repository: &RepositoryPoll<'_>, has_new_tags: bool) -> Result<(), F
             return Ok(());
         }
     }
-    let mut has_news = before.is_none() || has_new_tags;
+    let mut summary = String::new();
     let url = repository.url("/releases?per_page=100")?;
     let pages = repository.client.each_page::<Release>(url, |page| {
         repository.warn_of_unreadable(&page);
         let mut events = Vec::new();
         for release in &page.body.readable {
-            if let Some(event) = release_event(repository.context(), release)
-                && !poll.is_stored(&event.source_event_id)?
-            {
-                events.push(event);
-            }
+            let published = release.published_at.map_or(0, Timestamp::as_millis);
+            summary = digest(Some(&format!("{summary} {} {published}", release.id)));
+            events.extend(release_event(repository.context(), release));
         }
         events.sort_by_key(|event| event.timestamp);
-        has_news |= !events.is_empty();
         Ok(poll.submit(repository.commit_of(events))?)
     })?;
+    let is_same = before.is_some_and(|before| before.summary == summary);
     let list = ReleaseList {
         since: repository.since,
         pages,
-        rests_until: (!has_news).then(|| repository.now() + REST),
+        summary,
+        rests_until: is_same.then(|| repository.now() + REST),
     };
     Ok(poll.remember(key, &list)?)
 }
