@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from instance import DIRECT, running
-from openapi_schema_validator import OAS30Validator, oas30_format_checker
+from jsonschema import Draft4Validator
 
 Json = dict[str, Any]
 # An endpoint as the description names it, and one row or object that it gave.
@@ -53,13 +53,18 @@ def main() -> None:
     kinds = {row["event"] for endpoint, row in samples if endpoint == TIMELINE}
     assert kinds == set(ROW_SCHEMAS), kinds ^ set(ROW_SCHEMAS)
     for file in map(Path, sys.argv[1:]):
-        description = json.loads(file.read_text())
+        description = json.loads(file.read_text(), object_hook=allow_null)
         faults = {fault for sample in samples for fault in faults_of(description, sample)}
         assert not faults, "\n".join([file.name, *sorted(faults)])
-        for endpoint, _ in dict(samples).items():
-            empty = {"event": "labeled"}
-            assert any(faults_of(description, (endpoint, empty))), f"{endpoint} accepts anything"
+        for endpoint in dict(samples):
+            bare = (endpoint, {"event": "labeled"})
+            assert any(faults_of(description, bare)), f"{endpoint} accepts anything"
         print(f"{len(samples)} objects from {ENDPOINTS} endpoints agree with {file.name}")
+
+
+def allow_null(node: Json) -> Json:
+    """GitHub writes `nullable` beside enums and compositions too, where validators ignore it."""
+    return {"anyOf": [{"type": "null"}, node]} if node.get("nullable") is True else node
 
 
 def faults_of(description: Json, sample: Sample) -> Iterator[str]:
@@ -71,7 +76,8 @@ def faults_of(description: Json, sample: Sample) -> Iterator[str]:
         schema = response["content"]["application/json"]["schema"]
         schema = schema.get("items", schema)
     whole = schema | {"components": description["components"]}
-    for error in OAS30Validator(whole, format_checker=oas30_format_checker).iter_errors(value):
+    validator = Draft4Validator(whole, format_checker=Draft4Validator.FORMAT_CHECKER)
+    for error in validator.iter_errors(value):
         yield f"{endpoint}: {error.json_path}: {error.message[-200:]}"
 
 

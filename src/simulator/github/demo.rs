@@ -70,7 +70,7 @@ fn pause_at(age: Duration) -> Duration {
     }
 }
 
-/// What improvising never does: a deleted account and fork, a team, and work that is not published.
+/// What improvising seldom or never does: deletions, a team, a dismissal and unpublished work.
 fn add_rarities(repo: &mut Repo, now: Timestamp) -> Option<u64> {
     let mut act = |by, action: Action<'_>| repo.act(now, by, action);
     let pull = Action::OpenPull {
@@ -80,6 +80,8 @@ fn add_rarities(repo: &mut Repo, now: Timestamp) -> Option<u64> {
     };
     let pull = act("ghost", pull)?;
     act("sample-ana", Action::RequestReview(pull, "sample-org/web"));
+    let approval = act("sample-ben", Action::Review(pull, "approved", "Fine."))?;
+    act("sample-ana", Action::DismissReview(pull, approval));
     let review = act(ACCOUNT, Action::StartReview(pull))?;
     act(ACCOUNT, Action::DraftReviewComment(pull, review, "Is it?"));
     act("ghost", Action::Comment(pull, "Never mind."));
