@@ -59,7 +59,7 @@ pub fn events(issue: &Issue, extra_fields: &[&str], now: Timestamp) -> Vec<TrueE
                     "type": event_type,
                     "source": "jira",
                     "timestamp": step.at,
-                    "actor": actor(step.by),
+                    "actor": actor(actor_of(step, issue)),
                     "payload": payload,
                     "sourceData": source_data,
                 }),
@@ -69,6 +69,15 @@ pub fn events(issue: &Issue, extra_fields: &[&str], now: Timestamp) -> Vec<TrueE
         before = &step.state;
     }
     events
+}
+
+/// An edit that names no editor is put down to the comment's author.
+fn actor_of(step: &Step, issue: &Issue) -> Option<User> {
+    let Action::CommentEdited(id, _) = &step.action else {
+        return step.by;
+    };
+    let is_writing = |it: &&Step| matches!(&it.action, Action::Commented(its, _) if its == id);
+    step.by.or_else(|| issue.steps.iter().find(is_writing)?.by)
 }
 
 /// How many events a first poll finds, without extra fields.

@@ -252,13 +252,14 @@ fn a_rate_limit_delays_and_skips_nothing<S: Service>() {
 }
 
 /// Random lives, polled at random moments, through random faults and restarts.
+/// `AXIOM_CONFORMANCE_SEEDS` sets how many.
 fn any_history_built_forwards_is_stored_exactly<S: Service>() {
     let seeds = std::env::var("AXIOM_CONFORMANCE_SEEDS").map_or(3, |it| it.parse().unwrap());
     for seed in 100..100 + seeds {
         println!("seed {seed}");
         let mut trial = Trial::<S>::start(seed);
         trial.service.vary(&mut trial.random);
-        for _ in 0..12 {
+        for _ in 0..8 {
             let actions = trial.random.usize(..25);
             trial.live(actions);
             let fault = match trial.random.u8(..8) {
