@@ -1,0 +1,253 @@
+"""Polls every recorded Jira site with the real binary, and holds its events against the records."""
+
+import json
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from instance import Instance, instance
+from recorded_site import Json, Site, millis, serving
+
+RECORDINGS = Path(os.environ["SHARED"]) / "recordings"
+
+
+def main() -> None:
+    folders = sorted(file.parent for file in RECORDINGS.glob("jira/*/issues.json"))
+    assert folders, f"no recordings in {RECORDINGS}"
+    with instance() as axiom:
+        axiom.call("/api/v1/secrets", {"name": "RECORDED", "value": "you@example.com:sample-token"})
+        compared = sum(check_site(axiom, folder.name, load(folder)) for folder in folders)
+        assert compared > 0
+        check_known_answers(axiom, load(RECORDINGS / "jira/spike"))
+        check_documents(axiom)
+
+
+def load(folder: Path) -> Site:
+    files = [folder / f"{name}.json" for name in ("issues", "statuses", "fields")]
+    return Site(*(json.loads(it.read_text()) if it.exists() else None for it in files))
+
+
+def ingest(axiom: Instance, name: str, site: Site, url: str, *extra_fields: str) -> list[Json]:
+    """Adds a source and polls it. Gives its events, oldest first."""
+    source = {
+        "id": name,
+        "name": name,
+        "sourceType": "jira",
+        "baseUrl": url,
+        "secretName": "RECORDED",
+        "ingestFrom": "2000-01-01T00:00:00Z",
+        "configuration": {"projects": list(site.projects()), "extraFields": extra_fields},
+    }
+    axiom.call("/api/v1/event-sources", source)
+    stored = poll(axiom, name)
+    events = axiom.events(f"filterEventSourceId={name}")[::-1]
+    assert stored == len(events), (stored, len(events))
+    invalid = [event for event in events if "validationErrors" in event]
+    assert not invalid, invalid[0]
+    return events
+
+
+def poll(axiom: Instance, name: str, query: str = "") -> int:
+    log = axiom.call(f"/api/v1/event-sources/{name}/poll{query}", {})
+    assert log["status"] == "success", log
+    return int(log["eventsIngested"])
+
+
+def verify(axiom: Instance, name: str, expected_code: int) -> str:
+    command = [os.environ["AXIOM_BIN"], "--data-dir", str(axiom.data_dir), "verify", name]
+    ran = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert ran.returncode == expected_code, (name, ran.returncode, ran.stdout, ran.stderr)
+    return ran.stdout
+
+
+def check_site(axiom: Instance, name: str, site: Site) -> int:
+    """Gives the number of snapshot values that it compared."""
+    with serving(site) as url:
+        events = ingest(axiom, name, site, url)
+        created = [event for event in events if event["type"] == "issue.created"]
+        assert len(created) == len(site.issues), (name, len(created))
+        compared = sum(check_snapshots(issue, events) for issue in site.issues)
+        site.paths.clear()
+        assert (poll(axiom, name), poll(axiom, name, "?sweep=true")) == (0, 0), name
+        assert not [path for path in site.paths if "/issue/" in path], site.paths
+        verify(axiom, name, 0)
+
+        hidden = site.hidden = site.issues[-1]["key"]
+        ingest(axiom, f"{name}-hidden", site, url)
+        site.hidden = None
+        named = re.findall(r"^ +(\S+) +missing", verify(axiom, f"{name}-hidden", 1), re.MULTILINE)
+        assert set(named) == {hidden}, named
+    print(
+        f"{name}: {len(events)} valid events from {len(site.issues)} issues; {compared} snapshot "
+        f"values agree with their entry; verify agrees, and names {hidden} once that is hidden"
+    )
+    return compared
+
+
+def check_snapshots(issue: Json, events: list[Json]) -> int:
+    compared = 0
+    own = [event for event in events if event["sourceData"]["jiraId"] == issue["id"]]
+    for entry in issue["changelog"]["histories"]:
+        made = [event for event in own if event["sourceEventId"].split("-")[2] == entry["id"]]
+        assert made or "status" not in [item["field"] for item in entry["items"]], entry
+        for event in made:
+            assert millis(event["timestamp"]) == millis(entry["created"]), event
+            for item in entry["items"]:
+                if pair := shown_and_given(event, item):
+                    assert pair[0] == pair[1], (event["sourceEventId"], item, pair)
+                    compared += 1
+    return compared
+
+
+def shown_and_given(event: Json, item: Json) -> tuple[object, object] | None:
+    issue, data = event["payload"]["issue"], event["sourceData"]
+    text, identifier = item.get("toString") or None, item.get("to") or None
+    match item["field"]:
+        case "summary":
+            return issue["title"], text
+        case "status":
+            return issue["stateDetail"], text
+        case "Key":
+            return issue["number"], text
+        case "assignee":
+            return [it["login"] for it in issue["assignees"]], [identifier] if identifier else []
+        case "labels":
+            return sorted(issue["labels"]), sorted((text or "").split())
+        case "priority" | "resolution" as field:
+            return (data[field] or {}).get("name"), text
+        case "duedate":
+            return data["dueDate"], identifier
+        case "Fix Version" | "Component" as field:
+            names = [it["name"] for it in data["components" if field == "Component" else "fixVersions"]]
+            return (text or item["fromString"]) in names, text is not None
+    return None
+
+
+def check_known_answers(axiom: Instance, site: Site) -> None:
+    with serving(site) as url:
+        events = ingest(axiom, "answers", site, url)
+        check_apicurio(of_issue("APICURIO-137", events))
+        events = of_issue("IPT-1001", ingest(axiom, "points", site, url, "story points"))
+        verify(axiom, "points", 0)
+    entries = [it for it in events if not it.startswith("comment-")]
+    assert entries == ["created", "2001-0", "2001-1", "2002", "2003", "2004-0", "2004-1"], entries
+    comments = sorted(event["type"] for it, event in events.items() if it not in entries)
+    assert comments == ["issue.comment.created"] * 3 + ["issue.comment.updated"], comments
+    points = [events[it]["sourceData"]["extraFields"]["story points"] for it in ("created", "2003")]
+    assert points == [None, "5"], points
+    (closed,) = [event for event in events.values() if event["type"] == "issue.closed"]
+    assert closed["payload"]["issue"]["stateDetail"] == "Shipped", closed
+    print("APICURIO-137 and IPT-1001 give exactly their known events")
+
+
+def of_issue(key: str, events: list[Json]) -> dict[str, Json]:
+    own = [event for event in events if event["payload"]["issue"]["number"] == key]
+    return {event["sourceEventId"].removeprefix(f"{key}-"): event for event in own}
+
+
+def check_apicurio(events: dict[str, Json]) -> None:
+    listed = [(name, it["timestamp"], it["type"]) for name, it in events.items()]
+    assert listed == list(published_events()) and len(listed) == 17, listed
+    changes: dict[str, Json] = {
+        "created": {
+            "title": "Spike issue title",
+            "body": "Initial description.",
+            "state": "open",
+            "stateDetail": "New",
+            "labels": ["axiom-spike"],
+            "assignees": ["acct-reporter-1"],
+            "priority": "Undefined",
+            "project": "APICURIO",
+            "resolution": None,
+            "closedAt": None,
+        },
+        "93654123": {"title": "Spike issue title (renamed)"},
+        "93654138": {"body": "Updated description."},
+        "93654147-0": {"labels": ["axiom-spike", "spike-a", "spike-b"]},
+        "93654152": {"labels": ["axiom-spike", "spike-b"]},
+        "93654157": {"priority": "Major"},
+        "93654169": {"stateDetail": "Refinement"},
+        "93654174": {"stateDetail": "In Progress"},
+        "93654249-0": {
+            "state": "closed",
+            "stateDetail": "Closed",
+            "resolution": "Done",
+            "closedAt": "2026-10-21T14:54:06.982Z",
+        },
+        "93654254": {"assignees": []},
+        "93654267-0": {"state": "open", "stateDetail": "New", "resolution": None, "closedAt": None},
+    }
+    state: Json = {}
+    for name, event in events.items():
+        state |= changes.get(name, {})
+        issue, data = event["payload"]["issue"], event["sourceData"]
+        shown = issue | {
+            "assignees": [it["login"] for it in issue["assignees"]],
+            "priority": data["priority"]["name"],
+            "project": data["project"]["key"],
+            "resolution": (data["resolution"] or {}).get("name"),
+        }
+        assert {member: shown[member] for member in state} == state, (name, shown)
+    for name, part, member, value in [
+        ("93654147-0", "label", "name", "spike-a"),
+        ("93654147-1", "label", "name", "spike-b"),
+        ("93654152", "label", "name", "spike-a"),
+        ("comment-19040900", "issue", "updatedAt", "2026-10-21T14:53:41.795Z"),
+        ("93654235", "comment", "body", "Deleted comment text"),
+        ("93654249-0", "change", "field", "resolution"),
+        ("93654254", "assignee", "login", "acct-reporter-1"),
+        ("93654267-0", "change", "field", "resolution"),
+    ]:
+        assert events[name]["payload"][part][member] == value, events[name]
+
+
+def published_events() -> Iterator[tuple[str, str, str]]:
+    """The id, time and type of each event in the recordings' own table."""
+    table = (RECORDINGS / "README.md").read_text()
+    for names, time, kinds in re.findall(r"^\| (.+?) \| ([\d:.]{12}) \| (.+?) \|", table, re.MULTILINE):
+        types = re.findall(r"`(issue\.[a-z.]+)`", kinds)
+        for index, name in enumerate(re.findall(r"`(.+?)`", names)):
+            yield name, f"2026-10-21T{time}Z", types[index % len(types)]
+
+
+def check_documents(axiom: Instance) -> None:
+    """Every piece of text in the recorded ADF documents reaches the event, in order."""
+    recorded = json.loads((RECORDINGS / "jira/adf-documents.json").read_text())
+    documents = [node for node in nodes(recorded) if node.get("type") == "doc"]
+    assert documents
+    times = dict.fromkeys(("created", "updated"), "2020-01-01T00:00:00.000+0000")
+    site = Site([
+        {
+            "id": str(number),
+            "key": f"ADF-{number}",
+            "fields": {"project": {"key": "ADF"}, "description": document, **times},
+            "changelog": {"histories": []},
+        }
+        for number, document in enumerate(documents)
+    ])
+    with serving(site) as url:
+        events = ingest(axiom, "documents", site, url)
+    assert len(events) == len(documents)
+    for event in events:
+        rest = " ".join((event["payload"]["issue"]["body"] or "").split())
+        for node in nodes(documents[int(event["sourceData"]["jiraId"])]):
+            if node.get("type") == "text" and (text := " ".join(node["text"].split())):
+                assert text in rest, (text, event["payload"]["issue"]["body"])
+                rest = rest.split(text, 1)[1]
+    print(f"{len(documents)} ADF documents keep all of their text")
+
+
+def nodes(value: Any) -> Iterator[Json]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for member in value:
+            yield from nodes(member)
+
+
+if __name__ == "__main__":
+    main()
