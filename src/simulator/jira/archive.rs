@@ -94,8 +94,13 @@ impl Archive {
         if shape.changelog {
             return lz4_flex::decompress_size_prepended(json).ok();
         }
-        if shape.fields.iter().all(|field| field == "id") {
-            return Some(format!(r#"{{"id":"{}"}}"#, listing.id).into_bytes());
+        if shape.is_ids_only() {
+            let (id, project, number) = (listing.id, Self::PROJECT, listing.number);
+            let hit = match shape.wants("key") {
+                true => format!(r#"{{"id":"{id}","key":"{project}-{number}"}}"#),
+                false => format!(r#"{{"id":"{id}"}}"#),
+            };
+            return Some(hit.into_bytes());
         }
         let is_listed = |field: &String| ["id", "key", "updated"].contains(&field.as_str());
         (shape.wants("updated") && shape.fields.iter().all(is_listed)).then(|| {

@@ -28,7 +28,8 @@ pub struct Query<'a> {
 /// How much of each issue is asked for.
 #[derive(Clone, Copy)]
 pub enum Detail<'a> {
-    Id,
+    /// Its id and key alone, which allows far longer pages.
+    Key,
     Updated,
     /// These fields, and the changelog.
     Whole(&'a str),
@@ -108,7 +109,7 @@ impl Pages<'_> {
     fn fetch(&mut self, token: Option<&str>) -> Result<Page> {
         let mut query = vec![("jql", self.jql.as_str())];
         match self.detail {
-            Detail::Id => query.extend([("fields", "id"), ("maxResults", "5000")]),
+            Detail::Key => query.extend([("fields", "key"), ("maxResults", "5000")]),
             Detail::Updated => query.extend([("fields", "updated"), ("maxResults", "5000")]),
             Detail::Whole(fields) => query.extend([
                 ("fields", fields),

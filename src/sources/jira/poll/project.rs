@@ -174,7 +174,7 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             walked_at: Some(walk.began_at),
             ..self.finder
         };
-        self.read_listed(finder, walk.updated_since, Detail::Id, |_, memory| {
+        self.read_listed(finder, walk.updated_since, Detail::Key, |_, memory| {
             memory.walked_at >= finder.walked_at
         })
     }

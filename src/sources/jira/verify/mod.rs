@@ -38,7 +38,11 @@ pub fn verify(
     record: &SourceRecord,
     store: &Store,
 ) -> Result<VerifyReport, PollError> {
-    Ok(Verifier::prepare(access, record, store)?.run()?)
+    let report = Verifier::prepare(access, record, store).and_then(|it| it.run());
+    report.map_err(|failure| match PollError::from(failure) {
+        PollError::Failed(message) => PollError::Failed(access.redact(&message)),
+        other => other,
+    })
 }
 
 struct Verifier<'a> {
