@@ -1,6 +1,9 @@
-//! The Jira source, on issues that are written out in full.
+//! The Jira source's parts: the normalizer on issues written out in full, the rest on the simulator.
 
 mod adf;
+mod connection;
 mod every_trigger;
 mod issues;
+mod polling;
 mod rebuild;
+mod verify;
