@@ -3,6 +3,9 @@
 //! The product is the `axiom` program: its flags, its REST API and its event JSON. This library
 //! offers only the program's entry point.
 
+// Some names are re-exported for the tests alone. The lints run with `internals`.
+#![cfg_attr(not(feature = "internals"), allow(unused_imports))]
+
 mod api;
 mod app;
 mod cli;

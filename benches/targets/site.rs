@@ -13,7 +13,6 @@ pub const SOURCE: &str = "big";
 
 pub struct Site {
     pub jira: Jira,
-    pub issues: usize,
     pub events: usize,
 }
 
@@ -31,7 +30,6 @@ impl Site {
         world.quirks.old_search = true;
         Ok(Self {
             jira: Jira::serve(0, world)?,
-            issues,
             events,
         })
     }

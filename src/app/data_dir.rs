@@ -20,6 +20,7 @@ impl DataDir {
     }
 
     /// Names the folder, and makes it if it is missing.
+    #[cfg(feature = "internals")]
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
         let data_dir = Self::at(path)?;
         data_dir.make()?;

@@ -1,7 +1,7 @@
 //! Stand-ins for Jira and GitHub over real HTTP, for the demo, tests and benchmarks alike.
 
 // Only tests and benchmarks use the faults, the quirks and the recorded truth.
-#![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "internals"), allow(dead_code))]
 
 mod clock;
 pub mod demo;

@@ -43,6 +43,7 @@ pub struct StoredEvent {
 }
 
 impl StoredEvent {
+    #[cfg(feature = "internals")]
     pub fn parse(&self) -> Result<Event> {
         Ok(serde_json::from_slice(&self.json)?)
     }

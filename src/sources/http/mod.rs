@@ -37,7 +37,6 @@ pub struct Client {
     origin: Origin,
     headers: Vec<(&'static str, String)>,
     rate_limit: RateLimitRule,
-    follows_redirects: bool,
     server_clock: Arc<ServerClock>,
     cancel: Shutdown,
 }
@@ -54,7 +53,6 @@ impl Client {
             origin: origin.origin(),
             headers,
             rate_limit: standard_rate_limit,
-            follows_redirects: true,
             server_clock,
             cancel,
         }
@@ -62,14 +60,6 @@ impl Client {
 
     pub fn with_rate_limit(self, rate_limit: RateLimitRule) -> Self {
         Self { rate_limit, ..self }
-    }
-
-    /// The same connections, but a redirect is returned instead of followed.
-    pub fn without_redirects(&self) -> Self {
-        Self {
-            follows_redirects: false,
-            ..self.clone()
-        }
     }
 
     /// Any status is a reply, but for a rate limit: that is waited out, or becomes a pause.
@@ -100,7 +90,7 @@ impl Client {
     ) -> Result<Reply, PollError> {
         let mut reply = self.send(url.clone(), headers)?;
         for _ in 0..MOST_REDIRECTS {
-            match reply.redirect_target().filter(|_| self.follows_redirects) {
+            match reply.redirect_target() {
                 Some(target) => reply = self.send(target, headers)?,
                 None => return Ok(reply),
             }

@@ -83,6 +83,7 @@ impl ItemHistory {
 ///
 /// The document is `{repository, readings, activity, comparison, tags, releases}`. Only
 /// `repository` is required; `readings` are successive [`ItemHistory`]s of one item.
+#[cfg(feature = "internals")]
 pub fn events_from_json(json: &[u8]) -> Result<Vec<NewEvent>, serde_json::Error> {
     #[derive(Deserialize)]
     struct Document {
