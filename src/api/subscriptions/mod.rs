@@ -10,10 +10,11 @@ use std::sync::Arc;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::events::find_event;
 use super::{ApiError, ApiResult};
 use crate::app::App;
 use crate::routing::{InvalidSubscription, Subscription};
-use crate::store::{Snapshot, StoredEvent, routing as db};
+use crate::store::{Snapshot, routing as db};
 
 pub fn routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
@@ -51,17 +52,4 @@ fn no_subscription(id: u64) -> ApiError {
     ApiError::not_found(format!(
         "There is no subscription {id}; GET /api/v1/subscriptions lists them"
     ))
-}
-
-fn find_event(snapshot: &Snapshot, id: &str) -> ApiResult<StoredEvent> {
-    let event = id
-        .parse()
-        .ok()
-        .map(|id| snapshot.event_by_id(id))
-        .transpose()?;
-    event.flatten().ok_or_else(|| {
-        ApiError::not_found(format!(
-            "There is no event {id:.64}; GET /api/v1/stream/events lists them"
-        ))
-    })
 }
