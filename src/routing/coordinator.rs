@@ -15,7 +15,7 @@ use crate::store::routing::{self as db, Turn};
 /// Timers stand still while a laptop sleeps, so a retry's time is looked at this often.
 const LONGEST_TIMER: Duration = Duration::from_secs(15);
 /// The most progress that a crash can undo in a backlog.
-const SYNC_AFTER: Duration = Duration::from_millis(250);
+const SYNC_AFTER: Duration = Duration::from_millis(500);
 const STOP_GRACE: Duration = Duration::from_secs(1);
 pub(super) const PAUSE_AFTER_FAULT: Duration = Duration::from_secs(5);
 
@@ -66,7 +66,7 @@ fn work(engine: &Arc<Engine>) -> Result<Option<Duration>, StoreError> {
     has_more |= matcher.replay(engine)?;
     has_more |= matcher.sweep(engine)?;
 
-    let unsynced_since = *engine.unsynced_since.lock();
+    let unsynced_since = engine.unsynced_since(engine.store.read()?.last_seq()?);
     let next_sync = unsynced_since.map(|it| SYNC_AFTER.saturating_sub(it.elapsed()));
     if next_sync == Some(Duration::ZERO) {
         matcher.save(engine)?;

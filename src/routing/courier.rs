@@ -16,6 +16,8 @@ use crate::store::routing::{self as db, Gate, Turn};
 use crate::store::{Read, StoreError, Transaction};
 
 const COUNTED_AT_ONCE: usize = 500;
+/// So many events behind one mean a catch-up, which a wait for the disk would hold up.
+const CATCH_UP_EVENTS: u64 = 1_000;
 
 /// False if the system has no thread to spare.
 pub(super) fn start(engine: &Arc<Engine>, id: u64) -> bool {
@@ -74,7 +76,8 @@ fn deliver_next(engine: &Engine, id: u64) -> Result<bool, StoreError> {
         engine,
         subscription: &subscription,
         entry: entry.ok_or_else(|| StoreError::Corrupt("a queued delivery has no entry".into()))?,
-        has_backlog: db::tally(&snapshot, id)?.counts.pending > 1,
+        has_backlog: db::tally(&snapshot, id)?.counts.pending > 1
+            || snapshot.last_seq()? > seq + CATCH_UP_EVENTS,
     };
     let event = snapshot.event_at(seq)?;
     // A snapshot that a hung route held would keep the store from reusing space.

@@ -19,8 +19,15 @@ pub(super) struct Engine {
     /// The subscriptions that have a courier.
     pub busy: Mutex<HashSet<u64>>,
     pub courier_ended: Condvar,
-    /// When the oldest commit was made that a crash would undo.
-    pub unsynced_since: Mutex<Option<Instant>>,
+    unsynced: Mutex<Option<Unsynced>>,
+}
+
+/// The oldest commit that a crash would undo.
+#[derive(Clone, Copy)]
+struct Unsynced {
+    since: Instant,
+    /// Events commit durably, so the arrival of a later one has saved this commit too.
+    last_seq: u64,
 }
 
 impl Engine {
@@ -32,7 +39,7 @@ impl Engine {
             wake: Notify::new(),
             busy: Mutex::default(),
             courier_ended: Condvar::new(),
-            unsynced_since: Mutex::default(),
+            unsynced: Mutex::default(),
         })
     }
 
@@ -46,7 +53,7 @@ impl Engine {
         work: impl FnOnce(&mut Transaction) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
         self.store.write(|tx| {
-            *self.unsynced_since.lock() = None;
+            *self.unsynced.lock() = None;
             work(tx)
         })
     }
@@ -57,11 +64,19 @@ impl Engine {
         work: impl FnOnce(&mut Transaction) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
         self.store.write_lazily(|tx| {
-            self.unsynced_since.lock().get_or_insert_with(|| {
+            let last_seq = tx.last_seq()?;
+            if self.unsynced_since(last_seq).is_none() {
+                let since = Instant::now();
+                *self.unsynced.lock() = Some(Unsynced { since, last_seq });
                 self.wake.notify_one();
-                Instant::now()
-            });
+            }
             work(tx)
         })
+    }
+
+    /// Since when a lazy commit has waited for the disk, now that events up to `last_seq` are stored.
+    pub fn unsynced_since(&self, last_seq: u64) -> Option<Instant> {
+        let unsynced = (*self.unsynced.lock())?;
+        (unsynced.last_seq >= last_seq).then_some(unsynced.since)
     }
 }
