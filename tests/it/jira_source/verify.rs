@@ -50,7 +50,7 @@ fn plant(store: &Store, source_id: &str, events: Vec<Value>) {
     }
 }
 
-fn copy_as<'a>(events: &'a mut Vec<Value>, index: usize, id: fn(&str) -> String) -> &'a mut Value {
+fn copy_as(events: &mut Vec<Value>, index: usize, id: fn(&str) -> String) -> &mut Value {
     let mut copy = events[index].clone();
     copy["sourceEventId"] = id(copy["sourceEventId"].as_str().unwrap()).into();
     events.push(copy);
