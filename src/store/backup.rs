@@ -19,7 +19,7 @@ impl Store {
         let partial = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
         let partial = partial.into_temp_path();
         let copy = format::builder().create(&partial)?;
-        copy_tables(&self.database()?.begin_read()?, &copy)?;
+        copy_tables(&self.readable()?.begin_read()?, &copy)?;
         copy.close()?;
         Ok(partial.persist(path).map_err(std::io::Error::from)?)
     }

@@ -1,12 +1,12 @@
 //! The format version: finding a file's without touching it, and migrating an older one.
 
-use std::fs::{self, File};
+use std::fs;
 use std::panic;
 use std::path::Path;
 
 use redb::{Builder, DatabaseError, ReadableDatabase};
 
-use super::overlay::Overlay;
+use super::overlay;
 use super::tables::{self, Counter};
 use super::{Result, Store, StoreError, Transaction};
 
@@ -73,9 +73,7 @@ fn read_version(path: &Path, check_every_page: bool) -> Result<Option<u64>, redb
     match builder.open_read_only(path) {
         Ok(database) => version_in(&database),
         // It was not closed cleanly.
-        Err(DatabaseError::RepairAborted) => {
-            version_in(&builder.create_with_backend(Overlay::new(File::open(path)?)?)?)
-        }
+        Err(DatabaseError::RepairAborted) => version_in(&overlay::open(&builder, path)?),
         Err(error) => Err(error.into()),
     }
 }

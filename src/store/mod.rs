@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use redb::{Database, Durability, ReadableDatabase, WriteTransaction};
+use redb::{Database, DatabaseError, Durability, ReadableDatabase, WriteTransaction};
 use tokio::sync::watch;
 
 pub use backup::check_backup;
@@ -51,6 +51,8 @@ enum FileState {
     Open(Arc<Database>),
     /// redb refuses all work after an I/O error until the file is opened again.
     ToReopen,
+    /// Opening writes too. While the disk refuses that, the last commit can still be read.
+    ReadOnly(Arc<Database>),
     Closed,
 }
 
@@ -86,7 +88,7 @@ impl Store {
 
     /// The store as it is now. Space is not reused while a snapshot lives, so drop it soon.
     pub fn read(&self) -> Result<Snapshot> {
-        let transaction = self.database()?.begin_read().map_err(StoreError::from);
+        let transaction = self.readable()?.begin_read().map_err(StoreError::from);
         self.reopening_after_io_error(transaction.and_then(Snapshot::new))
     }
 
@@ -125,7 +127,7 @@ impl Store {
             FileState::Open(database) => Arc::into_inner(database).map_or(flushed, |database| {
                 database.close().map_err(StoreError::from)
             }),
-            FileState::ToReopen => flushed,
+            FileState::ToReopen | FileState::ReadOnly(_) => flushed,
             FileState::Closed => Ok(()),
         }
     }
@@ -170,15 +172,42 @@ impl Store {
         })
     }
 
+    fn readable(&self) -> Result<Arc<Database>> {
+        let at_hand = || match &*self.0.file.lock() {
+            FileState::Open(database) | FileState::ReadOnly(database) => Some(Arc::clone(database)),
+            FileState::ToReopen | FileState::Closed => None,
+        };
+        match at_hand() {
+            Some(database) => Ok(database),
+            None => self.database().or_else(|error| at_hand().ok_or(error)),
+        }
+    }
+
     fn database(&self) -> Result<Arc<Database>> {
         let mut file = self.0.file.lock();
         match &*file {
-            FileState::Open(database) => Ok(Arc::clone(database)),
-            FileState::Closed => Err(StoreError::Closed),
-            FileState::ToReopen => {
-                let database = Arc::new(format::builder().open(&self.0.path)?);
+            FileState::Open(database) => return Ok(Arc::clone(database)),
+            FileState::Closed => return Err(StoreError::Closed),
+            FileState::ToReopen | FileState::ReadOnly(_) => {}
+        }
+        match format::builder().open(&self.0.path) {
+            Ok(database) => {
+                let database = Arc::new(database);
                 *file = FileState::Open(Arc::clone(&database));
                 Ok(database)
+            }
+            // Whoever has the file may change it under a reader.
+            Err(error @ DatabaseError::DatabaseAlreadyOpen) => {
+                *file = FileState::ToReopen;
+                Err(error.into())
+            }
+            Err(error) => {
+                if matches!(*file, FileState::ToReopen)
+                    && let Ok(database) = overlay::open(&format::builder(), &self.0.path)
+                {
+                    *file = FileState::ReadOnly(Arc::new(database));
+                }
+                Err(error.into())
             }
         }
     }

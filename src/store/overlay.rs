@@ -2,12 +2,18 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 
 use parking_lot::Mutex;
-use redb::{BackendError, StorageBackend};
+use redb::{BackendError, Builder, Database, StorageBackend};
+
+/// Opens the file for reading, also if it was not closed cleanly. It takes no lock.
+pub(super) fn open(builder: &Builder, path: &Path) -> Result<Database, redb::Error> {
+    Ok(builder.create_with_backend(Overlay::new(File::open(path)?)?)?)
+}
 
 #[derive(Debug)]
-pub(super) struct Overlay(Mutex<State>);
+struct Overlay(Mutex<State>);
 
 #[derive(Debug)]
 struct State {
@@ -18,7 +24,7 @@ struct State {
 }
 
 impl Overlay {
-    pub fn new(file: File) -> io::Result<Self> {
+    fn new(file: File) -> io::Result<Self> {
         let length = file.metadata()?.len();
         Ok(Self(Mutex::new(State {
             file,

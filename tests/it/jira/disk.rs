@@ -1,6 +1,5 @@
 //! A full or failing disk, imitated by limiting how far into any file the process may write.
 
-use axiom::internals::simulator::Fault;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
 use serde_json::{Value, json};
 
@@ -28,22 +27,26 @@ fn wait_for_health(rig: &Rig, status: &str) {
 fn check_recovery(issues: u32, limit: fn(u64) -> u64) {
     let mut rig = backlog(issues);
     rig.world().quirks.page_cap = 100;
-    // Nothing can be read until the limit is in place.
-    rig.jira
-        .server()
-        .fail(usize::MAX, Fault::Status(500), is_search);
+    let held = rig.hold_next(is_search);
     rig.change_source(json!({"enabled": true, "pollInterval": 1}));
+    held.wait_for_arrival();
     let store = rig.app.data_dir().join("axiom.redb");
     limit_files(&rig, Some(limit(store.metadata().unwrap().len())));
-    rig.jira.server().clear_hooks();
+    drop(held);
 
+    // A read that meets the store being opened again may fail, and is then tried once more.
+    let failure_after = |earlier: &Value| {
+        eventually("a failed poll", || {
+            let status = rig.app.get(&rig.path("/status")).json;
+            let at = &status["lastErrorAt"];
+            (at.is_string() && at != earlier).then(|| status.clone())
+        })
+    };
+    let first = failure_after(&Value::Null);
+    assert_mentions(first["lastError"].as_str().unwrap(), &["disk"]);
     wait_for_health(&rig, "DEGRADED");
-    let failed = rig.status();
-    assert_mentions(failed["lastError"].as_str().unwrap(), &["disk"]);
-    eventually("another try", || {
-        (rig.status()["lastErrorAt"] != failed["lastErrorAt"]).then_some(())
-    });
-    assert_eq!(rig.status()["lastPolledAt"], Value::Null);
+    let second = failure_after(&first["lastErrorAt"]);
+    assert_eq!(second["lastPolledAt"], Value::Null);
 
     limit_files(&rig, None);
     rig.wait_for_success();
@@ -54,7 +57,7 @@ fn check_recovery(issues: u32, limit: fn(u64) -> u64) {
 
 #[test]
 fn on_a_full_disk_polling_waits_and_resumes_by_itself() {
-    check_recovery(500, |size| size);
+    check_recovery(300, |size| size);
 }
 
 #[test]
