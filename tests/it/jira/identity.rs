@@ -69,4 +69,5 @@ fn a_project_renamed_after_a_move_repeats_nothing() {
     rig.comment(id, "After");
     assert_eq!(rig.poll(), 1);
     rig.assert_true();
+    rig.assert_verify_agrees();
 }

@@ -48,9 +48,15 @@ impl<'a> History<'a> {
         let ordered = order::oldest_first(issue.entries(), &state);
         catch_up(&mut state, &ordered, issue.updated(), extra_fields);
 
+        let present_key = (state.key, state.project_key);
         let mut entries = Vec::with_capacity(ordered.len());
         for &(at, entry) in ordered.iter().rev() {
+            let is_since_last_move = state.key == present_key.0;
             state.apply(entry, extra_fields);
+            // A project's new key leaves no history, so the last move may name an outdated one.
+            if is_since_last_move && number_of(state.key) == number_of(present_key.0) {
+                (state.key, state.project_key) = present_key;
+            }
             entries.push((
                 entry,
                 Moment {
@@ -124,6 +130,10 @@ impl<'a> History<'a> {
             moment.closed_at = entered;
         }
     }
+}
+
+fn number_of(issue_key: &str) -> Option<&str> {
+    issue_key.rsplit('-').next()
 }
 
 /// Brings the fields up to date with a changelog that is newer than they are, as one is that was

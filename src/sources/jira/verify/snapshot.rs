@@ -52,6 +52,8 @@ fn check_item(event: &Stored, item: &Item, later: &[Item], rules: &Rules) -> Opt
         }),
         "assignee" => shows("/payload/issue/assignees/0/login", id),
         "reporter" => shows("/payload/issue/author/login", id),
+        // The project may have been given a new key since, which leaves no history.
+        "key" if number_of(text) == number_of(event.text("/payload/issue/number")) => None,
         "key" if text.is_some() => shows("/payload/issue/number", text),
         "priority" => shows("/sourceData/priority/name", text),
         "resolution" => shows("/sourceData/resolution/name", text),
@@ -85,6 +87,10 @@ fn check_element(event: &Stored, item: &Item, field: &str) -> Option<String> {
 
 fn members(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
+}
+
+fn number_of(issue_key: Option<&str>) -> Option<&str> {
+    issue_key?.rsplit('-').next()
 }
 
 fn differing(what: &str, stored: Option<&str>, given: Option<&str>) -> Option<String> {
