@@ -6,13 +6,25 @@ use anyhow::Context;
 
 use crate::instance::Instance;
 
-/// Each measure, and how far its median may rise: by that share, and then by that much.
-const MEASURES: [(&str, f64, f64); 4] = [
-    ("Memory (MB)", 0.10, 0.0),
-    ("Threads", 0.0, 2.0),
-    ("Open files", 0.0, 2.0),
-    ("Store file (MB)", f64::INFINITY, 0.0),
+/// Each measure, and whether it stayed flat from an early quarter to a late one. Threads and files
+/// come and go with each poll, so a leak shows in the least.
+const MEASURES: [(&str, IsFlat); 4] = [
+    ("Memory (MB)", |early, late| {
+        late.median <= early.median * 1.1
+    }),
+    ("Threads", |early, late| late.least <= early.least + 2.0),
+    ("Open files", |early, late| late.least <= early.least + 2.0),
+    // Poll logs are kept for days, so this one is only shown.
+    ("Store file (MB)", |_, _| true),
 ];
+
+type IsFlat = fn(&Spread, &Spread) -> bool;
+
+struct Spread {
+    least: f64,
+    median: f64,
+    peak: f64,
+}
 
 /// In the order of [`MEASURES`].
 pub struct Usage([f64; 4]);
@@ -35,27 +47,41 @@ impl Usage {
     }
 }
 
-/// Prints each quarter's median and peak, and names what grew from the second to the last. The
-/// first quarter is left to fill the caches.
+/// Prints each quarter, and names what grew from the second to the last. The first is left to fill
+/// the caches.
 pub fn report(samples: &[Usage]) -> Vec<String> {
     let mut problems = Vec::new();
-    println!("| Median (peak) | First quarter | Second | Third | Last |\n|---|---|---|---|---|");
-    for (index, (name, share, amount)) in MEASURES.into_iter().enumerate() {
-        let mut medians = Vec::new();
+    println!("| Least / median / peak | First quarter | Second | Third | Last |");
+    println!("|---|---|---|---|---|");
+    for (index, (name, is_flat)) in MEASURES.into_iter().enumerate() {
+        let quarters: Vec<Spread> = (samples.chunks(samples.len().div_ceil(4)))
+            .map(|quarter| Spread::of(quarter.iter().map(|usage| usage.0[index]).collect()))
+            .collect();
+        let digits = usize::from(name.ends_with("(MB)"));
         print!("| {name} |");
-        for quarter in samples.chunks(samples.len().div_ceil(4)) {
-            let mut values: Vec<f64> = quarter.iter().map(|usage| usage.0[index]).collect();
-            values.sort_by(f64::total_cmp);
-            let (median, peak) = (values[values.len() / 2], values[values.len() - 1]);
-            let digits = usize::from(name.ends_with("(MB)"));
-            print!(" {median:.digits$} ({peak:.digits$}) |");
-            medians.push(median);
+        for Spread {
+            least,
+            median,
+            peak,
+        } in &quarters
+        {
+            print!(" {least:.digits$} / {median:.digits$} / {peak:.digits$} |");
         }
         println!();
-        let (early, late) = (medians[1], medians[3]);
-        if late > early * (1.0 + share) + amount {
-            problems.push(format!("{name} grew from {early:.1} to {late:.1}"));
+        if !is_flat(&quarters[1], &quarters[3]) {
+            problems.push(format!("{name} grew"));
         }
     }
     problems
+}
+
+impl Spread {
+    fn of(mut values: Vec<f64>) -> Self {
+        values.sort_by(f64::total_cmp);
+        Self {
+            least: values[0],
+            median: values[values.len() / 2],
+            peak: values[values.len() - 1],
+        }
+    }
 }
