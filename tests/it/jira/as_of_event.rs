@@ -173,7 +173,12 @@ fn a_failed_status_look_up_warns_and_falls_back_on_names() {
     let log = rig.try_poll();
     assert_eq!(log["status"], "success", "{log}");
     assert_mentions(log["detail"].as_str().unwrap(), &["status"]);
-    rig.assert_true();
+    // A name tells only whether a status is done. The present status brings its own category.
+    let mut truth = rig.truth();
+    for in_to_do in [0, 2] {
+        truth[in_to_do].expected["sourceData"]["status"]["categoryKey"] = Value::Null;
+    }
+    rig.assert_holds(&truth);
 }
 
 #[test]

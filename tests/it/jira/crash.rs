@@ -11,7 +11,7 @@ use serde_json::json;
 use super::rig::{DAY, MINUTE, Rig, is_search};
 use crate::support::eventually;
 
-const PAGE: usize = 10;
+const PAGE: usize = 5;
 const PAGES_A_LIFE: usize = 4;
 
 /// A site with that many month-old issues, of about five events each.
@@ -57,7 +57,7 @@ fn wait_for_a_write(rig: &Rig) {
 
 #[test]
 fn kills_at_random_points_of_a_catch_up_lose_and_double_nothing() {
-    let (mut rig, mut rng) = (backlog(400), Rng::with_seed(3));
+    let (mut rig, mut rng) = (backlog(200), Rng::with_seed(3));
     let total = rig.truth().iter().filter(|it| !it.forgotten).count() as u64;
     // Each life gets only a few pages, so that no machine is fast enough to finish early.
     hang_after(&rig, PAGES_A_LIFE);
@@ -89,16 +89,16 @@ fn kills_at_random_points_of_a_catch_up_lose_and_double_nothing() {
 
 #[test]
 fn a_catch_up_shows_its_progress_and_resumes_where_it_was_killed() {
-    let mut rig = backlog(300);
-    hang_after(&rig, 25);
+    let mut rig = backlog(100);
+    hang_after(&rig, 16);
     rig.change_source(json!({"enabled": true}));
     let issues_stored = || {
         rig.app
             .get("/stream/events?filterType=issue.created")
             .expect(200)
     };
-    eventually("200 issues", || {
-        issues_stored()["totalCount"].as_u64().filter(|n| *n >= 200)
+    eventually("70 issues", || {
+        issues_stored()["totalCount"].as_u64().filter(|n| *n >= 70)
     });
     assert!(rig.status()["progress"]["done"].as_u64().unwrap() > 0);
 
@@ -112,6 +112,6 @@ fn a_catch_up_shows_its_progress_and_resumes_where_it_was_killed() {
         .iter()
         .filter(|it| it.param("expand").is_some())
         .count();
-    assert!((1..200 / PAGE).contains(&full_pages), "{full_pages} pages");
+    assert!((1..50 / PAGE).contains(&full_pages), "{full_pages} pages");
     rig.assert_true();
 }

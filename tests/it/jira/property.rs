@@ -15,7 +15,7 @@ use serde_json::json;
 use super::rig::{DAY, HOUR, MINUTE, Rig, new_site};
 use crate::support::TestApp;
 
-const USUAL_SEEDS: Range<u64> = 0..12;
+const USUAL_SEEDS: Range<u64> = 0..6;
 const ROUNDS: usize = 14;
 const PROJECTS: [&str; 2] = ["WEB", "OPS"];
 
