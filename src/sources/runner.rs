@@ -12,7 +12,7 @@ use super::{
     Access, Poll, PollError, PollLog, PollStatus, Progress, SourceError, SourceRecord, Sources,
     Trigger, logs,
 };
-use crate::app::Shutdown;
+use crate::app::{Shutdown, release_freed_memory};
 use crate::clock;
 use crate::event::Timestamp;
 use crate::ingest::{Destination, Ingest, IngestError};
@@ -63,7 +63,7 @@ impl Sources {
         let log = self.conclude(id, &slot, &outcome, began_at, stopwatch);
         *slot.progress.lock() = None;
         drop(turn);
-        self.release_validators_if_idle();
+        self.release_memory_if_idle();
         self.wake();
         Ok(log)
     }
@@ -191,15 +191,11 @@ impl Sources {
         log
     }
 
-    fn release_validators_if_idle(&self) {
-        if self
-            .0
-            .slots
-            .lock()
-            .values()
-            .all(|slot| slot.progress.lock().is_none())
-        {
+    fn release_memory_if_idle(&self) {
+        let is_polling = |slot: &Arc<Slot>| slot.progress.lock().is_some();
+        if !self.0.slots.lock().values().any(is_polling) {
             self.0.registry.release_idle();
+            release_freed_memory();
         }
     }
 }
