@@ -4,14 +4,14 @@ mod event_file;
 mod validate;
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Subcommand;
 
-use super::output::plain;
+use super::output::{self, plain};
 use crate::app::desktop;
 use crate::schema::{Fault, Mode, Repository, changes};
 
@@ -154,10 +154,9 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Lines quote the user's files, so they lose anything that a terminal would act on.
+/// The exit code must hold the verdict even when `head` has read enough.
 fn say(line: impl Display) -> io::Result<()> {
-    match writeln!(io::stdout(), "{}", plain(&line.to_string())) {
-        // The exit code must hold the verdict even when `head` has read enough.
+    match output::say(line) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
     }

@@ -5,7 +5,7 @@
 
 use axiom::internals::schema::{Mode, Standalone, changes};
 use jsonschema::error::ValidationErrorKind;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::generate::Generator;
 
@@ -183,14 +183,27 @@ impl<'a> View<'a> {
     fn is_closed(&self) -> bool {
         self.schemas
             .iter()
-            .any(|it| it["additionalProperties"] == false)
+            .any(|it| accepts_nothing(&it["additionalProperties"]))
     }
 }
 
 fn constrains(schema: &Value) -> bool {
     schema
         .as_object()
-        .is_some_and(|keywords| !keywords.is_empty())
+        .is_some_and(|keywords| !keywords.is_empty() && !accepts_nothing(schema))
+}
+
+/// `false`, or a schema that lists values and has a type that none of them has.
+fn accepts_nothing(schema: &Value) -> bool {
+    let listed = (schema["enum"].as_array().map(Vec::as_slice))
+        .or(schema.get("const").map(std::slice::from_ref));
+    match (listed, schema.get("type")) {
+        (Some(values), Some(types)) => {
+            let judge = jsonschema::draft202012::new(&json!({"type": types})).unwrap();
+            !values.iter().any(|value| judge.is_valid(value))
+        }
+        _ => *schema == false,
+    }
 }
 
 fn member_schemas<'a>(schema: &'a Value, name: &str) -> Vec<&'a Value> {
