@@ -61,14 +61,16 @@ impl<'a> Evaluator<'a, '_> {
 
     fn index_of(&self, text: &str, part: &Value<'a>, from: i32) -> EvalResult<Value<'a>> {
         let part = match part {
-            // Java takes a whole number for the code of a character.
-            Value::Long(_) | Value::Int(_) => match u32::try_from(self.to_position(part)?)
-                .ok()
-                .and_then(char::from_u32)
-            {
-                Some(character) => character.to_string(),
-                None => return Ok(Value::position(None)),
-            },
+            // Java takes a number for the code of a character.
+            Value::Long(_) | Value::Int(_) | Value::Double(_) => {
+                match u32::try_from(self.to_position(part)?)
+                    .ok()
+                    .and_then(char::from_u32)
+                {
+                    Some(character) => character.to_string(),
+                    None => return Ok(Value::position(None)),
+                }
+            }
             _ => String::from(&*self.to_text(part)?),
         };
         self.budget.spend_on_bytes(part.len())?;

@@ -149,6 +149,7 @@ fn strings_have_javas_methods() {
         'a🛒b'.indexOf('b') => 3
         'abab'.indexOf('a', 1) => 2
         'abc'.indexOf(99) => 2
+        'abc'.indexOf(98.0) => 1
         'abc'.indexOf('x') => -1
         'a🛒b'.substring(1, 3) => "🛒"
         'abc'.substring(3) => ""
@@ -166,6 +167,12 @@ fn patterns_are_javas_and_cover_the_whole_text() {
         'ab'.matches('a|ab') => true
         'SHOP-7'.matches('\\p{Upper}+-[\\d]+') => true
         'é'.matches('\\w') => false
+        'é'.matches('\\P{Alpha}') && 'é'.matches('\\p{L}+') && 'é'.matches('\\é') => true
+        'é b'.matches('é\\b.*') && !'éb'.matches('é\\bb') => true
+        'a'.matches('\\V') && 'a'.matches('\\H\\Z') && 'a'.matches('\\x{61}+') => true
+        event.payload.issue.body.matches('.*\\v.*\\v.*') => true
+        '~'.matches('[a~~b]') && '-'.matches('[+--]') && '+'.matches('[]*+.]') => true
+        'b'.matches('[[:alpha:]]') => false
         'a.b'.matches('\\Qa.\\Eb') => true
         'axb'.matches('\\Qa.\\Eb') => false
         '<b>'.matches('\\<b\\>') => true
@@ -185,6 +192,7 @@ fn lists_sets_and_maps() {
         event.payload.issue.labels.contains('bug') => true
         [1, 2].contains('1') => false
         {'a', 'b', 'a'}.size() => 2
+        [1].stream().map((x -> x + 1)).map(((x) -> x * 2)).toList() => [4]
         ['a', 'b'].get(1) += ['a', 'b'].indexOf('b') => "b1"
         ['a'].get(1) => error: has no position 1
         event.sourceData.components.isEmpty() => true
@@ -265,6 +273,23 @@ fn an_unknown_me_equals_nothing() {
         empty me => true
     ",
     );
+}
+
+#[test]
+fn a_dot_stops_at_each_of_javas_line_ends_while_the_flag_s_is_off() {
+    for end in ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'] {
+        for (pattern, expected) in [
+            (".", "false"),
+            ("(?s).", "true"),
+            ("(?is:(.))", "true"),
+            ("((?s)).", "false"),
+            ("(?s:).", "false"),
+            ("(?s)(?-s).", "false"),
+        ] {
+            let value = evaluate(&format!("'{end}'.matches('{pattern}')"), EVENT, None);
+            assert_eq!(value.unwrap(), expected, "{pattern} on {end:?}");
+        }
+    }
 }
 
 #[test]

@@ -78,5 +78,8 @@ fn unknown_names_and_methods_suggest_known_ones() {
 #[test]
 fn a_written_pattern_is_checked_at_once() {
     check("'a'.matches('a)(b')", 13, 6, "unopened group");
+    check("'a'.matches('a*+a')", 13, 6, "possessive");
+    check("'a'.matches('a{2}+')", 13, 7, "possessive");
+    check("'a'.matches('(?U)a')", 13, 7, "the flag `U`");
     check("'a'.matches('(?=a)a')", 13, 8, "look-around");
 }

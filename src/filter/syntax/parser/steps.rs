@@ -101,6 +101,10 @@ impl Parser {
     /// A lambda's body, through the bracket that closes the call.
     fn lambda(&mut self) -> Parsed<Expr> {
         let name_at = usize::from(self.is_at(0, "(") && self.is_at(2, ")"));
+        if name_at == 0 && self.eat("(") {
+            let body = self.nested(Self::lambda)?;
+            return self.expect(")").map(|()| body);
+        }
         let arrow_at = 2 * name_at + 1;
         if !matches!(self.peek(name_at).kind, TokenKind::Name) || !self.is_at(arrow_at, "->") {
             return Err(self.unexpected("a lambda with one parameter, such as `x -> x == 'bug'`"));

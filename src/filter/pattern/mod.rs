@@ -1,6 +1,10 @@
 //! The patterns of `matches`: Java's notation, run by an engine that needs linear time.
 
+mod translate;
+
 use regex::{Regex, RegexBuilder};
+
+use translate::translate;
 
 /// Sizes of a compiled pattern in bytes, each with the steps that one byte of text then costs.
 const SIZE_CLASSES: [(usize, usize); 3] = [(8 << 10, 1), (64 << 10, 8), (256 << 10, 32)];
@@ -25,7 +29,7 @@ impl Pattern {
         if java_pattern.len() > MAX_SOURCE_BYTES {
             return Err(PatternError::TooCostly);
         }
-        let pattern = translate(java_pattern);
+        let pattern = translate(java_pattern)?;
         // Judged before it is wrapped, since the wrapping would balance the brackets of `a)(b`.
         build(&pattern, 0)?;
         let anchored = format!(r"\A(?:{pattern})\z");
@@ -68,54 +72,4 @@ fn build(pattern: &str, size_limit: usize) -> Result<Option<Regex>, PatternError
             ))
         }
     }
-}
-
-/// Escapes that mean something else, or nothing, to the `regex` crate.
-const JAVA_ESCAPES: [(&str, &str); 23] = [
-    ("d", "[0-9]"),
-    ("D", "[^0-9]"),
-    ("w", "[[:word:]]"),
-    ("W", "[[:^word:]]"),
-    ("s", "[[:space:]]"),
-    ("S", "[[:^space:]]"),
-    ("b", r"(?-u:\b)"),
-    ("B", r"(?-u:\B)"),
-    ("h", r"[\t\p{Zs}]"),
-    ("R", r"(?:\r\n|[\n-\r\x85\u2028\u2029])"),
-    ("<", "<"),
-    (">", ">"),
-    ("p{Alpha}", "[[:alpha:]]"),
-    ("p{Alnum}", "[[:alnum:]]"),
-    ("p{Blank}", "[[:blank:]]"),
-    ("p{Cntrl}", "[[:cntrl:]]"),
-    ("p{Digit}", "[[:digit:]]"),
-    ("p{Graph}", "[[:graph:]]"),
-    ("p{Lower}", "[[:lower:]]"),
-    ("p{Punct}", "[[:punct:]]"),
-    ("p{Space}", "[[:space:]]"),
-    ("p{Upper}", "[[:upper:]]"),
-    ("p{XDigit}", "[[:xdigit:]]"),
-];
-
-fn translate(java_pattern: &str) -> String {
-    let mut translated = String::new();
-    let mut rest = java_pattern;
-    while let Some((plain, escaped)) = rest.split_once('\\') {
-        translated.push_str(plain);
-        if let Some(quoted) = escaped.strip_prefix('Q') {
-            let (literal, after) = quoted.split_once(r"\E").unwrap_or((quoted, ""));
-            translated.push_str(&regex::escape(literal));
-            rest = after;
-        } else if let Some((java, ours)) = JAVA_ESCAPES.iter().find(|it| escaped.starts_with(it.0))
-        {
-            translated.push_str(ours);
-            rest = &escaped[java.len()..];
-        } else {
-            let mut characters = escaped.chars();
-            translated.push('\\');
-            translated.extend(characters.next());
-            rest = characters.as_str();
-        }
-    }
-    translated + rest
 }
