@@ -20,7 +20,7 @@ use crate::app::App;
 use crate::event::Event;
 use crate::store::{Snapshot, StoreError, StoredEvent};
 use filters::{ContentFilters, IndexedFilters};
-pub(super) use newest::NewestFirst;
+pub(super) use newest::{NewestFirst, Rank};
 
 pub fn routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()

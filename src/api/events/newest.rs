@@ -7,10 +7,26 @@ use std::ops::Range;
 use crate::event::Timestamp;
 use crate::store::EventHead;
 
+/// An event's place in the list: the greatest comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    timestamp: Timestamp,
+    seq: u64,
+}
+
+impl Rank {
+    pub fn of(head: &EventHead) -> Self {
+        Self {
+            timestamp: head.timestamp,
+            seq: head.seq,
+        }
+    }
+}
+
 /// Holds only the events up to the end of the page.
 pub struct NewestFirst {
     positions: Range<usize>,
-    kept: BinaryHeap<Reverse<(Timestamp, u64)>>,
+    kept: BinaryHeap<Reverse<Rank>>,
 }
 
 impl NewestFirst {
@@ -19,8 +35,7 @@ impl NewestFirst {
         Self { positions, kept }
     }
 
-    pub fn offer(&mut self, head: &EventHead) {
-        let rank = (head.timestamp, head.seq);
+    pub fn offer(&mut self, rank: Rank) {
         if self.kept.len() < self.positions.end {
             self.kept.push(Reverse(rank));
         } else if let Some(mut oldest) = self.kept.peek_mut()
@@ -34,6 +49,6 @@ impl NewestFirst {
     pub fn into_page(self) -> Vec<u64> {
         let ranks = self.kept.into_sorted_vec().into_iter();
         let page = ranks.skip(self.positions.start);
-        page.map(|Reverse((_, seq))| seq).collect()
+        page.map(|Reverse(rank)| rank.seq).collect()
     }
 }

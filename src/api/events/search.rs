@@ -2,8 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::NewestFirst;
 use super::filters::Matcher;
+use super::{NewestFirst, Rank};
 use crate::api::ApiResult;
 use crate::store::{Order, Result, Selection, Snapshot};
 
@@ -78,7 +78,7 @@ fn find_rare(
                 Ok(false) => {}
                 Ok(true) => {
                     total += 1;
-                    newest.offer(head);
+                    newest.offer(Rank::of(head));
                 }
                 Err(error) => {
                     refusal = Some(error);

@@ -4,15 +4,16 @@ mod check;
 mod evaluate;
 mod live;
 mod preview;
+mod read_ahead;
 
 use std::sync::Arc;
 
-use axum::http::StatusCode;
 use tokio_util::sync::CancellationToken;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{ApiError, ApiResult, blocking};
+use super::sources::calling_out;
+use super::{ApiError, ApiResult};
 use crate::app::App;
 use crate::filter::Filter;
 
@@ -30,7 +31,7 @@ fn parse_field(field: &str, source: Option<&str>) -> ApiResult<Filter> {
         .map_err(|error| ApiError::bad_request(format!("{field}: {error}")))
 }
 
-/// Like [`blocking`], for long work. Its token is cancelled once nobody waits for the answer: the
+/// Runs long blocking work. Its token is cancelled once nobody waits for the answer: the
 /// client has left, or Axiom is stopping.
 async fn blocking_while_wanted<T: Send + 'static>(
     app: &Arc<App>,
@@ -38,12 +39,5 @@ async fn blocking_while_wanted<T: Send + 'static>(
 ) -> ApiResult<T> {
     let unwanted = CancellationToken::new();
     let _cancel_on_leaving = unwanted.clone().drop_guard();
-    let shared = Arc::clone(app);
-    tokio::select! {
-        result = blocking(move || work(&shared, &unwanted)) => result,
-        () = app.shutdown.requested() => Err(ApiError::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "Axiom is stopping; start it again",
-        )),
-    }
+    calling_out(Arc::clone(app), move |app| work(app, &unwanted)).await
 }

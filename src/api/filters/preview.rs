@@ -10,11 +10,11 @@ use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
-use super::{blocking_while_wanted, parse_field};
-use crate::api::events::NewestFirst;
+use super::{blocking_while_wanted, parse_field, read_ahead};
+use crate::api::events::{NewestFirst, Rank};
 use crate::api::{ApiError, ApiResult, Json, Paging};
 use crate::app::App;
-use crate::event::{Event, EventType, Timestamp};
+use crate::event::{Event, EventType};
 use crate::filter::{EvalError, Filter, Scan};
 use crate::store::{EventHead, Order, Selection, Snapshot, StoreError};
 
@@ -103,7 +103,7 @@ fn preview(app: &App, request: PreviewRequest, unwanted: &CancellationToken) -> 
     } else if matched_only {
         let mut newest =
             NewestFirst::new(paging.offset()..paging.offset().saturating_add(paging.limit));
-        tally = trial.scan(unwanted, |head| newest.offer(head))?;
+        tally = trial.scan(unwanted, |rank| newest.offer(rank))?;
         newest.into_page()
     } else {
         tally = trial.scan(unwanted, |_| {})?;
@@ -134,21 +134,22 @@ impl Trial {
     fn scan(
         &self,
         unwanted: &CancellationToken,
-        mut on_match: impl FnMut(&EventHead),
+        mut on_match: impl FnMut(Rank) + Send,
     ) -> ApiResult<Tally> {
         let mut scan = Scan::new(self.filter.clone());
         let (mut tally, mut refusal) = (Tally::default(), None);
-        self.snapshot.scan(
-            None,
-            |head| self.of_the_types.takes_head(head),
-            |head, json| {
-                match scan.matches(json, self.me(head)) {
+        read_ahead::scan(
+            &self.snapshot,
+            &self.of_the_types,
+            |head| (Rank::of(head), self.me(head)),
+            |(rank, me), json| {
+                match scan.matches(json, me) {
                     Ok(Ok(false)) => {}
                     Ok(Ok(true)) => {
                         tally.matched += 1;
-                        on_match(head);
+                        on_match(rank);
                     }
-                    Ok(Err(error)) => tally.add_failure(head, error),
+                    Ok(Err(error)) => tally.add_failure(rank, error),
                     Err(too_costly) => refusal = Some(too_costly),
                 }
                 if refusal.is_some() || unwanted.is_cancelled() {
@@ -193,13 +194,11 @@ impl Trial {
 struct Tally {
     matched: u64,
     failed: u64,
-    /// With its event's time and arrival number.
-    newest_error: Option<((Timestamp, u64), EvalError)>,
+    newest_error: Option<(Rank, EvalError)>,
 }
 
 impl Tally {
-    fn add_failure(&mut self, head: &EventHead, error: EvalError) {
-        let rank = (head.timestamp, head.seq);
+    fn add_failure(&mut self, rank: Rank, error: EvalError) {
         self.failed += 1;
         if self.newest_error.as_ref().is_none_or(|it| it.0 < rank) {
             self.newest_error = Some((rank, error));

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use ureq::BodyReader;
 
 use super::{app_with, name, sample, six_events, with_filter};
+use crate::jira::rig::Rig;
 use crate::support::{TestApp, request};
 
 struct Client {
@@ -84,6 +85,25 @@ fn it_resumes_after_a_crash_with_no_gap_and_no_repeat() {
             .map(name)
             .collect::<String>()
     );
+}
+
+#[test]
+fn it_starts_now_and_a_client_that_saw_nothing_misses_nothing() {
+    let rig = Rig::new();
+    let store = |title| {
+        rig.create(title);
+        rig.poll();
+    };
+    let title = |event: Value| event["payload"]["issue"]["title"].clone();
+    store("Before");
+    let mut staying = Client::connect(&rig.app, "", None);
+    let left_at = Client::connect(&rig.app, "", None).last_id;
+    for expected in ["First", "Second\n\ndata: stays text"] {
+        store(expected);
+        assert_eq!(staying.next().map(title).unwrap(), expected);
+    }
+    let mut returning = Client::connect(&rig.app, "", Some(&left_at));
+    assert_eq!(returning.next().map(title).unwrap(), "First");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{app_with, name, six_events};
+use super::{app_with, name, sample, six_events};
 use crate::support::TestApp;
 
 /// `expected` names the results in order, those that match in upper case.
@@ -43,6 +43,25 @@ fn it_counts_the_whole_store_and_pages_newest_first() {
             "column 1: the string 'many' is not a whole number"
         );
     }
+}
+
+#[test]
+fn it_sees_each_event_of_a_large_store_once() {
+    let event = |index: u32| {
+        let mut event = sample("bo", &format!("{index},"), index % 60, json!(index));
+        event["sourceData"]["padding"] = json!("x".repeat(10_000));
+        event
+    };
+    let app = app_with(&(0..300).map(event).collect::<Vec<_>>());
+    let filter = "event.sourceData.points % 3 == 1";
+    let request = json!({"filterExpression": filter, "matchedOnly": true, "page": 2, "limit": 3});
+    let reply = app.post("/subscriptions/preview", request).expect(200);
+    let results = reply["results"].as_array().unwrap().iter();
+    assert_eq!(
+        results.map(|it| name(&it["event"])).collect::<String>(),
+        "118,58,295,"
+    );
+    assert_eq!([&reply["totalMatched"], &reply["errorCount"]], [100, 0]);
 }
 
 #[test]
