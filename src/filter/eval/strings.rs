@@ -4,12 +4,13 @@ use super::Evaluator;
 use super::coerce::trim;
 use crate::filter::EvalError;
 use crate::filter::error::EvalResult;
-use crate::filter::pattern::Pattern;
+use crate::filter::pattern::{MAX_WEIGHT, Pattern};
 use crate::filter::syntax::{Call, Method};
 use crate::filter::value::Value;
 
-/// Compiling a pattern that is not written out in the filter.
+/// Compiling a pattern that is not written out in the filter, and each unit of its weight.
 const STEPS_TO_COMPILE: usize = 50_000;
+const STEPS_FOR_WEIGHT: usize = 1_500;
 
 impl<'a> Evaluator<'a, '_> {
     /// `None` if strings have no such method, or none for these arguments.
@@ -90,9 +91,11 @@ impl<'a> Evaluator<'a, '_> {
         source: &Value<'a>,
     ) -> EvalResult<bool> {
         let Some(pattern) = compiled else {
-            self.budget.spend(STEPS_TO_COMPILE)?;
-            let pattern = Pattern::compile(&self.to_text(source)?)
-                .map_err(|error| EvalError::new(error.to_string()))?;
+            let compiled = Pattern::compile(&self.to_text(source)?, MAX_WEIGHT);
+            let weight = compiled.as_ref().map_or(MAX_WEIGHT, Pattern::weight);
+            self.budget
+                .spend(STEPS_TO_COMPILE + weight * STEPS_FOR_WEIGHT)?;
+            let pattern = compiled.map_err(|error| EvalError::new(error.to_string()))?;
             return self.matches(text, Some(&pattern), source);
         };
         self.budget.spend(pattern.steps_to_match(text))?;

@@ -27,13 +27,22 @@ const POSIX_CLASSES: [&str; 12] = [
     "Upper", "XDigit",
 ];
 
-pub fn translate(java_pattern: &str) -> Result<String, PatternError> {
+pub struct Translation {
+    pub pattern: String,
+    /// How often compiling it may go through all of Unicode, to ignore the case of a class.
+    pub wide_foldings: usize,
+}
+
+pub fn translate(java_pattern: &str) -> Result<Translation, PatternError> {
     let mut translator = Translator {
         rest: java_pattern,
         written: String::new(),
         open_classes: 0,
         dot_takes_all: false,
         outer_dots: Vec::new(),
+        may_ignore_case: false,
+        class_may_be_wide: false,
+        wide_foldings: 0,
     };
     while let Some(character) = translator.take() {
         match character {
@@ -43,7 +52,10 @@ pub fn translate(java_pattern: &str) -> Result<String, PatternError> {
             _ => translator.outside_classes(character)?,
         }
     }
-    Ok(translator.written)
+    Ok(Translation {
+        pattern: translator.written,
+        wide_foldings: translator.wide_foldings,
+    })
 }
 
 struct Translator<'a> {
@@ -53,6 +65,9 @@ struct Translator<'a> {
     /// The flag `s`, here and around each open group.
     dot_takes_all: bool,
     outer_dots: Vec<bool>,
+    may_ignore_case: bool,
+    class_may_be_wide: bool,
+    wide_foldings: usize,
 }
 
 impl<'a> Translator<'a> {
@@ -83,9 +98,10 @@ impl<'a> Translator<'a> {
             (self.rest).trim_start_matches(|it: char| it.is_ascii_alphabetic() || it == '-');
         let flags = &self.rest[..self.rest.len() - after.len()];
         let (on, off) = flags.split_once('-').unwrap_or((flags, ""));
-        if on.contains('U') {
-            return Err(unsupported("the flag `U`"));
+        if let Some(flag) = on.chars().find(|it| matches!(it, 'U' | 'x')) {
+            return Err(unsupported(&format!("the flag `{flag}`")));
         }
+        self.may_ignore_case |= on.contains('i');
         self.dot_takes_all = (self.dot_takes_all || on.contains('s')) && !off.contains('s');
         self.written.push_str(flags);
         self.rest = after;
@@ -97,6 +113,7 @@ impl<'a> Translator<'a> {
     }
 
     fn open_class(&mut self) {
+        self.class_may_be_wide = self.open_classes > 0;
         self.open_classes += 1;
         self.written.push('[');
         self.copy('^');
@@ -112,12 +129,17 @@ impl<'a> Translator<'a> {
         }
         self.written.push(character);
         self.open_classes -= usize::from(character == ']');
+        self.class_may_be_wide |= !character.is_ascii();
+        if self.class_may_be_wide && matches!(character, ']' | '&') {
+            self.wide_foldings += usize::from(self.may_ignore_case);
+        }
     }
 
     fn escape(&mut self) {
         let Some(character) = self.take() else {
             return self.written.push('\\');
         };
+        self.class_may_be_wide |= !character.is_ascii() || "DHPQRSUVWpux".contains(character);
         if character == 'Q' {
             let (literal, after) = self.rest.split_once(r"\E").unwrap_or((self.rest, ""));
             self.written.push_str(&regex::escape(literal));
@@ -131,6 +153,9 @@ impl<'a> Translator<'a> {
             self.written
                 .extend(["[[:", not, &name.to_lowercase(), ":]]"]);
         } else {
+            if matches!(character, 'p' | 'P') {
+                self.wide_foldings += usize::from(self.may_ignore_case);
+            }
             self.written.extend(character.is_ascii().then_some('\\'));
             self.written.push(character);
             if matches!(character, 'p' | 'P' | 'x') && self.copy('{') {

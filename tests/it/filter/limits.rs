@@ -87,6 +87,28 @@ fn costly_patterns_are_refused_or_run_in_linear_time() {
 }
 
 #[test]
+fn patterns_that_are_slow_to_compile_are_refused() {
+    let matching = |pattern: &str| format!("''.matches('{pattern}')");
+    check_refused(&vec![matching(r"\\pL{5}"); 350].join("||"), "too costly");
+    for wide in [r"\\p{Any}", r"[a\\S]", "[a[^b]]", "[ -\u{10ffff}]"] {
+        let pattern = format!("(?i){}", wide.repeat(500));
+        check_refused(&matching(&pattern), "Unicode classes");
+        check_fails(
+            &format!("''.matches('' += '{pattern}')"),
+            EVENT,
+            "Unicode classes",
+        );
+    }
+    for ordinary in [
+        ".{1,500}",
+        r"(?i)\\p{L}+[äö\\S]",
+        &format!("(?i){}", r"[\\w.]".repeat(50)),
+    ] {
+        assert_eq!(evaluate(&matching(ordinary), EVENT, None).unwrap(), "false");
+    }
+}
+
+#[test]
 fn a_nest_of_lambdas_runs_out_of_steps() {
     let expression = nest(
         "[1,2,3,4,5,6,7,8].stream().anyMatch(x -> ",

@@ -6,7 +6,7 @@ use super::lexer::{Token, TokenKind, tokenize};
 use super::{Arithmetic, Expr, ExprKind, Link, Literal, Operator, UnaryOperator};
 use crate::filter::error::excerpt;
 use crate::filter::reading::Paths;
-use crate::filter::{FilterError, Span, spelling};
+use crate::filter::{FilterError, Span, pattern, spelling};
 
 const MAX_BYTES: usize = 8 * 1024;
 const MAX_LEVELS: usize = 64;
@@ -37,6 +37,7 @@ pub fn parse(source: &str) -> Parsed<(Expr, Paths)> {
         level: 0,
         parameters: Vec::new(),
         paths: Paths::default(),
+        pattern_weight_left: pattern::MAX_WEIGHT,
     };
     if parser.is_at_end() {
         let kind = ExprKind::Literal(Literal::Bool(true));
@@ -62,6 +63,7 @@ struct Parser {
     /// Those of the lambdas that are open, the innermost last.
     parameters: Vec<String>,
     paths: Paths,
+    pattern_weight_left: usize,
 }
 
 impl Parser {

@@ -79,7 +79,7 @@ impl Parser {
         }
         let method = name.text.parse().map_err(|_| unknown_method(&name))?;
         let arguments = self.separated(")", Self::expression)?;
-        call(method, &name, arguments).map(StepKind::Call)
+        call(method, &name, arguments, &mut self.pattern_weight_left).map(StepKind::Call)
     }
 
     fn member_name(&mut self) -> Parsed<Name> {
@@ -118,7 +118,12 @@ impl Parser {
     }
 }
 
-fn call(method: Method, name: &Name, arguments: Vec<Expr>) -> Parsed<Call> {
+fn call(
+    method: Method,
+    name: &Name,
+    arguments: Vec<Expr>,
+    weight_left: &mut usize,
+) -> Parsed<Call> {
     let counts = method.argument_counts();
     if !counts.contains(&arguments.len()) {
         let wanted = match counts.into_inner() {
@@ -129,11 +134,13 @@ fn call(method: Method, name: &Name, arguments: Vec<Expr>) -> Parsed<Call> {
         let message = format!("`{}` takes {wanted}, not {}", name.text, arguments.len());
         return Err(FilterError::new(name.span, message));
     }
+    let compile = |source: &str| Pattern::compile(source, *weight_left);
     let pattern = match (method, arguments.as_slice()) {
-        (Method::Matches, [argument]) => (argument.as_text().map(Pattern::compile).transpose())
+        (Method::Matches, [argument]) => (argument.as_text().map(compile).transpose())
             .map_err(|error| FilterError::new(argument.span, error.to_string()))?,
         _ => None,
     };
+    *weight_left -= pattern.as_ref().map_or(0, Pattern::weight);
     Ok(Call {
         method,
         arguments,
