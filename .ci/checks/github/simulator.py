@@ -42,6 +42,13 @@ ROW_SCHEMAS = {
     "unlabeled": "unlabeled-issue-event",
 }
 ENDPOINTS = 18
+# The simulator sends two nulls that the description forbids: the actor of a deleted account, as
+# recorded timelines have it, and the repository of a deleted fork.
+INTENDED_NULLS = {
+    (TIMELINE, "$.actor"),
+    (f"{REPO}/pulls", "$.head.repo"),
+    (f"{REPO}/pulls/{{pull_number}}", "$.head.repo"),
+}
 
 
 def main() -> None:
@@ -78,7 +85,8 @@ def faults_of(description: Json, sample: Sample) -> Iterator[str]:
     whole = schema | {"components": description["components"]}
     validator = Draft4Validator(whole, format_checker=Draft4Validator.FORMAT_CHECKER)
     for error in validator.iter_errors(value):
-        yield f"{endpoint}: {error.json_path}: {error.message[-200:]}"
+        if error.instance is not None or (endpoint, error.json_path) not in INTENDED_NULLS:
+            yield f"{endpoint}: {error.json_path}: {error.message[-200:]}"
 
 
 class Crawler:

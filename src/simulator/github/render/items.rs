@@ -39,7 +39,11 @@ impl Render<'_> {
 
     pub fn pull_in_list(&self, item: &Item, pull: &Pull) -> Value {
         let url = self.pull_url(item);
-        let branch = |name: &str, sha: &str, repo: Value| json!({"label": name, "ref": name, "sha": sha, "user": repo["owner"], "repo": repo});
+        let branch = |name: &str, sha: &str, repo: Value| {
+            let owner = repo.get("owner").cloned();
+            let user = owner.unwrap_or_else(|| self.site.user(&item.author));
+            json!({"label": name, "ref": name, "sha": sha, "user": user, "repo": repo})
+        };
         let head_repository = match pull.origin {
             HeadOrigin::SameRepository => self.repository(),
             HeadOrigin::Fork => self.fork(&item.author),
