@@ -41,6 +41,12 @@ test('filters narrow the list, and live in the address', async ({ page, axiom, s
   await button(page, 'Show all events').click();
   await expect(page).toHaveURL('/events');
   await expect(page.getByRole('searchbox')).toHaveValue('');
+
+  const chart = page.getByRole('img', { name: /^Activity/ });
+  await chart.locator('div').nth(-3).click();
+  await expect(button(page, /^Time: \d+ \w+$/)).toBeVisible();
+  before = Infinity;
+  await expectNarrowedTo(new URL(page.url()).search.slice(1));
 });
 
 test('the list is live, draws only what is in view, and holds still while it is read', async ({
@@ -80,6 +86,13 @@ test('the list is live, draws only what is in view, and holds still while it is 
   await page.keyboard.press('j');
   await page.keyboard.press('Enter');
   await expect(section(page, 'The issue as it was then')).toContainText('Waits its turn');
+  const [tab] = await Promise.all([page.context().waitForEvent('page'), page.keyboard.press('o')]);
+  await expect(tab).toHaveURL(/\/browse\/SHOP-/);
+  await tab.close();
+  await page.keyboard.press('3');
+  await expect(page).toHaveURL('/sources');
+  await page.keyboard.press('?');
+  await expect(page.getByRole('dialog')).toContainText('Keyboard shortcuts');
 });
 
 test('an event shows its change, its item’s timeline and its JSON, and starts a subscription', async ({

@@ -83,7 +83,9 @@ test('the first real source takes the place of the sample data, after asking', a
   simulators,
 }) => {
   await button(page, 'Look at sample data').click();
-  await expect(page.getByRole('article').first()).toBeVisible();
+  // Both sources fill the list, though the pointer now rests on it.
+  for (const text of ['SHOP-', 'storefront'])
+    await expect(page.getByRole('article').filter({ hasText: text }).first()).toBeVisible();
   await link(page, 'Connect your own').click();
   await link(page, 'Connect Jira').click();
   await testJiraAccess(page, simulators);

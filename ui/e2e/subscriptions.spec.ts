@@ -132,7 +132,7 @@ test('an exhausted delivery raises a banner until it is mended and retried', asy
 
   await page.getByRole('tab', { name: 'Rule' }).click();
   await page.getByRole('textbox', { name: 'Argument 2' }).fill('exit 0');
-  await button(page, 'Save').click();
+  await page.keyboard.press('ControlOrMeta+s');
   await expect(page.getByText('Saved. It acts')).toBeVisible();
   await page.getByRole('tab', { name: 'Deliveries' }).click();
   await link(page, /^Sample Ana created/).click();

@@ -32,7 +32,7 @@ if (root) {
       >
         <QueryClientProvider client={queryClient}>
           <ModalsProvider>
-            <Notifications position="bottom-right" limit={3} />
+            <Notifications position="bottom-center" limit={3} />
             <RouterProvider router={createRouter()} />
           </ModalsProvider>
         </QueryClientProvider>

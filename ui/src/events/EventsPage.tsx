@@ -1,10 +1,10 @@
 import { Box, Button, Stack, Text } from '@mantine/core';
-import { useFocusWithin, useHotkeys, useHover, useWindowEvent } from '@mantine/hooks';
+import { useFocusWithin, useHotkeys, useWindowEvent } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { ArrowUp, Inbox, SearchX } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import { sourcesQuery } from '../api/sources';
+import { sourceHealthQuery } from '../api/sources';
 import { Page } from '../components/Page';
 import { Empty, LoadError, Loading } from '../components/States';
 import { count } from '../lib/format';
@@ -19,14 +19,15 @@ import { useEventFeed } from './useEventFeed';
 export function EventsPage() {
   const { filters, isFiltered } = useFilters();
   useRememberListAddress();
-  const { ref: hoverRef, hovered } = useHover();
+  // Not mere hovering: a pointer that a click on the last page left here is reading nothing.
+  const [isPointedAt, setPointedAt] = useState(false);
   const { ref: focusRef, focused } = useFocusWithin<HTMLDivElement>();
   // Until the browser has restored the scroll position, assume that there is one.
   const [isScrolled, setScrolled] = useState(() => window.scrollY > 0);
   useWindowEvent('scroll', () => setScrolled(window.scrollY > 0));
   const { query, events, arrivals, showArrivals } = useEventFeed(
     filters,
-    hovered || focused || isScrolled,
+    isPointedAt || focused || isScrolled,
   );
 
   const jumpToArrivals = () => {
@@ -59,7 +60,7 @@ export function EventsPage() {
           </>
         )}
       </Stack>
-      <Box ref={hoverRef} mt="xs">
+      <Box onMouseMove={() => setPointedAt(true)} onMouseLeave={() => setPointedAt(false)} mt="xs">
         <div className={classes.arrivals} role="status">
           {arrivals > 0 && (
             <Button
@@ -89,7 +90,7 @@ export function EventsPage() {
 
 function NoEvents() {
   const { isFiltered, clear } = useFilters();
-  const { data: sources } = useQuery(sourcesQuery);
+  const { data: sources } = useQuery(sourceHealthQuery);
   if (isFiltered) {
     return (
       <Empty
@@ -105,7 +106,9 @@ function NoEvents() {
       </Empty>
     );
   }
-  return sources?.length ? (
+  if (!sources || sources.some(({ state }) => state === 'never-polled'))
+    return <Loading rows={6} />;
+  return sources.length > 0 ? (
     <Empty
       icon={Inbox}
       title="No events yet"

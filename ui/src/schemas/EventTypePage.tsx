@@ -49,7 +49,7 @@ export function EventTypePage() {
                 <Versions type={type} />
                 {Array.isArray(schema.examples) && (
                   <Section title="Example">
-                    <JsonBlock label="Example event" value={schema.examples[0]} />
+                    <JsonBlock label="Example event" value={schema.examples[0] as unknown} />
                   </Section>
                 )}
               </>

@@ -17,7 +17,7 @@ export async function connectSource(
   draft: SourceDraft & { id: string },
   token: string,
 ): Promise<Source | undefined> {
-  if ((await queryClient.fetchQuery(sampleDataQuery)).loaded) {
+  if ((await queryClient.query(sampleDataQuery)).loaded) {
     const isAgreed = await ask({
       title: 'Remove the sample data?',
       body: 'The sample sources and their events make way for your own. Your subscriptions stay.',

@@ -45,6 +45,7 @@ const appearance = EditorView.theme({
     background: 'var(--mantine-color-body)',
   },
   '.cm-tooltip.cm-tooltip-autocomplete > ul': { fontFamily },
+  '.cm-completionDetail': { color: 'var(--mantine-color-dimmed)', fontStyle: 'normal' },
   '.cm-tooltip-autocomplete > ul > li[aria-selected]': {
     background: 'var(--accent-soft)',
     color: 'inherit',
