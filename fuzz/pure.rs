@@ -1,0 +1,37 @@
+//! The part of the `axiom` crate that the targets call. `rustc-wrapper.sh` compiles this in place
+//! of `src/lib.rs`, so that the server, the store and the simulators are not instrumented too.
+
+#![allow(dead_code, unused_imports)]
+
+#[path = "../src/event/mod.rs"]
+pub mod event;
+#[path = "../src/filter/mod.rs"]
+pub mod filter;
+#[path = "../src/schema/mod.rs"]
+pub mod schema;
+#[path = "../src/text_file.rs"]
+mod text_file;
+
+#[path = "../src/sources"]
+pub mod sources {
+    pub mod github {
+        pub mod normalize;
+        mod wire;
+    }
+
+    pub mod jira {
+        pub mod adf;
+        mod extra_fields;
+        mod history;
+        mod normalize;
+        mod standalone;
+        mod statuses;
+        mod wire;
+
+        pub use standalone::events_from_json;
+    }
+}
+
+pub mod internals {
+    pub use crate::{event, filter, schema, sources};
+}
