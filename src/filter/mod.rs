@@ -8,7 +8,7 @@ mod pattern;
 mod reading;
 mod scan;
 mod set;
-mod spelling;
+pub mod spelling;
 mod syntax;
 mod value;
 mod warnings;

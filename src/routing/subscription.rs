@@ -1,13 +1,16 @@
 //! A subscription as people write it and as it is saved.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Start;
 use super::routes::{Route, RouteKind};
 use crate::event::{EventType, Timestamp};
-use crate::filter::Filter;
+use crate::filter::{Filter, spelling};
 
 const MAX_NAME_CHARS: usize = 255;
 const MAX_DESCRIPTION_CHARS: usize = 4_096;
@@ -60,6 +63,9 @@ pub struct SubscriptionDraft {
     /// value routes the stored events that are dated from then to the value that it replaces.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub process_events_from: Option<Timestamp>,
+    /// Ignored, so that a reply can be sent back as it is.
+    #[serde(flatten, skip_serializing)]
+    pub other_members: BTreeMap<String, Value>,
 }
 
 /// A draft that is fit to be saved.
@@ -106,12 +112,14 @@ impl Subscription {
             filter_expression: self.filter_expression.clone(),
             routing: self.routing.clone(),
             process_events_from: Some(self.process_events_from),
+            other_members: BTreeMap::new(),
         }
     }
 }
 
 impl SubscriptionDraft {
     pub fn check(mut self) -> Result<CheckedDraft, InvalidSubscription> {
+        self.check_other_members()?;
         self.name = self.name.trim().to_owned();
         InvalidSubscription::unless(!self.name.is_empty(), "name", "is blank; give it a name")?;
         check_length("name", &self.name, MAX_NAME_CHARS)?;
@@ -133,6 +141,18 @@ impl SubscriptionDraft {
             })?;
         }
         Ok(CheckedDraft(self))
+    }
+
+    /// Under a misspelt name a filter would be ignored, and every event would match.
+    fn check_other_members(&self) -> Result<(), InvalidSubscription> {
+        for written in self.other_members.keys() {
+            let meant = spelling::nearest(written, ["filterExpression", "eventTypes"]);
+            if let Some(meant) = meant.filter(|it| spelling::is_close(written, it)) {
+                let problem = format!("is not a member of a subscription; write {meant}");
+                return Err(InvalidSubscription::new(written, problem));
+            }
+        }
+        Ok(())
     }
 
     /// The draft as a pack may bring it in: disabled, naming no secret, and asking for no

@@ -68,6 +68,8 @@ fn what_could_never_run_is_refused_with_its_field() {
     let filter = |text: &str| json!({"filterExpression": text});
     for (members, parts) in [
         (json!({"name": " "}), ["name", "blank"]),
+        (json!({"filter": "false"}), ["filter:", "filterExpression"]),
+        (json!({"event_types": []}), ["event_types:", "eventTypes"]),
         (json!({"name": "n".repeat(256)}), ["name", "255"]),
         (json!({"labels": vec!["a"; 51]}), ["labels", "50"]),
         (
