@@ -102,8 +102,10 @@ pub enum HealthState {
 pub fn last_online_at(reader: &impl Read) -> Result<Option<Timestamp>, StoreError> {
     let mut last = None;
     for (id, state) in STATES.list(reader, "")? {
-        let site = Url::parse(&SourceFacts::of(reader, &id)?.site);
-        if site.is_ok_and(|site| !http::is_loopback(&site)) {
+        // A site reads "jira at https://example.atlassian.net".
+        let site = SourceFacts::of(reader, &id)?.site;
+        let address = site.rsplit(' ').next().unwrap_or_default();
+        if Url::parse(address).is_ok_and(|url| !http::is_loopback(&url)) {
             last = last.max(state.last_success_at);
         }
     }

@@ -116,7 +116,7 @@ fn only_a_poll_of_another_machine_shows_that_this_one_is_online() {
     poll(&rig, 0);
     let last_online_at = || last_online_at(&rig.app.store.read().unwrap()).unwrap();
     assert_eq!(last_online_at(), None);
-    rig.change_source(|it| "https://example.atlassian.net".clone_into(&mut it.site));
+    rig.change_source(|it| it.site = it.site.replace("127.0.0.1", "jira.invalid"));
     assert_eq!(
         last_online_at(),
         rig.app.sources.status(SOURCE).unwrap().last_success_at
