@@ -193,3 +193,14 @@ fn a_backup_never_replaces_the_instances_own_files() {
         assert_says(&ran.stderr, expected);
     }
 }
+
+#[test]
+fn a_folder_without_a_store_replaces_no_backup() {
+    let app = TestApp::stopped();
+    fs::write(app.scratch("good.redb"), "an earlier backup").unwrap();
+    let ran = app.cli(&["backup", "good.redb"]);
+    ran.expect(1);
+    assert_says(&ran.stderr, "there is no store");
+    let kept = fs::read_to_string(app.scratch("good.redb")).unwrap();
+    assert_eq!(kept, "an earlier backup");
+}
