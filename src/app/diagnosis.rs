@@ -152,7 +152,10 @@ fn check_source(app: &App, source: &Source) -> Result<Finding> {
 
 fn anonymized(text: &str, source: &Source) -> Result<String> {
     let email = Regex::new(r"[\w.+'-]+@[\w-]+(\.[\w-]+)+")?;
-    let mut text = email.replace_all(text, "[e-mail]").into_owned();
+    let text = email.replace_all(text, "[e-mail]");
+    // A redirect's target is the site's new name, or the company's sign-in host.
+    let target = Regex::new(r"another origin, \S+,")?;
+    let mut text = target.replace_all(&text, "another origin,").into_owned();
     let api_url = source.configuration["apiUrl"].as_str();
     for address in api_url.into_iter().chain([source.base_url.as_str()]) {
         if let Ok(url) = url::Url::parse(address)

@@ -24,6 +24,15 @@ fn a_redirect_to_another_origin_is_not_followed() {
 }
 
 #[test]
+fn doctor_does_not_name_the_target_of_a_redirect() {
+    let (rig, elsewhere) = (Rig::with(json!({"enabled": true})), new_site());
+    redirect_all(&rig, elsewhere.url().replace("127.0.0.1", "localhost"));
+    let report = rig.app.cli(&["doctor"]).stdout;
+    assert!(report.contains("pointed to another origin"), "{report}");
+    assert!(!report.contains("localhost"), "{report}");
+}
+
+#[test]
 fn endless_redirects_fail_the_poll() {
     let rig = Rig::new();
     redirect_all(&rig, "/again".to_owned());
