@@ -20,7 +20,10 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     cause.is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Prints one line of a result.
+/// Prints one line of a result. If nobody reads it, the command still goes on to its own outcome.
 pub fn say(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", plain(&line.to_string()))
+    match writeln!(io::stdout(), "{}", plain(&line.to_string())) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
 }

@@ -3,15 +3,13 @@
 mod event_file;
 mod validate;
 
-use std::fmt::Display;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Subcommand;
 
-use super::output::{self, plain};
+use super::output::{plain, say};
 use crate::app::desktop;
 use crate::schema::{Fault, Mode, Repository, changes};
 
@@ -152,12 +150,4 @@ fn listed(modes: &[Mode]) -> String {
 
 fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// The exit code must hold the verdict even when `head` has read enough.
-fn say(line: impl Display) -> io::Result<()> {
-    match output::say(line) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
-    }
 }

@@ -8,7 +8,7 @@ use axiom::internals::sources::wait_after;
 use serde_json::{Value, json};
 
 use crate::jira::rig::{HOUR, Rig, assert_mentions, column, new_site};
-use crate::support::{TestApp, eventually};
+use crate::support::{Ran, TestApp, eventually};
 
 fn health(rig: &Rig) -> Value {
     rig.app.get("/event-sources/health").expect(200)[0].take()
@@ -115,4 +115,14 @@ fn the_connection_test_says_who_the_token_is_and_what_it_sees() {
     assert_eq!(report["ok"], false);
     assert!(!report.to_string().contains("a-wrong-token"));
     assert_eq!(rig.app.get("/event-sources").expect(200)["totalCount"], 0);
+}
+
+#[test]
+fn a_closed_pipe_hides_no_failed_poll() {
+    let mut rig = Rig::with(json!({"id": "a", "enabled": true}));
+    rig.add_source(json!({"id": "b", "enabled": true, "secretName": "NOT_SAVED"}));
+    let unread = std::io::pipe().unwrap().1;
+    let ran = Ran::of(rig.app.command(&["poll"]).stdout(unread));
+    ran.expect(1);
+    assert_mentions(&ran.stderr, &["NOT_SAVED"]);
 }
