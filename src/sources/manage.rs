@@ -82,11 +82,16 @@ impl Sources {
         }
         id.clone_into(&mut source.id);
         let checked = source.check().map_err(SourceError::Invalid)?;
+        let is_failing = self.slot(id)?.state.lock().consecutive_failures > 0;
         let updated = self.0.store.write(|transaction| {
             if tie_to_site(transaction, &checked, same_site)? {
                 self.abandon_poll(id);
             }
-            let record = find(transaction, id)?.edited(checked, clock::now());
+            let mut record = find(transaction, id)?;
+            if is_failing {
+                record.carry_over_corrected_scope(&checked);
+            }
+            let record = record.edited(checked, clock::now());
             RECORDS.put(transaction, id, &record)?;
             Ok::<_, SourceError>(record.source)
         })?;

@@ -70,6 +70,19 @@ impl SourceRecord {
         }
     }
 
+    /// Takes one name swapped for another as a correction: the new name keeps the old one's start.
+    pub(super) fn carry_over_corrected_scope(&mut self, checked: &Checked) {
+        let names: Vec<_> = checked.scopes.iter().map(|it| it.to_lowercase()).collect();
+        let (old_names, new_names) = (self.scopes.keys().cloned(), names.iter());
+        let removed: Vec<_> = old_names.filter(|it| !names.contains(it)).collect();
+        let added: Vec<_> = new_names.filter(|it| self.scope(it).is_none()).collect();
+        if let ([removed], [added]) = (removed.as_slice(), added.as_slice())
+            && let Some(scope) = self.scopes.remove(removed)
+        {
+            self.scopes.insert((*added).clone(), scope);
+        }
+    }
+
     pub(super) fn edited(mut self, checked: Checked, now: Timestamp) -> Self {
         let old = self.source;
         let ingest_from = checked.source.ingest_from.unwrap_or(old.ingest_from);

@@ -133,3 +133,17 @@ fn a_project_added_later_starts_when_it_is_added() {
     rig.poll();
     rig.assert_holds(&rig.truth()[1..]);
 }
+
+#[test]
+fn a_corrected_key_keeps_its_start_but_a_healthy_swap_does_not() {
+    let mut rig = Rig::with(json!({"projects": ["WEBB"]}));
+    rig.create_old(2, DAY);
+    rig.failed_poll();
+    rig.change_source(json!({"projects": ["WEB"]}));
+    assert_eq!(rig.poll(), 2);
+
+    rig.add_source(json!({"id": "other", "projects": ["OPS"]}));
+    rig.poll();
+    rig.change_source(json!({"projects": ["WEB"]}));
+    assert_eq!(rig.poll(), 0);
+}
