@@ -33,11 +33,8 @@ pub fn run(args: Args, data_dir: &DataDir) -> Result<ExitCode> {
     };
     let path = format!("/api/v1/event-sources/{}/verify", segment(&args.source));
     let report: VerifyReport = client.post(&path, &())?;
-    match lines(&report).iter().try_for_each(say) {
-        // A reader that has had enough, as `head` does, must not turn a difference into success.
-        _ if !report.ok => Ok(ExitCode::FAILURE),
-        printed => Ok(printed.map(|()| ExitCode::SUCCESS)?),
-    }
+    lines(&report).iter().try_for_each(say)?;
+    Ok(ExitCode::from(u8::from(!report.ok)))
 }
 
 fn lines(report: &VerifyReport) -> Vec<String> {
