@@ -13,7 +13,8 @@ use crate::filter::{Filter, Scan};
 use crate::store::{EventHead, Selection, Snapshot};
 
 /// Events by the polling account, on its items, or that name it.
-const MINE: &str = "event.actor.login == me || event.sourceData.mentions.contains(me) \
+const MINE: &str = "event.actor.login == me \
+    || event.sourceData.mentions.stream().anyMatch(m -> m.equalsIgnoreCase(me)).orElse(false) \
     || event.payload.assignee.login == me || event.payload.requestedReviewer.login == me \
     || event.payload.issue.author.login == me || event.payload.pullRequest.author.login == me \
     || event.payload.issue.assignees.stream().anyMatch(a -> a.login == me).orElse(false) \

@@ -58,6 +58,19 @@ fn me_is_the_account_of_the_source_and_nobody_while_unknown() {
 }
 
 #[test]
+fn a_mention_is_mine_in_whatever_case_it_was_typed() {
+    let rig = Rig::paused();
+    let mut mention = event("WEB-1");
+    mention.source_data = json!({"mentions": ["cy", "Sample-Bo"]});
+    rig.store([mention, event("WEB-2")]);
+    assert_eq!(rig.read("/stream/events?mine=true")["items"], json!([]));
+    rig.change_source(|it| it.login = Some("sample-bo".to_owned()));
+    let mine = rig.read("/stream/events?mine=true");
+    assert_eq!(mine["totalCount"], 1);
+    assert_eq!(mine["items"][0]["sourceEventId"], "WEB-1");
+}
+
+#[test]
 fn events_stored_while_disabled_or_dated_earlier_are_never_routed() {
     let rig = Rig::start();
     let id = rig.subscribe(json!({"enabled": false}));
