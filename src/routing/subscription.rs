@@ -65,6 +65,7 @@ pub struct SubscriptionDraft {
     pub process_events_from: Option<Timestamp>,
     /// Ignored, so that a reply can be sent back as it is.
     #[serde(flatten, skip_serializing)]
+    #[schema(ignore)]
     pub other_members: BTreeMap<String, Value>,
 }
 

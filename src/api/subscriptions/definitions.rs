@@ -100,8 +100,9 @@ pub async fn get_subscription(
 
 /// Replace a subscription.
 ///
-/// The change applies to the events stored after it. An omitted `processEventsFrom` is kept; an
-/// earlier one routes the stored events dated between it and the old one.
+/// A new filter applies to the events stored after it, and new routes to open deliveries too. An
+/// omitted `processEventsFrom` is kept; an earlier one routes the stored events dated between it
+/// and the old one.
 #[utoipa::path(
     put, path = "/api/v1/subscriptions/{id}", tag = "subscriptions", params(("id" = u64, Path)),
     request_body = SubscriptionDraft,

@@ -89,7 +89,10 @@ pub async fn list_subscription_health(
 /// Count the stored events that saving this `processEventsFrom` would route.
 #[utoipa::path(
     post, path = "/internal/subscriptions/replay-count", request_body = ReplayCountRequest,
-    responses((status = 200, description = "Nothing was changed", body = ReplayCount))
+    responses(
+        (status = 200, description = "Nothing was changed", body = ReplayCount),
+        (status = 404, description = "There is no such subscription"),
+    )
 )]
 pub async fn count_replay(
     State(app): State<Arc<App>>,

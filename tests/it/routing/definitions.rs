@@ -44,7 +44,10 @@ fn a_subscription_is_created_listed_replaced_and_deleted() {
         ("POST", "/retry"),
         ("POST", "/test"),
     ] {
-        let body = json!({"name": "Gone", "eventId": "1"});
+        let body = match method {
+            "PUT" => json!({"name": "Gone"}),
+            _ => json!({"eventId": "1"}),
+        };
         let message = rig
             .call(method, &format!("/subscriptions/2{rest}"), body)
             .error(404);
