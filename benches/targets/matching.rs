@@ -29,7 +29,7 @@ pub fn measure(table: &mut Table) -> Result<()> {
     let slowest_page = pages.iter().copied().fold(0.0, f64::max);
     table.add(Row {
         measure: "A catch-up matched against 100 subscriptions",
-        axiom: format!("{}: {:.0}% of its speed", time(with), cost * 100.0),
+        axiom: format!("{}, a cost of {:.0}%", time(with), cost * 100.0),
         beside: format!("{} with none", time(without)),
         target: Target::Wanted("under 20%", cost < 0.2),
     });
