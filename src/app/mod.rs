@@ -22,7 +22,7 @@ pub use context::App;
 pub use data_dir::DataDir;
 pub use folder_lock::{Claim, FolderLock, InstanceFile};
 pub use instance::{Instance, LoginCodes, random_token};
-pub use memory::release_freed_memory;
+pub use memory::{limit_allocator_arenas, release_freed_memory};
 pub use retention::Retention;
 pub use sample_data::HoldsRealData;
 pub use secrets::{Secret, SecretError, SecretInput, Secrets};

@@ -77,6 +77,7 @@ enum Command {
 
 /// Runs the `axiom` program with the process's own arguments.
 pub fn run() -> ExitCode {
+    crate::app::limit_allocator_arenas();
     #[cfg(windows)]
     desktop::attach_to_terminal();
     match dispatch(Cli::parse()) {
