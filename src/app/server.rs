@@ -1,6 +1,7 @@
 //! An instance's life: open the folder, serve until told to stop, and close it again.
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io, thread};
@@ -10,9 +11,11 @@ use axum::serve::ListenerExt;
 use tokio::runtime::Runtime;
 
 use super::{
-    App, FolderLock, Instance, InstanceFile, Retention, Shutdown, identity, random_token, restore,
+    App, FolderLock, Instance, InstanceFile, Retention, Shutdown, identity, random_token,
+    release_freed_memory, restore,
 };
 use crate::api;
+use crate::store::check_store;
 
 /// How long requests, and then polls and deliveries, get to finish. The store survives being cut off.
 const GRACE: Duration = Duration::from_millis(1500);
@@ -43,8 +46,6 @@ pub fn run(
         if options.is_demo && on_ready.is_some() {
             session.instance.sample_data.load(&session.app)?;
         }
-        session.app.start()?;
-        Retention::keep_applying(session.app.clone())?;
         lock.announce(&InstanceFile {
             url: session.instance.url.clone(),
             token: token.clone(),
@@ -60,12 +61,14 @@ pub fn run(
         }
 
         let serving = runtime.spawn(session.serve(listener.try_clone()?));
-        runtime.block_on(async {
+        let failure = runtime.block_on(async {
             tokio::select! {
-                () = quit.requested() => session.app.shutdown.request(),
-                () = session.app.shutdown.requested() => {}
+                () = quit.requested() => None,
+                () = session.app.shutdown.requested() => None,
+                Err(error) = session.begin_work() => Some(error),
             }
         });
+        session.app.shutdown.request();
         let restarts = session.instance.is_restart_wanted() && !quit.is_requested();
         if !restarts {
             lock.withdraw();
@@ -73,12 +76,12 @@ pub fn run(
         let served = runtime.block_on(serving);
         session.close();
         if !restarts {
-            break served;
+            break failure.map_or_else(|| Ok(served??), Err);
         }
     };
     tracing::info!("stopped");
     runtime.shutdown_background();
-    Ok(outcome??)
+    outcome
 }
 
 /// The API on a private port, for one command while no instance runs. It polls and routes nothing
@@ -95,6 +98,7 @@ impl OneOffServer {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let (url, token) = (url_of(&listener)?, random_token()?);
         let session = Session::open(&lock, Instance::new(url.clone(), token.clone(), false))?;
+        session.app.store.check()?;
         let runtime = new_runtime()?;
         runtime.spawn(session.serve(listener));
         Ok(Self {
@@ -127,14 +131,31 @@ impl Session {
         let data_dir = lock.data_dir();
         let _ = fs::remove_dir_all(data_dir.scratch_dir());
         restore::finish(lock)?;
-        let app = App::open(data_dir.clone())?;
-        if let Err(error) = instance.sample_data.resume(&app) {
-            tracing::warn!("{error:#}");
-        }
+        let open = || {
+            let app = App::open(data_dir.clone())?;
+            if let Err(error) = instance.sample_data.resume(&app) {
+                tracing::warn!("{error:#}");
+            }
+            anyhow::Ok(app)
+        };
+        // A large store is read before it is checked, and redb may panic on a damaged page.
+        let app = panic::catch_unwind(AssertUnwindSafe(open)).unwrap_or_else(|cause| {
+            check_store(&data_dir.store_path())?;
+            panic::resume_unwind(cause)
+        })?;
         Ok(Self {
             app,
             instance: Arc::new(instance),
         })
+    }
+
+    /// Begins to poll, route and purge, once every page of the store has been checked.
+    async fn begin_work(&self) -> Result<()> {
+        let store = self.app.store.clone();
+        tokio::task::spawn_blocking(move || store.check()).await??;
+        release_freed_memory();
+        self.app.start()?;
+        Ok(Retention::keep_applying(self.app.clone())?)
     }
 
     /// Answers requests until the app's shutdown.

@@ -11,7 +11,7 @@ use super::output::say;
 use crate::api::system::InstanceFacts;
 use crate::app::diagnosis::Finding;
 use crate::app::{Claim, DataDir, private_file};
-use crate::store::{FORMAT_VERSION, StoreError, check_backup};
+use crate::store::{FORMAT_VERSION, StoreError};
 
 const LEAST_FREE_BYTES: u64 = 200_000_000;
 const RESTORE: &str =
@@ -98,21 +98,10 @@ fn check_space(data_dir: &DataDir) -> Finding {
 fn check_contents(data_dir: &DataDir) -> Result<Vec<Finding>> {
     let claim = Claim::wait(data_dir)?;
     let is_running = matches!(claim, Claim::Running(_));
-    let store = data_dir.store_path();
-    if !is_running && store.metadata().is_ok_and(|it| it.len() > 0) {
-        let problem = |what: String, fix| Ok(vec![Finding::problem("store", what, fix)]);
-        match check_backup(&store) {
-            Err(StoreError::NotABackup { cause, .. }) => {
-                return problem(format!("axiom.redb is damaged ({cause})"), RESTORE);
-            }
-            Err(StoreError::Newer { found, .. }) => {
-                let what = format!("a newer Axiom wrote it, in format {found}");
-                return problem(what, "Install the newer release.");
-            }
-            checked => checked?,
-        }
-    }
-    let client = Client::through(claim)?;
+    let client = match Client::through(claim) {
+        Ok(client) => client,
+        Err(error) => return Ok(vec![why_store_is_refused(&error).ok_or(error)?]),
+    };
     let facts: InstanceFacts = client.get("/internal/instance")?;
     let (state, depth) = match is_running {
         true => (
@@ -138,6 +127,18 @@ fn check_contents(data_dir: &DataDir) -> Result<Vec<Finding>> {
     }));
     findings.extend(client.post::<Vec<Finding>>("/internal/diagnosis", &())?);
     Ok(findings)
+}
+
+fn why_store_is_refused(error: &anyhow::Error) -> Option<Finding> {
+    let (observation, fix) = match error.downcast_ref()? {
+        StoreError::Damaged { cause, .. } => (format!("axiom.redb is damaged ({cause})"), RESTORE),
+        StoreError::Newer { found, .. } => (
+            format!("a newer Axiom wrote it, in format {found}"),
+            "Install the newer release.",
+        ),
+        _ => return None,
+    };
+    Some(Finding::problem("store", observation, fix))
 }
 
 /// A home folder's path holds the user's name.

@@ -7,19 +7,22 @@ use redb::{
     Database, ReadTransaction, ReadableDatabase, ReadableTable, TableDefinition, TableHandle,
 };
 
+use super::inspect::{Depth, inspect};
 use super::tables::Bytes;
-use super::{FORMAT_VERSION, Result, Store, StoreError, format};
+use super::{FORMAT_VERSION, Result, Store, StoreError, file};
 
 impl Store {
     /// Writes the store as it is now to `path`, which appears whole or not at all.
     /// Writers go on meanwhile.
     pub fn backup(&self, path: impl AsRef<Path>) -> Result<()> {
+        // A copy gets new checksums, which would hide damage for good.
+        self.check()?;
         let path = path.as_ref();
         let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
         let partial = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
         let partial = partial.into_temp_path();
-        let copy = format::builder().create(&partial)?;
-        copy_tables(&self.readable()?.begin_read()?, &copy)?;
+        let copy = file::builder().create(&partial)?;
+        copy_tables(&self.0.file.readable()?.begin_read()?, &copy)?;
         copy.close()?;
         Ok(partial.persist(path).map_err(std::io::Error::from)?)
     }
@@ -32,7 +35,7 @@ pub fn check_backup(path: impl AsRef<Path>) -> Result<()> {
         path: path.to_owned(),
         cause,
     };
-    match format::inspect(path, true, FORMAT_VERSION) {
+    match inspect(path, Depth::EveryPage, FORMAT_VERSION) {
         Ok(Some(_)) => Ok(()),
         Ok(None) => Err(refused("it holds nothing".to_owned())),
         Err(StoreError::Damaged { cause, .. } | StoreError::Disk(cause)) => Err(refused(cause)),

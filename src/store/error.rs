@@ -59,6 +59,13 @@ impl StoreError {
         }
     }
 
+    pub(super) fn damaged(path: &Path, cause: &str) -> Self {
+        Self::Damaged {
+            path: path.to_owned(),
+            cause: cause.to_owned(),
+        }
+    }
+
     pub(super) fn corrupt(cause: impl ToString) -> Self {
         Self::Corrupt(cause.to_string())
     }

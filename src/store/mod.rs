@@ -4,8 +4,10 @@ mod backup;
 mod codec;
 mod documents;
 mod error;
+mod file;
 mod format;
 mod insert;
+mod inspect;
 mod keys;
 mod overlay;
 mod purge;
@@ -16,11 +18,11 @@ mod source_facts;
 mod streams;
 mod tables;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use redb::{Database, DatabaseError, Durability, ReadableDatabase, WriteTransaction};
+use redb::{Durability, ReadableDatabase, WriteTransaction};
 use tokio::sync::watch;
 
 pub use backup::check_backup;
@@ -28,11 +30,14 @@ pub use documents::Documents;
 pub use error::StoreError;
 pub use format::{FORMAT_VERSION, Migration};
 pub use insert::{EncodedItem, EventToStore, Inserted};
+pub use inspect::check_store;
 pub use select::{Bucket, Order, Selection};
 pub use snapshot::{EventHead, Snapshot, StoredEvent};
 pub use source_facts::SourceFacts;
 pub use streams::Stream;
 pub use tables::{Read, Table};
+
+use file::StoreFile;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -41,19 +46,9 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub struct Store(Arc<Shared>);
 
 struct Shared {
-    path: PathBuf,
-    file: Mutex<FileState>,
+    file: StoreFile,
     write_failure: Mutex<Option<String>>,
     arrivals: watch::Sender<u64>,
-}
-
-enum FileState {
-    Open(Arc<Database>),
-    /// redb refuses all work after an I/O error until the file is opened again.
-    ToReopen,
-    /// Opening writes too. While the disk refuses that, the last commit can still be read.
-    ReadOnly(Arc<Database>),
-    Closed,
 }
 
 /// Changes that commit together or not at all.
@@ -64,20 +59,16 @@ pub struct Transaction {
 
 impl Store {
     /// Opens the file, or creates it. A damaged or newer file is refused and left as it is; an
-    /// older one is backed up, then migrated.
+    /// older one is backed up, then migrated. Damage in a large file shows at [`Self::check`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_migrating(path.as_ref(), format::MIGRATIONS)
     }
 
     /// Opens the file as a release with these migrations would.
     pub fn open_migrating(path: &Path, migrations: &[Migration]) -> Result<Self> {
-        let found = format::inspect_before_opening(path, migrations)?;
-        let database = format::builder()
-            .create(path)
-            .map_err(|error| StoreError::opening(path, error))?;
+        let (file, found) = StoreFile::open(path, format::version_after(migrations))?;
         let store = Self(Arc::new(Shared {
-            path: path.to_owned(),
-            file: Mutex::new(FileState::Open(Arc::new(database))),
+            file,
             write_failure: Mutex::default(),
             arrivals: watch::Sender::new(0),
         }));
@@ -86,10 +77,17 @@ impl Store {
         Ok(store)
     }
 
+    /// Checks every page, unless that has been done. The first write or backup does so too, and
+    /// until it has passed no byte of the file changes.
+    pub fn check(&self) -> Result<()> {
+        self.0.file.check()
+    }
+
     /// The store as it is now. Space is not reused while a snapshot lives, so drop it soon.
     pub fn read(&self) -> Result<Snapshot> {
-        let transaction = self.readable()?.begin_read().map_err(StoreError::from);
-        self.reopening_after_io_error(transaction.and_then(Snapshot::new))
+        let file = &self.0.file;
+        let transaction = file.readable()?.begin_read().map_err(StoreError::from);
+        file.reopening_after_io_error(transaction.and_then(Snapshot::new))
     }
 
     /// Runs `change` and commits it durably, unless it fails.
@@ -120,16 +118,12 @@ impl Store {
 
     /// Lets go of the file. Every later call, on any clone, fails with [`StoreError::Closed`].
     pub fn close(&self) -> Result<()> {
-        // Waits for a write in progress, and makes lazy commits durable.
-        let flushed = self.write(|_| Ok::<_, StoreError>(()));
-        let state = std::mem::replace(&mut *self.0.file.lock(), FileState::Closed);
-        match state {
-            FileState::Open(database) => Arc::into_inner(database).map_or(flushed, |database| {
-                database.close().map_err(StoreError::from)
-            }),
-            FileState::ToReopen | FileState::ReadOnly(_) => flushed,
-            FileState::Closed => Ok(()),
-        }
+        let flushed = match self.0.file.is_unchecked() {
+            true => Ok(()),
+            // Waits for a write in progress, and makes lazy commits durable.
+            false => self.write(|_| Ok(())),
+        };
+        self.0.file.close(flushed)
     }
 
     fn commit<T, E: From<StoreError>>(
@@ -144,7 +138,7 @@ impl Store {
             Err(error) => {
                 drop(transaction);
                 // The caller's error may hide an I/O error, which redb reports again here.
-                if let Ok(database) = self.database() {
+                if let Ok(database) = self.0.file.writable() {
                     let probe = database.try_begin_write().map_err(StoreError::from);
                     drop(self.noting_failure(probe));
                 }
@@ -162,7 +156,7 @@ impl Store {
     }
 
     fn begin(&self, durability: Durability) -> Result<Transaction> {
-        let mut inner = self.database()?.begin_write()?;
+        let mut inner = self.0.file.writable()?.begin_write()?;
         // Without it, opening after a crash reads the whole file.
         inner.set_quick_repair(matches!(durability, Durability::Immediate));
         inner.set_durability(durability)?;
@@ -172,65 +166,10 @@ impl Store {
         })
     }
 
-    fn readable(&self) -> Result<Arc<Database>> {
-        let at_hand = || match &*self.0.file.lock() {
-            FileState::Open(database) | FileState::ReadOnly(database) => Some(Arc::clone(database)),
-            FileState::ToReopen | FileState::Closed => None,
-        };
-        match at_hand() {
-            Some(database) => Ok(database),
-            None => self.database().or_else(|error| at_hand().ok_or(error)),
-        }
-    }
-
-    fn database(&self) -> Result<Arc<Database>> {
-        let mut file = self.0.file.lock();
-        match &*file {
-            FileState::Open(database) => return Ok(Arc::clone(database)),
-            FileState::Closed => return Err(StoreError::Closed),
-            FileState::ToReopen | FileState::ReadOnly(_) => {}
-        }
-        match format::builder().open(&self.0.path) {
-            Ok(database) => {
-                let database = Arc::new(database);
-                *file = FileState::Open(Arc::clone(&database));
-                Ok(database)
-            }
-            // Whoever has the file may change it under a reader.
-            Err(error @ DatabaseError::DatabaseAlreadyOpen) => {
-                *file = FileState::ToReopen;
-                Err(error.into())
-            }
-            Err(error) => {
-                if matches!(*file, FileState::ToReopen)
-                    && let Ok(database) = overlay::open(&format::builder(), &self.0.path)
-                {
-                    *file = FileState::ReadOnly(Arc::new(database));
-                }
-                Err(error.into())
-            }
-        }
-    }
-
     fn noting_failure<T>(&self, result: Result<T>) -> Result<T> {
         if let Err(error @ StoreError::Disk(_)) = &result {
             *self.0.write_failure.lock() = Some(error.to_string());
         }
-        self.reopening_after_io_error(result)
-    }
-
-    fn reopening_after_io_error<T>(&self, result: Result<T>) -> Result<T> {
-        if let Err(StoreError::Disk(_)) = &result {
-            let mut file = self.0.file.lock();
-            if matches!(*file, FileState::Open(_)) {
-                *file = FileState::ToReopen;
-            }
-            drop(file);
-            // The open file is also the single-instance lock, so take it back at once.
-            if let Err(error) = self.database() {
-                tracing::warn!("cannot reopen the store yet: {error}");
-            }
-        }
-        result
+        self.0.file.reopening_after_io_error(result)
     }
 }

@@ -6,6 +6,8 @@ mod commands;
 mod conventions;
 mod doctor;
 mod events;
+mod health;
+mod large_store;
 mod launching;
 mod openapi;
 mod packs;

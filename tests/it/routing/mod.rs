@@ -11,7 +11,7 @@ mod notify;
 mod process;
 mod receiver;
 mod recipes;
-mod rig;
+pub mod rig;
 mod schedule;
 mod site;
 mod webhook;

@@ -20,7 +20,7 @@ const TOKEN: &str = "token-of-the-rig";
 
 pub struct Rig {
     pub app: Arc<App>,
-    url: String,
+    pub url: String,
     _server: Runtime,
     pub folder: TempDir,
 }

@@ -8,7 +8,7 @@ use axiom::internals::store::{
 };
 use sha2::{Digest, Sha256};
 
-use super::{Scratch, all_events, fill};
+use super::{Scratch, all_events, enlarge, fill};
 
 const NOTES: Documents<String> = Documents::new(Table::SETTINGS);
 
@@ -76,6 +76,34 @@ fn a_spoiled_file_is_neither_a_backup_nor_a_store_and_is_left_untouched() {
         let message = refusal(&scratch.path).to_string();
         assert!(message.contains("axiom restore"), "{how}: {message}");
     }
+}
+
+#[test]
+fn a_large_spoiled_file_can_be_read_but_neither_written_nor_copied() {
+    let scratch = Scratch::new();
+    fill(&scratch.store, 0..200, 0);
+    enlarge(&scratch.store);
+    scratch.store.close().unwrap();
+    let [_, _, (_, flipped), _] = spoiled(&fs::read(&scratch.path).unwrap());
+    fs::write(&scratch.path, &flipped).unwrap();
+
+    let store = Store::open(&scratch.path).unwrap();
+    assert_eq!(store.read().unwrap().last_seq().unwrap(), 1_000);
+    let backup = scratch.folder.path().join("backup.redb");
+    for refused in [store.write(add_note), store.backup(&backup), store.check()] {
+        assert!(
+            matches!(refused, Err(StoreError::Damaged { .. })),
+            "{refused:?}"
+        );
+    }
+    store.close().unwrap();
+    assert!(!backup.exists());
+    let migrated = Store::open_migrating(&scratch.path, &[add_note]).err();
+    assert!(
+        matches!(migrated, Some(StoreError::Damaged { .. })),
+        "{migrated:?}"
+    );
+    assert!(fs::read(&scratch.path).unwrap() == flipped);
 }
 
 #[test]

@@ -9,8 +9,9 @@ use std::path::PathBuf;
 use axiom::internals::event::{
     Actor, Arrival, Event, IssuePayload, NewEvent, NormalizedIssue, Payload, PushPayload, Timestamp,
 };
-use axiom::internals::store::{EncodedItem, EventToStore, Store, StoreError};
+use axiom::internals::store::{Documents, EncodedItem, EventToStore, Store, StoreError, Table};
 use serde_json::json;
+use serde_json::value::RawValue;
 use tempfile::TempDir;
 use uuid::Uuid;
 
@@ -89,13 +90,23 @@ fn insert(store: &Store, scope: &str, items: &[Vec<Event>]) -> u64 {
 }
 
 /// Stores five events for each issue number, all on that day.
-fn fill(store: &Store, numbers: std::ops::Range<u32>, day: i64) {
+pub fn fill(store: &Store, numbers: std::ops::Range<u32>, day: i64) {
     let item = |number| {
         let key = format!("WEB-{number}");
         let at = |step| day * DAY_MILLIS + i64::from(number * 5 + step);
         (0..5).map(|it| event("site", &key, it, at(it))).collect()
     };
     insert(store, "WEB", &numbers.map(item).collect::<Vec<_>>());
+}
+
+/// Grows the file past the size that is checked on opening.
+pub fn enlarge(store: &Store) {
+    let filler = RawValue::from_string(format!("\"{}\"", "x".repeat(1_000_000))).unwrap();
+    let documents = Documents::new(Table::SOURCE_MEMORY);
+    let put_all = |transaction: &mut _| {
+        (0..70).try_for_each(|it| documents.put(transaction, &format!("filler/{it}"), &filler))
+    };
+    store.write(put_all).unwrap();
 }
 
 fn all_events(store: &Store) -> Vec<Event> {
