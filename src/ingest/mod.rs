@@ -4,10 +4,10 @@
 //! them in the order submitted, many to a transaction. It stops at its first failure, so whatever
 //! is durable has everything submitted before it durable too: a checkpoint is just another item.
 
+mod memory;
 mod prepare;
 mod writer;
 
-use std::collections::HashMap;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -16,30 +16,26 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::value::RawValue;
 
 use crate::app::Shutdown;
 use crate::event::{NewEvent, Timestamp};
 use crate::schema::Registry;
-use crate::store::{Documents, Inserted, Store, StoreError, Table, Transaction};
+use crate::store::{Inserted, Store, StoreError};
+use memory::{Remembered, Uncommitted};
+pub use memory::{forget_source, recall};
 use prepare::Prepared;
 
 /// How far a source may run ahead of the disk, which bounds a catch-up's memory.
 const ITEMS_IN_FLIGHT: usize = 256;
 const MOST_VALIDATING_THREADS: usize = 4;
 
-const MEMORY: Documents<Box<RawValue>> = Documents::new(Table::SOURCE_MEMORY);
-
 /// An item's events, oldest first, and what is remembered of it. They commit together.
 #[derive(Default)]
 pub struct Item {
     scope: String,
     events: Vec<NewEvent>,
-    memory: Vec<(String, Remembered)>,
+    memory: Vec<Remembered>,
 }
-
-/// `None` forgets.
-type Remembered = Option<Box<RawValue>>;
 
 impl Item {
     /// `scope` is the project's key or the repository's name, as configured.
@@ -113,8 +109,7 @@ struct Shared {
     destination: Destination,
     inserted: Mutex<Inserted>,
     failure: Mutex<Option<IngestError>>,
-    /// The memory that is on its way to the disk, each with the number of its item.
-    uncommitted: Mutex<HashMap<String, (u64, Remembered)>>,
+    uncommitted: Uncommitted,
 }
 
 #[derive(Default)]
@@ -136,7 +131,7 @@ enum Step {
     Item {
         number: u64,
         events: Option<Receiver<Prepared>>,
-        memory: Vec<(String, Remembered)>,
+        memory: Vec<Remembered>,
     },
     /// Commit now, and say so.
     Flush(Sender<()>),
@@ -148,7 +143,7 @@ impl Ingest {
             destination,
             inserted: Mutex::default(),
             failure: Mutex::default(),
-            uncommitted: Mutex::default(),
+            uncommitted: Uncommitted::default(),
         };
         Self {
             shared: Arc::new(shared),
@@ -173,10 +168,7 @@ impl Ingest {
         let mut lanes = self.lanes.lock();
         lanes.items += 1;
         let number = lanes.items;
-        let pending = memory
-            .iter()
-            .map(|(key, value)| (key.clone(), (number, value.clone())));
-        self.shared.uncommitted.lock().extend(pending);
+        self.shared.uncommitted.add(number, &memory);
         let events = if events.is_empty() {
             None
         } else {
@@ -223,17 +215,8 @@ impl Ingest {
 
     /// What was last remembered under `key`, by this poll or an earlier one.
     pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, IngestError> {
-        let pending = self.shared.uncommitted.lock().get(key).cloned();
-        let Destination {
-            store, source_id, ..
-        } = &self.shared.destination;
-        match pending {
-            Some((_, json)) => {
-                let value = json.map(|json| serde_json::from_str(json.get()));
-                Ok(value.transpose().map_err(StoreError::from)?)
-            }
-            None => Ok(recall(store, source_id, key)?),
-        }
+        let to = &self.shared.destination;
+        Ok((self.shared.uncommitted).recall(&to.store, &to.source_id, key)?)
     }
 
     /// Up to `limit` remembered keys that start with `prefix` and follow `after`, with their values.
@@ -243,31 +226,17 @@ impl Ingest {
         after: Option<&str>,
         limit: usize,
     ) -> Result<Vec<(String, T)>, IngestError> {
-        if self
-            .shared
-            .uncommitted
-            .lock()
-            .keys()
-            .any(|key| key.starts_with(prefix))
-        {
+        if self.shared.uncommitted.has_prefix(prefix) {
             self.flush()?;
         }
-        let Destination {
-            store, source_id, ..
-        } = &self.shared.destination;
-        let after = after.map(|key| memory_key(source_id, key));
-        let prefix = memory_key(source_id, prefix);
-        let rows = Documents::new(Table::SOURCE_MEMORY).list_after(
-            &store.read()?,
-            &prefix,
-            after.as_deref(),
+        let to = &self.shared.destination;
+        Ok(memory::list(
+            &to.store,
+            &to.source_id,
+            prefix,
+            after,
             limit,
-        )?;
-        let source_part = memory_key(source_id, "").len();
-        Ok(rows
-            .into_iter()
-            .map(|(mut key, value)| (key.split_off(source_part), value))
-            .collect())
+        )?)
     }
 
     fn failure(&self) -> IngestError {
@@ -336,24 +305,4 @@ fn open_lane<'a, T: Send + 'static>(
         threads.push(thread.spawn(move || run(&shared, &receiver))?);
     }
     Ok(lane.insert(sender))
-}
-
-/// What a source's polls have durably remembered under `key`.
-pub fn recall<T: DeserializeOwned>(
-    store: &Store,
-    source_id: &str,
-    key: &str,
-) -> Result<Option<T>, StoreError> {
-    let json = MEMORY.get(&store.read()?, &memory_key(source_id, key))?;
-    Ok(json
-        .map(|json| serde_json::from_str(json.get()))
-        .transpose()?)
-}
-
-pub fn forget_source(transaction: &mut Transaction, source_id: &str) -> Result<(), StoreError> {
-    MEMORY.remove_prefix(transaction, &memory_key(source_id, ""))
-}
-
-fn memory_key(source_id: &str, key: &str) -> String {
-    format!("{source_id}/{key}")
 }

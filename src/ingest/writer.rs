@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::{IngestError, MEMORY, Remembered, Shared, Step, memory_key};
+use super::memory::{self, Remembered};
+use super::{IngestError, Shared, Step};
 use crate::store::EncodedItem;
 
 /// A commit rewrites every index page that it touches, so large ones are much cheaper.
@@ -62,13 +63,13 @@ fn write_all(shared: &Shared, steps: &Receiver<Step>) -> Result<(), IngestError>
 #[derive(Default)]
 struct Batch {
     items: Vec<EncodedItem>,
-    memory: Vec<(String, Remembered)>,
+    memory: Vec<Remembered>,
     last_number: Option<u64>,
     bytes: usize,
 }
 
 impl Batch {
-    fn add(&mut self, number: u64, events: Option<EncodedItem>, memory: Vec<(String, Remembered)>) {
+    fn add(&mut self, number: u64, events: Option<EncodedItem>, memory: Vec<Remembered>) {
         let remembered = memory
             .iter()
             .map(|(key, value)| key.len() + value.as_ref().map_or(0, |it| it.get().len()));
@@ -92,19 +93,10 @@ impl Batch {
             if to.cancel.is_requested() {
                 return Err(IngestError::Cancelled);
             }
-            for (key, value) in &self.memory {
-                let key = memory_key(&to.source_id, key);
-                match value {
-                    Some(value) => MEMORY.put(transaction, &key, value)?,
-                    None => MEMORY.remove(transaction, &key)?,
-                }
-            }
+            memory::save(transaction, &to.source_id, &self.memory)?;
             Ok(transaction.insert_events(&to.source_id, &self.items)?)
         })?;
-        shared
-            .uncommitted
-            .lock()
-            .retain(|_, (number, _)| *number > last_number);
+        shared.uncommitted.drop_through(last_number);
         let mut total = shared.inserted.lock();
         total.events += inserted.events;
         total.invalid += inserted.invalid;
