@@ -13,7 +13,7 @@ use axiom::internals::store::{EncodedItem, EventToStore};
 use serde_json::json;
 use uuid::Uuid;
 
-use crate::instance::loopback_agent;
+use crate::process::loopback_agent;
 use crate::table::{Row, Table, Target, median, seconds_of, time};
 
 const EVENTS: usize = 101;

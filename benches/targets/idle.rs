@@ -20,12 +20,14 @@ pub fn measure(table: &mut Table) -> Result<()> {
     servers.iter().for_each(|it| it.clear_hooks());
     let instance = Instance::start()?;
     for (name, value) in Demo::SECRETS {
-        instance.post("/secrets", &json!({"name": name, "value": value}))?;
+        instance
+            .process
+            .post("/secrets", &json!({"name": name, "value": value}))?;
     }
     for (index, mut source) in (demo.sources().into_iter().cycle().take(10)).enumerate() {
         let id = format!("source-{index}");
         (source["id"], source["pollInterval"]) = (json!(id), json!(60));
-        instance.post("/event-sources", &source)?;
+        instance.process.post("/event-sources", &source)?;
         let log = instance.poll(&id)?;
         ensure!(log["status"] == "success", "{log}");
     }
@@ -36,7 +38,7 @@ pub fn measure(table: &mut Table) -> Result<()> {
     let cpu = (instance.cpu_seconds()? - cpu_before) / WATCHED_FOR.as_secs_f64();
     let [jira, github] = [0, 1].map(|it| (requests()[it] - requests_before[it]) as f64 / 5.0);
     ensure!(jira > 0.0 && github > 0.0, "the sources were not polled");
-    let memory = instance.memory("VmRSS")?;
+    let memory = instance.process.memory("VmRSS")?;
     table.add(Row {
         measure: "Idle, with ten sources",
         axiom: format!("{}, {:.2}% of a core", megabytes(memory), cpu * 100.0),

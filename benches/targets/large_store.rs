@@ -32,9 +32,8 @@ const TIMINGS: [(&str, Timing); 5] = [
         seconds_of(|| it.instance.start_again())
     }),
     ("Start after `kill -9`", |it| {
-        let path = format!("/event-sources/{SOURCE}");
-        it.instance.put(&path, &it.site.source())?;
-        it.instance.kill()?;
+        it.write()?;
+        it.instance.process.kill()?;
         seconds_of(|| it.instance.start_again())
     }),
     ("The first page", |it| it.page("")),
@@ -81,13 +80,32 @@ pub fn measure(table: &mut Table) -> Result<()> {
             target: Target::Wanted("within 2 times", at_many <= 2.0 * at_few),
         });
     }
+    measure_first_write(table, &mut small, &mut large)?;
     measure_preview(table, large)
+}
+
+fn measure_first_write(table: &mut Table, small: &mut Filled, large: &mut Filled) -> Result<()> {
+    let timing = |it: &mut Filled| {
+        it.instance.stop()?;
+        seconds_of(|| it.instance.start_again().and_then(|()| it.write()))
+    };
+    let at_few = median_of(5, || timing(small))?;
+    table.add(Row {
+        measure: "From a start to the first write, with every page checked",
+        axiom: time(median_of(5, || timing(large))?),
+        beside: format!("{} at {} events", time(at_few), small.site.events),
+        target: Target::Stated,
+    });
+    Ok(())
 }
 
 fn measure_preview(table: &mut Table, mut filled: Filled) -> Result<()> {
     let request = json!({"filterExpression": PREVIEWED, "matchedOnly": true});
     let preview = || {
-        let reply = filled.instance.post("/subscriptions/preview", &request)?;
+        let reply = filled
+            .instance
+            .process
+            .post("/subscriptions/preview", &request)?;
         let has_read_all = reply["totalCount"] == filled.site.events;
         ensure!(has_read_all && reply["totalMatched"] != 0, "{reply}");
         Ok(())
@@ -122,9 +140,20 @@ impl Filled {
         })
     }
 
+    fn write(&self) -> Result<()> {
+        let path = format!("/event-sources/{SOURCE}");
+        self.instance
+            .process
+            .put(&path, &self.site.source())
+            .map(drop)
+    }
+
     fn page(&self, query: &str) -> Result<f64> {
         seconds_of(|| {
-            let page = self.instance.get(&format!("/stream/events?{query}"))?;
+            let page = self
+                .instance
+                .process
+                .get(&format!("/stream/events?{query}"))?;
             ensure!(page["items"][19].is_object(), "no full page for {query}");
             Ok(())
         })

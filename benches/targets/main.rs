@@ -9,6 +9,8 @@ mod instance;
 mod large_store;
 mod matching;
 mod peers;
+#[path = "../support/process.rs"]
+mod process;
 mod site;
 mod table;
 

@@ -67,7 +67,7 @@ fn catch_up(site: &Site, subscriptions: usize, pages: &mut Vec<f64>) -> Result<f
             "processEventsFrom": clock::now() - Archive::AGE * 2,
             "routing": [{"type": "webhook", "url": receiver.url()}],
         });
-        instance.post("/subscriptions", &subscription)?;
+        instance.process.post("/subscriptions", &subscription)?;
     }
     let is_over = AtomicBool::new(false);
     let seconds = thread::scope(|threads| {
@@ -75,7 +75,9 @@ fn catch_up(site: &Site, subscriptions: usize, pages: &mut Vec<f64>) -> Result<f
         let seconds = seconds_of(|| {
             site.catch_up(&instance)?;
             // Retention first waits for matching to reach the last event. This one purges nothing.
-            instance.put("/system/retention", &json!({"eventRetentionDays": 3_650}))
+            instance
+                .process
+                .put("/system/retention", &json!({"eventRetentionDays": 3_650}))
         });
         is_over.store(true, Ordering::Relaxed);
         pages.extend(reader.join().map_err(|_| anyhow!("a reader panicked"))??);
@@ -89,7 +91,7 @@ fn catch_up(site: &Site, subscriptions: usize, pages: &mut Vec<f64>) -> Result<f
 fn read_pages(instance: &Instance, is_over: &AtomicBool) -> Result<Vec<f64>> {
     let mut pages = Vec::new();
     while !is_over.load(Ordering::Relaxed) {
-        pages.push(seconds_of(|| instance.get("/stream/events"))?);
+        pages.push(seconds_of(|| instance.process.get("/stream/events"))?);
         thread::sleep(Duration::from_millis(200));
     }
     Ok(pages)

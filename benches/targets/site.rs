@@ -53,8 +53,10 @@ impl Site {
     /// A new instance that has this site as a source, not yet polled.
     pub fn instance(&self) -> Result<Instance> {
         let instance = Instance::start()?;
-        instance.post("/secrets", &json!({"name": "TOKEN", "value": TOKEN}))?;
-        instance.post("/event-sources", &self.source())?;
+        instance
+            .process
+            .post("/secrets", &json!({"name": "TOKEN", "value": TOKEN}))?;
+        instance.process.post("/event-sources", &self.source())?;
         Ok(instance)
     }
 
@@ -67,7 +69,7 @@ impl Site {
         ensure!(log["message"] == expected, "not {expected}: {log}");
         Ok(Run {
             seconds,
-            peak_bytes: instance.memory("VmHWM")?,
+            peak_bytes: instance.process.memory("VmHWM")?,
             requests: self.requests() - requests_before,
         })
     }

@@ -4,6 +4,8 @@
 //! `cargo run --example soak -- target/release/axiom [MINUTES]`, on Linux.
 
 mod instance;
+#[path = "../../benches/support/process.rs"]
+mod process;
 mod receiver;
 mod services;
 mod usage;
@@ -58,8 +60,8 @@ fn main() -> anyhow::Result<()> {
         }
         if second % SAMPLE_EVERY_SECONDS == 0 {
             samples.push(Usage::of(&instance)?);
-            instance.get("/stream/events")?;
-            instance.get("/event-sources/health")?;
+            instance.process.get("/stream/events")?;
+            instance.process.get("/event-sources/health")?;
         }
     }
 
@@ -85,7 +87,7 @@ fn subscribe(instance: &Instance, receiver: &Receiver) -> anyhow::Result<()> {
     ] {
         let subscription =
             json!({"name": name, "enabled": true, "filterExpression": filter, "routing": routing});
-        instance.send("POST", "/subscriptions", &subscription)?;
+        instance.process.post("/subscriptions", &subscription)?;
     }
     Ok(())
 }
@@ -93,7 +95,7 @@ fn subscribe(instance: &Instance, receiver: &Receiver) -> anyhow::Result<()> {
 /// Saving the retention applies it.
 fn purge(instance: &Instance) -> anyhow::Result<Value> {
     let retention = json!({"eventRetentionDays": 1});
-    instance.send("PUT", "/system/retention", &retention)
+    instance.process.put("/system/retention", &retention)
 }
 
 fn check_events(
@@ -103,7 +105,9 @@ fn check_events(
 ) -> anyhow::Result<Vec<String>> {
     let mut produced = 0;
     for source in SOURCES {
-        let status = instance.get(&format!("/event-sources/{source}/status"))?;
+        let status = instance
+            .process
+            .get(&format!("/event-sources/{source}/status"))?;
         produced += status["totalEventsProduced"].as_u64().unwrap_or(0) as usize;
     }
     wait_for("the last deliveries", || {

@@ -56,7 +56,7 @@ impl Services {
         ];
         for (index, id) in SOURCES.into_iter().enumerate() {
             let secret = json!({"name": id.to_uppercase(), "value": tokens[index]});
-            instance.send("POST", "/secrets", &secret)?;
+            instance.process.post("/secrets", &secret)?;
             let source = json!({
                 "id": id, "name": id, "sourceType": id, "enabled": true,
                 "baseUrl": self.servers()[index].url(),
@@ -64,7 +64,7 @@ impl Services {
                 "pollInterval": POLL_INTERVAL_SECONDS,
                 "configuration": configurations[index],
             });
-            instance.send("POST", "/event-sources", &source)?;
+            instance.process.post("/event-sources", &source)?;
         }
         poll_both(instance)?;
         for (server, seed) in self.servers().into_iter().zip(1..) {
@@ -117,7 +117,9 @@ impl Services {
 
 fn poll_both(instance: &Instance) -> anyhow::Result<()> {
     for source in SOURCES {
-        let log = instance.send("POST", &format!("/event-sources/{source}/poll"), &json!({}))?;
+        let log = instance
+            .process
+            .post(&format!("/event-sources/{source}/poll"), &json!({}))?;
         ensure!(log["status"] == "success", "a poll failed: {log}");
     }
     Ok(())

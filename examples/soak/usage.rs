@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use anyhow::Context;
-
 use crate::instance::Instance;
 
 /// Each measure, and whether it stayed flat from an early quarter to a late one. Threads and files
@@ -31,17 +29,11 @@ pub struct Usage([f64; 4]);
 
 impl Usage {
     pub fn of(instance: &Instance) -> anyhow::Result<Self> {
-        let process = format!("/proc/{}", instance.pid());
-        let status = fs::read_to_string(format!("{process}/status"))?;
-        let number = |name: &str| {
-            let line = status.lines().find_map(|line| line.strip_prefix(name));
-            let number = line.and_then(|it| it.split_whitespace().next()?.parse::<f64>().ok());
-            number.with_context(|| format!("the instance has no {name}, so it has ended"))
-        };
+        let process = &instance.process;
         Ok(Self([
-            number("VmRSS:")? * 1024.0 / 1e6,
-            number("Threads:")?,
-            fs::read_dir(format!("{process}/fd"))?.count() as f64,
+            process.memory("VmRSS")? as f64 / 1e6,
+            process.status("Threads")? as f64,
+            fs::read_dir(format!("/proc/{}/fd", process.child.id()))?.count() as f64,
             instance.scratch("data/axiom.redb").metadata()?.len() as f64 / 1e6,
         ]))
     }
