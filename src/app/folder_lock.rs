@@ -1,6 +1,6 @@
 //! One process at a time works in a data folder. The others ask it, or wait.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -40,7 +40,7 @@ impl Claim {
         let started = Instant::now();
         let mut explained = false;
         loop {
-            if let Some(claim) = Self::attempt(data_dir)? {
+            if let Some(claim) = Self::attempt(data_dir, File::options().create(true))? {
                 return Ok(claim);
             }
             let folder = data_dir.path().display();
@@ -57,15 +57,25 @@ impl Claim {
         }
     }
 
+    /// Whether that process has let go of the folder. It creates no file, since the demo is
+    /// removing its temporary folder at that moment.
+    pub fn is_released_by(data_dir: &DataDir, pid: u32) -> bool {
+        match Self::attempt(data_dir, &mut File::options()) {
+            Ok(None) => false,
+            Ok(Some(Self::Running(instance))) => instance.pid != pid,
+            Ok(Some(Self::Ours(_))) | Err(_) => true,
+        }
+    }
+
     /// `None` if the folder's holder serves no requests.
-    pub fn attempt(data_dir: &DataDir) -> Result<Option<Self>> {
+    fn attempt(data_dir: &DataDir, lock_file: &mut OpenOptions) -> Result<Option<Self>> {
         let unusable = || {
             format!(
                 "cannot use the data folder {}; fix its permissions, or pass another to --data-dir",
                 data_dir.path().display()
             )
         };
-        let file = (File::options().create(true).write(true).truncate(false))
+        let file = (lock_file.write(true).truncate(false))
             .open(data_dir.lock_path())
             .with_context(unusable)?;
         match file.try_lock() {

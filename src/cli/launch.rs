@@ -1,6 +1,6 @@
 //! `axiom` with no command: start the instance, or show the one that is running.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
@@ -8,8 +8,9 @@ use std::thread;
 use anyhow::{Context, Result};
 
 use super::client::Client;
+use super::output;
 use crate::api::LoginLink;
-use crate::app::{Claim, DataDir, FolderLock, desktop, logs, server};
+use crate::app::{Claim, DataDir, FolderLock, InstanceFile, desktop, logs, server};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(id = "launch")]
@@ -26,6 +27,14 @@ pub struct Args {
     /// Started by the login entry, so a failure is shown on the desktop in spite of --no-open
     #[arg(long, hide = true)]
     at_login: bool,
+}
+
+impl Args {
+    fn unmet_by(&self, running: &InstanceFile) -> impl Iterator<Item = &'static str> {
+        let is_elsewhere = |port| port != 0 && !running.url.ends_with(&format!(":{port}"));
+        let port = self.port.is_some_and(is_elsewhere).then_some("--port");
+        port.into_iter().chain(self.demo.then_some("--demo"))
+    }
 }
 
 pub fn run(args: &Args, data_dir: Option<PathBuf>) -> Result<ExitCode> {
@@ -59,8 +68,13 @@ fn launch(args: &Args, data_dir: Option<PathBuf>) -> Result<()> {
         };
         match Client::quick(&instance).post::<LoginLink>("/internal/login-links", &()) {
             Ok(link) => {
-                say(&format!("Axiom is already running at {}", instance.url));
-                say_link(&link.url);
+                announce(&format!("Axiom is already running at {}", instance.url));
+                announce_link(&link.url);
+                for flag in args.unmet_by(&instance) {
+                    desktop::tell(format_args!(
+                        "{flag} has no effect on a running instance; run `axiom stop` first."
+                    ));
+                }
                 if !args.no_open {
                     open(&link.url);
                 }
@@ -85,13 +99,13 @@ fn serve(args: &Args, lock: &FolderLock) -> Result<()> {
         is_demo: args.demo,
     };
     server::run(lock, &options, |instance| {
-        say(&format!("Axiom is running at {}", instance.url));
+        announce(&format!("Axiom is running at {}", instance.url));
         desktop::tell(format_args!(
             "Data folder: {}",
             lock.data_dir().path().display()
         ));
         let link = instance.login_link()?;
-        say_link(&link);
+        announce_link(&link);
         if !args.no_open {
             thread::spawn(move || open(&link));
         }
@@ -101,8 +115,8 @@ fn serve(args: &Args, lock: &FolderLock) -> Result<()> {
 }
 
 /// An opener can claim success and show nothing, so the link is printed in any case.
-fn say_link(link: &str) {
-    say(&format!("Sign in (once, within 5 minutes): {link}"));
+fn announce_link(link: &str) {
+    announce(&format!("Sign in (once, within 5 minutes): {link}"));
 }
 
 fn open(link: &str) {
@@ -112,6 +126,6 @@ fn open(link: &str) {
 }
 
 /// A closed stdout is no reason for an instance to stop.
-fn say(line: &str) {
-    let _ = writeln!(io::stdout(), "{line}");
+fn announce(line: &str) {
+    let _ = output::say(line);
 }

@@ -21,7 +21,7 @@ pub fn run(data_dir: &DataDir) -> Result<ExitCode> {
     };
     Client::quick(&instance).send(Method::POST, "/api/v1/system/shutdown", &[], Vec::new())?;
     let asked = Instant::now();
-    while !has_ended(data_dir, instance.pid) {
+    while !Claim::is_released_by(data_dir, instance.pid) {
         let pid = instance.pid;
         ensure!(
             asked.elapsed() < PATIENCE,
@@ -31,13 +31,4 @@ pub fn run(data_dir: &DataDir) -> Result<ExitCode> {
     }
     say("Axiom has stopped.")?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn has_ended(data_dir: &DataDir, pid: u32) -> bool {
-    match Claim::attempt(data_dir) {
-        Ok(None) => false,
-        Ok(Some(Claim::Running(instance))) => instance.pid != pid,
-        // The demo takes its temporary folder with it.
-        Ok(Some(Claim::Ours(_))) | Err(_) => true,
-    }
 }

@@ -22,6 +22,34 @@ fn a_second_launch_shows_the_first() {
     let second = app.cli(&["--no-open"]);
     assert_says(second.expect(0), &format!("already running at {}", app.url));
     log_in(&app, link_in(&second.stdout).unwrap()).expect(200);
+    assert_eq!(second.stderr, "");
+
+    let third = app.cli(&["--no-open", "--port", "1", "--demo"]);
+    third.expect(0);
+    assert_says(&third.stderr, "--port has no effect");
+    assert_says(&third.stderr, "--demo has no effect");
+}
+
+#[test]
+fn it_listens_on_loopback_port_9191_unless_that_is_taken() {
+    let first_launch = || {
+        let mut app = TestApp::stopped();
+        app.args = vec!["--no-open".to_owned()];
+        app.restart();
+        app
+    };
+    // It fails if the developer's own Axiom has the port.
+    let taken = TcpListener::bind("127.0.0.1:9191");
+    let mut moved = first_launch();
+    let url = moved.url.clone();
+    assert!(url.starts_with("http://127.0.0.1:") && !url.ends_with(":9191"));
+    let was_ours = taken.is_ok();
+    drop(taken);
+    moved.restart();
+    assert_ne!(moved.url, "http://127.0.0.1:9191");
+    if was_ours {
+        assert_eq!(first_launch().url, "http://127.0.0.1:9191");
+    }
 }
 
 #[test]
@@ -98,6 +126,16 @@ fn a_launch_waits_for_a_command_and_says_why() {
     });
     drop(held);
     app.wait_until_listening();
+}
+
+#[test]
+fn waiting_for_an_instance_to_end_leaves_no_file_behind() {
+    let app = TestApp::stopped();
+    assert!(Claim::is_released_by(
+        &DataDir::at(app.data_dir()).unwrap(),
+        1
+    ));
+    assert_eq!(fs::read_dir(app.data_dir()).unwrap().count(), 0);
 }
 
 #[test]
