@@ -7,9 +7,8 @@ use rust_embed::Embed;
 use semver::Version;
 use serde_json::{Map, Value};
 
-use super::fault::parse_json;
 use super::inline::Document;
-use super::{Fault, example};
+use super::{Fault, example, json_file};
 
 const ENVELOPE: &str = "envelope.json";
 const DEFINITIONS: &str = "defs.json";
@@ -42,7 +41,7 @@ impl EventFiles {
             .0
             .get(name)
             .ok_or_else(|| Fault::new(name, "the file is missing"))?;
-        parse_json(name, &String::from_utf8_lossy(bytes))
+        json_file::parse(name, &String::from_utf8_lossy(bytes))
     }
 
     /// The types that have a payload file.

@@ -74,17 +74,6 @@ impl fmt::Display for Place {
     }
 }
 
-/// Parses a file's text; a syntax error names its line.
-pub fn parse_json(file: &str, text: &str) -> Result<Value, Fault> {
-    if text.trim().is_empty() {
-        return Err(Fault::new(
-            file,
-            "the file is empty; write a JSON object in it",
-        ));
-    }
-    serde_json::from_str(text).map_err(|error| Fault::new(file, format!("not valid JSON: {error}")))
-}
-
 /// Writes values as `[open, closed]`.
 pub fn list<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
     let mut text = String::from("[");

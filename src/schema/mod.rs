@@ -8,6 +8,7 @@ mod compatibility;
 mod example;
 mod fault;
 mod inline;
+mod json_file;
 mod keywords;
 mod registry;
 mod repository;

@@ -4,7 +4,7 @@ use semver::Version;
 use serde::Deserialize;
 
 use super::{Lineage, Repository, uri};
-use crate::schema::{Fault, Mode};
+use crate::schema::{Fault, Mode, json_file};
 
 pub const DESCRIPTOR: &str = "descriptor.json";
 
@@ -49,7 +49,7 @@ impl Repository {
             return Ok(None);
         };
         // Syntax first, so that it reads like any other file's.
-        crate::schema::fault::parse_json(&file, &text)?;
+        json_file::parse(&file, &text)?;
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
             .map(Some)
             .map_err(|error| {

@@ -17,9 +17,8 @@ use std::rc::Rc;
 
 use semver::Version;
 
-use super::fault::parse_json;
 use super::inline::{Document, no_other_files};
-use super::{Fault, Standalone};
+use super::{Fault, Standalone, json_file};
 use crate::text_file;
 use files::Files;
 use lineage::CURRENT;
@@ -63,7 +62,7 @@ impl Repository {
     pub fn loose_schema(path: &Path) -> Result<Standalone, Fault> {
         let shown = path.display().to_string();
         let text = text_file::read_to_string(path).map_err(|error| Fault::new(&shown, error))?;
-        let json = parse_json(&shown, &text)?;
+        let json = json_file::parse(&shown, &text)?;
         let absolute = std::path::absolute(path).map_err(|error| Fault::new(&shown, error))?;
         let folder = absolute.parent().unwrap_or(&absolute);
         let title = json["title"]
@@ -145,7 +144,7 @@ impl Repository {
         let parse = |text: String| {
             Ok(Document {
                 name: file.to_owned(),
-                json: parse_json(file, &text)?,
+                json: json_file::parse(file, &text)?,
             })
         };
         self.files.read(file)?.map(parse).transpose()

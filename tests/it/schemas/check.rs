@@ -288,3 +288,30 @@ fn diff_lists_the_changes_and_the_modes_that_they_keep() {
         .run(&format!("diff {FIRST} gone.json"))
         .fails(&["gone.json"]);
 }
+
+#[test]
+fn a_duplicate_key_is_a_fault_in_any_file() {
+    let twice = "{\"allOf\": [{\"maximum\": -1.5,\n\"maxim\\u0075m\": 2}]}";
+    let cause = "duplicate key \"maximum\" at line 2";
+    for file in [CURRENT, FIRST, DESCRIPTOR] {
+        let repository = released();
+        repository.write(file, twice);
+        repository
+            .run("check .")
+            .fails(&[&format!("{file}: error: {cause}")]);
+    }
+
+    let repository = released();
+    repository.write("common/1.0.0.json", twice);
+    repository.edit(CURRENT, |it| it["items"] = json!({"$ref": "/common/1.0.0"}));
+    repository.run("materialize .").fails(&[cause]);
+    repository
+        .run(&format!("diff {FIRST} common/1.0.0.json"))
+        .fails(&[cause]);
+    repository
+        .pipe(
+            br#"{"$schema": "/common/1.0.0"}"#,
+            "validate - --schema-dir .",
+        )
+        .fails(&[cause]);
+}

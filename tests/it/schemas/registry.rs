@@ -154,6 +154,11 @@ fn a_broken_schema_stops_start_up() {
             "{}".to_owned(),
             "needs a property named `type`",
         ),
+        (
+            "defs.json",
+            r#"{"$defs": {}, "$defs": {}}"#.to_owned(),
+            "duplicate key \"$defs\"",
+        ),
         ("defs.json", "[]".to_owned(), "must hold a JSON object"),
     ] {
         let fault = Registry::from_files(EventFiles::embedded().with(file, text))
