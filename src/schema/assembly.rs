@@ -51,7 +51,7 @@ impl EventFiles {
             .filter_map(|name| name.strip_prefix("payloads/")?.strip_suffix(".json"))
     }
 
-    pub fn assembler(&self) -> Result<Assembler<'_>, Fault> {
+    pub(super) fn assembler(&self) -> Result<Assembler<'_>, Fault> {
         let Some(Value::Object(definitions)) = self.object(DEFINITIONS)?.remove("$defs") else {
             return Err(Fault::new(
                 DEFINITIONS,

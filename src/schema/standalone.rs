@@ -9,7 +9,7 @@ use super::{Fault, Place, Problem, Shape, Validator};
 #[derive(Debug)]
 pub struct Standalone {
     /// The file that it came from.
-    pub file: String,
+    pub(super) file: String,
     pub json: Value,
     pub shape: Shape,
 }
@@ -35,12 +35,12 @@ impl Standalone {
     }
 
     /// How each example, at any depth, fails the schema that it stands in.
-    pub fn example_problems(&self) -> Vec<Problem> {
+    pub(super) fn example_faults(&self) -> impl Iterator<Item = Fault> {
         let mut problems = Vec::new();
         let checked = Draft::of(&self.json)
             .and_then(|draft| check_examples(&self.json, draft, &Place::root(), &mut problems));
         problems.extend(checked.err());
-        problems
+        problems.into_iter().map(|it| Fault::new(&self.file, it))
     }
 }
 

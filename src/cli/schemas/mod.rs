@@ -119,8 +119,7 @@ fn diff(old: &Path, new: &Path) -> Result<()> {
     if changes.is_empty() {
         say("No changes.")?;
     }
-    let mut kept = Mode::PROMISES.to_vec();
-    kept.retain(|mode| !changes.iter().any(|change| change.breaks(*mode)));
+    let mut kept = Mode::kept_by(&changes);
     if kept.is_empty() {
         kept.push(Mode::None);
     }

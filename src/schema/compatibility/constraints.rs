@@ -9,7 +9,6 @@ use crate::schema::fault::list;
 use crate::schema::shape::{Clause, Types};
 use crate::schema::{Place, Shape};
 
-const DROP_IT: &str = "drop the constraint";
 const KEEP_IT: &str = "keep the constraint as it was";
 
 impl Changes {
@@ -34,40 +33,29 @@ impl Changes {
     }
 
     pub(super) fn compare_values(&mut self, old: &Shape, new: &Shape, place: &Place) {
-        let (before, after) = match (&old.values, &new.values) {
-            (None, None) => return,
-            (None, Some(after)) => {
-                self.note(
-                    place,
-                    format!("`enum` {} added", list(after)),
-                    Harm::NARROWS,
-                    DROP_IT,
-                );
-                return;
-            }
-            (Some(before), None) => {
-                self.note(
-                    place,
-                    format!("`enum` {} removed", list(before)),
-                    Harm::WIDENS,
-                    KEEP_IT,
-                );
-                return;
-            }
-            (Some(before), Some(after)) => (before, after),
-        };
-        let lost: Vec<&Value> = only_in(before, after);
-        let gained = only_in(after, before);
-        if !lost.is_empty() {
-            let description = format!("`enum` lost {}", list(lost.iter().copied()));
-            self.note(place, description, Harm::NARROWS, "keep the old values");
+        match (&old.values, &new.values) {
+            (None, None) => {}
+            (None, Some(after)) => self.added(place, &format!("`enum` {}", list(after))),
+            (Some(before), None) => self.removed(place, &format!("`enum` {}", list(before))),
+            (Some(before), Some(after)) => self.compare_lists(before, after, place),
+        }
+    }
+
+    fn compare_lists(&mut self, before: &[Value], after: &[Value], place: &Place) {
+        const KEEP_THEM: &str = "keep the old values";
+        let (lost, gained) = (only_in(before, after), only_in(after, before));
+        let keeps_every_value = lost.is_empty();
+        if !keeps_every_value {
+            let description = format!("`enum` lost {}", list(lost));
+            self.note(place, description, Harm::NARROWS, KEEP_THEM);
         }
         if !gained.is_empty() {
-            let is_longer = lost.is_empty();
             let description = format!("`enum` gained {}", list(gained));
-            let harm = Harm::directions(false, !is_longer);
-            self.note(place, description, harm, "keep the old values")
-                .is_warning = is_longer;
+            if keeps_every_value {
+                self.warn(place, description);
+            } else {
+                self.note(place, description, Harm::WIDENS, KEEP_THEM);
+            }
         }
     }
 
@@ -84,32 +72,18 @@ impl Changes {
             .filter(|bound| bound.subject().overlaps(shared))
         {
             match (old.bounds.get(bound), new.bounds.get(bound)) {
-                (None, Some(after)) => self.note(
-                    place,
-                    format!("`{bound}` {after} added"),
-                    Harm::NARROWS,
-                    DROP_IT,
-                ),
-                (Some(before), None) => self.note(
-                    place,
-                    format!("`{bound}` {before} removed"),
-                    Harm::WIDENS,
-                    KEEP_IT,
-                ),
+                (None, Some(after)) => self.added(place, &format!("`{bound}` {after}")),
+                (Some(before), None) => self.removed(place, &format!("`{bound}` {before}")),
                 (Some(before), Some(after)) if before != after => {
                     let harm = Harm::directions(
                         !bound.is_tighter(before, after),
                         !bound.is_tighter(after, before),
                     );
-                    self.note(
-                        place,
-                        format!("`{bound}` changed from {before} to {after}"),
-                        harm,
-                        KEEP_IT,
-                    )
+                    let description = format!("`{bound}` changed from {before} to {after}");
+                    self.note(place, description, harm, KEEP_IT);
                 }
-                _ => continue,
-            };
+                _ => {}
+            }
         }
     }
 
@@ -130,23 +104,28 @@ impl Changes {
                 .iter()
                 .position(|before| self::keyword(before) == keyword)
             else {
-                self.note(place, format!("`{keyword}` added"), Harm::NARROWS, DROP_IT);
+                self.added(place, &format!("`{keyword}`"));
                 continue;
             };
             let before = removed.remove(index);
             let harm = Harm::directions(!implies(before, after), !implies(after, before));
-            if harm.backward || harm.forward {
+            if harm.breaks_a_direction() {
                 self.cannot_tell(place, &format!("`{keyword}` changed"), harm);
             }
         }
         for before in removed {
-            self.note(
-                place,
-                format!("`{}` removed", keyword(before)),
-                Harm::WIDENS,
-                KEEP_IT,
-            );
+            self.removed(place, &format!("`{}`", keyword(before)));
         }
+    }
+
+    fn added(&mut self, place: &Place, constraint: &str) {
+        let description = format!("{constraint} added");
+        self.note(place, description, Harm::NARROWS, "drop the constraint");
+    }
+
+    fn removed(&mut self, place: &Place, constraint: &str) {
+        let description = format!("{constraint} removed");
+        self.note(place, description, Harm::WIDENS, KEEP_IT);
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Changes, Harm, Surroundings};
+use super::mentions::{Mentions, Surroundings};
+use super::{Changes, Harm};
 use crate::schema::shape::{Bound, Clause};
 use crate::schema::{Place, Shape, Validator};
 
@@ -62,39 +63,48 @@ impl Changes {
                     Harm::BOTH,
                 );
             }
-            (None, Some(after)) => {
-                let exact = Self::harm_between(old.others(), after, around);
-                let was_unused = old.others.is_none()
-                    && !old.required.contains(name)
-                    && !around.old.covers(name);
-                let harm = Harm::directions(
-                    exact.backward && !was_unused,
-                    exact.forward && !objects.may_set_aside(Some(name)),
-                );
-                if harm.backward || harm.forward {
-                    self.cannot_tell(
-                        place,
-                        "property added where other keywords already speak of that name",
-                        harm,
-                    );
-                } else {
-                    self.note(place, "property added", harm, "");
-                }
-            }
-            (Some(before), None) => {
-                let exact = Self::harm_between(before, new.others(), around);
-                let is_unused = new.others.is_none()
-                    && !new.required.contains(name)
-                    && !around.new.covers(name);
-                let harm = Harm {
-                    backward: exact.backward,
-                    forward: exact.forward && !is_unused,
-                    full: true,
-                };
-                self.note(place, "property removed or renamed", harm, "keep it");
-            }
+            (None, Some(after)) => self.property_added(objects, name, after, place),
+            (Some(before), None) => self.property_removed(objects, name, before, place),
             (None, None) => {}
         }
+    }
+
+    fn property_added(
+        &mut self,
+        objects: &Objects<'_, '_>,
+        name: &str,
+        added: &Shape,
+        place: &Place,
+    ) {
+        let &Objects { old, around, .. } = objects;
+        let exact = Self::harm_between(old.others(), added, around);
+        let harm = Harm::directions(
+            exact.backward && speaks_of(old, &around.old, name),
+            exact.forward && !objects.may_set_aside(Some(name)),
+        );
+        if harm.breaks_a_direction() {
+            let what = "property added where other keywords already speak of that name";
+            self.cannot_tell(place, what, harm);
+        } else {
+            self.note(place, "property added", harm, "");
+        }
+    }
+
+    fn property_removed(
+        &mut self,
+        objects: &Objects<'_, '_>,
+        name: &str,
+        removed: &Shape,
+        place: &Place,
+    ) {
+        let &Objects { new, around, .. } = objects;
+        let exact = Self::harm_between(removed, new.others(), around);
+        let harm = Harm {
+            backward: exact.backward,
+            forward: exact.forward && speaks_of(new, &around.new, name),
+            full: true,
+        };
+        self.note(place, "property removed or renamed", harm, "keep it");
     }
 
     fn compare_patterns(&mut self, objects: &Objects<'_, '_>, place: &Place) {
@@ -170,6 +180,12 @@ impl Objects<'_, '_> {
             && !around.old_items_are_unique
             && name.map_or(around.old.is_empty(), |name| !around.old.covers(name))
     }
+}
+
+/// Whether anything is said of a name that is not among the object's properties. If nothing is,
+/// the promises assume that events do not use it.
+fn speaks_of(object: &Shape, around: &Mentions<'_>, name: &str) -> bool {
+    object.others.is_some() || object.required.contains(name) || around.covers(name)
 }
 
 fn falls_under_a_pattern(object: &Shape, name: &str) -> bool {

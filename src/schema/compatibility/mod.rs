@@ -3,49 +3,17 @@
 //! The checker is sound, not complete: what it cannot prove harmless counts as breaking.
 //! `docs/schemas.md` says what the promises assume about members that a schema does not name.
 
+mod change;
 mod constraints;
 mod members;
 mod mentions;
 mod wording;
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
 use super::shape::Types;
 use super::{Place, Shape, Standalone};
+use change::Harm;
+pub use change::{Change, Mode};
 use mentions::Surroundings;
-
-/// What a version promises about an earlier one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
-#[serde(rename_all = "UPPERCASE")]
-#[strum(serialize_all = "UPPERCASE")]
-#[schema(as = CompatibilityMode)]
-pub enum Mode {
-    /// The new schema accepts every old event.
-    Backward,
-    /// The old schema accepts every new event, members that it does not know aside.
-    Forward,
-    /// Both, and no property is removed, renamed or retyped.
-    Full,
-    None,
-}
-
-impl Mode {
-    pub const PROMISES: [Self; 3] = [Self::Backward, Self::Forward, Self::Full];
-}
-
-#[derive(Debug, Clone)]
-pub struct Change {
-    pub place: Place,
-    pub description: String,
-    /// What to do instead, such as "make it optional".
-    pub remedy: &'static str,
-    /// It keeps every mode, but a reader of the old version may still be surprised.
-    pub is_warning: bool,
-    harm: Harm,
-}
 
 pub fn changes(old: &Standalone, new: &Standalone) -> Vec<Change> {
     let mut found = Changes::default();
@@ -57,53 +25,6 @@ pub fn changes(old: &Standalone, new: &Standalone) -> Vec<Change> {
     );
     found.compare_wording(&old.json, &new.json, &Place::root());
     found.0
-}
-
-impl Change {
-    pub fn breaks(&self, mode: Mode) -> bool {
-        match mode {
-            Mode::Backward => self.harm.backward,
-            Mode::Forward => self.harm.forward,
-            Mode::Full => self.harm.backward || self.harm.forward || self.harm.full,
-            Mode::None => false,
-        }
-    }
-
-    pub fn broken_modes(&self) -> Vec<Mode> {
-        Mode::PROMISES
-            .into_iter()
-            .filter(|mode| self.breaks(*mode))
-            .collect()
-    }
-}
-
-impl fmt::Display for Change {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}", self.place, self.description)
-    }
-}
-
-/// The promises that a change breaks. Either direction also breaks `FULL`.
-#[derive(Debug, Clone, Copy)]
-struct Harm {
-    backward: bool,
-    forward: bool,
-    full: bool,
-}
-
-impl Harm {
-    const NONE: Self = Self::directions(false, false);
-    const NARROWS: Self = Self::directions(true, false);
-    const WIDENS: Self = Self::directions(false, true);
-    const BOTH: Self = Self::directions(true, true);
-
-    const fn directions(backward: bool, forward: bool) -> Self {
-        Self {
-            backward,
-            forward,
-            full: false,
-        }
-    }
 }
 
 #[derive(Default)]
@@ -159,14 +80,24 @@ impl Changes {
         description: impl Into<String>,
         harm: Harm,
         remedy: &'static str,
-    ) -> &mut Change {
-        self.0.push_mut(Change {
+    ) {
+        self.0.push(Change {
             place: place.clone(),
             description: description.into(),
             remedy,
             is_warning: false,
             harm,
-        })
+        });
+    }
+
+    fn warn(&mut self, place: &Place, description: String) {
+        self.0.push(Change {
+            place: place.clone(),
+            description,
+            remedy: "",
+            is_warning: true,
+            harm: Harm::NONE,
+        });
     }
 
     fn cannot_tell(&mut self, place: &Place, what: &str, harm: Harm) {

@@ -45,15 +45,6 @@ impl Report {
         result.map_err(|fault| self.errors.push(fault)).ok()
     }
 
-    fn check_examples(&mut self, schema: &Standalone) {
-        let problems = schema.example_problems();
-        self.errors.extend(
-            problems
-                .iter()
-                .map(|problem| Fault::new(&schema.file, problem)),
-        );
-    }
-
     fn check_promise(
         &mut self,
         old: &Standalone,
@@ -137,7 +128,7 @@ impl LineageCheck<'_> {
             {
                 self.report
                     .take(self.lineage.check_identity(&schema, version));
-                self.report.check_examples(&schema);
+                self.report.errors.extend(schema.example_faults());
                 self.released.insert(version, schema);
             }
         }
@@ -201,7 +192,7 @@ impl LineageCheck<'_> {
             self.report.errors.push(Fault::new(&schema.file, message));
             promise
         };
-        self.report.check_examples(schema);
+        self.report.errors.extend(schema.example_faults());
         if let Some(promise) = promise
             && let Some(old) = self.released.get(&promise.to)
         {

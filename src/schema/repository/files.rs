@@ -1,7 +1,7 @@
 //! Where a repository's files are.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use rust_embed::Embed;
@@ -59,7 +59,7 @@ impl Files {
     pub fn read(&self, name: &str) -> Result<Option<String>, Fault> {
         let text = match self {
             Self::Embedded => Released::get(name).map(|file| text_file::decode(&file.data)),
-            Self::Folder(root) => locate(root, name)?.map(text_file::read_to_string),
+            Self::Folder(root) => locate(root, name)?.map(|path| read_text(&path)),
         };
         text.transpose().map_err(|error| Fault::new(name, error))
     }
@@ -79,14 +79,16 @@ fn locate(root: &Path, name: &str) -> Result<Option<PathBuf>, Fault> {
             "is a link that leaves the repository; put the file itself there",
         ));
     }
-    let metadata = fs::metadata(&path).map_err(|error| Fault::new(name, error))?;
-    if metadata.len() > MAX_FILE_MEGABYTES << 20 {
-        return Err(Fault::new(
-            name,
-            format!("is over the limit of {MAX_FILE_MEGABYTES} MB; split the schema"),
-        ));
+    Ok(path.is_file().then_some(path))
+}
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    if fs::metadata(path)?.len() > MAX_FILE_MEGABYTES << 20 {
+        return Err(io::Error::other(format!(
+            "is over the limit of {MAX_FILE_MEGABYTES} MB; split the schema"
+        )));
     }
-    Ok(metadata.is_file().then_some(path))
+    text_file::read_to_string(path)
 }
 
 fn walk(root: &Path) -> Result<Vec<String>, Fault> {

@@ -17,7 +17,7 @@ pub const CURRENT: &str = "current.json";
 #[derive(Debug, Default)]
 pub struct Lineage {
     /// The folder's path within the repository.
-    pub title: String,
+    pub(super) title: String,
     /// The released versions, oldest first.
     pub versions: Vec<Version>,
     has_descriptor: bool,
@@ -41,10 +41,7 @@ impl Repository {
     pub(super) fn lineages(&self) -> Result<Vec<Lineage>, Fault> {
         let mut folders = self.folders(true)?;
         for (title, document) in own::currents(self.files.root()?)? {
-            let lineage = folders.entry(title.clone()).or_insert(Lineage {
-                title,
-                ..Lineage::default()
-            });
+            let lineage = lineage_at(&mut folders, &title);
             lineage.current = Some(document.map(Rc::new));
         }
         let lineages: Vec<_> = folders.into_values().filter(Lineage::exists).collect();
@@ -61,10 +58,7 @@ impl Repository {
         let mut folders = BTreeMap::new();
         for file in self.files.list()? {
             let (title, name) = file.rsplit_once('/').unwrap_or(("", &file));
-            let lineage = folders.entry(title.to_owned()).or_insert_with(|| Lineage {
-                title: title.to_owned(),
-                ..Lineage::default()
-            });
+            let lineage = lineage_at(&mut folders, title);
             match (name, released_version(name)) {
                 (_, Some(version)) => lineage.versions.push(version),
                 (CURRENT, _) if read_current => lineage.current = self.document(&file).transpose(),
@@ -97,7 +91,7 @@ impl Repository {
 }
 
 impl Lineage {
-    pub fn file_of(&self, version: &Version) -> String {
+    pub(super) fn file_of(&self, version: &Version) -> String {
         uri::join(&self.title, &format!("{version}.json"))
     }
 
@@ -140,6 +134,13 @@ impl Lineage {
         };
         Err(Fault::new(&schema.file, message))
     }
+}
+
+fn lineage_at<'a>(folders: &'a mut BTreeMap<String, Lineage>, title: &str) -> &'a mut Lineage {
+    folders.entry(title.to_owned()).or_insert_with(|| Lineage {
+        title: title.to_owned(),
+        ..Lineage::default()
+    })
 }
 
 /// The version at the end of a schema's `$id`.

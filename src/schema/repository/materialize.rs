@@ -24,14 +24,7 @@ impl Repository {
             }
         }
         // A released example could never be corrected.
-        for (_, schema) in &unreleased {
-            faults.extend(
-                schema
-                    .example_problems()
-                    .iter()
-                    .map(|problem| Fault::new(&schema.file, problem)),
-            );
-        }
+        faults.extend(unreleased.iter().flat_map(|(_, it)| it.example_faults()));
         if !faults.is_empty() {
             return Err(faults);
         }

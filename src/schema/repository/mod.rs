@@ -5,6 +5,7 @@ mod descriptor;
 mod files;
 mod history;
 mod lineage;
+mod loose;
 mod materialize;
 mod own;
 mod releases;
@@ -19,7 +20,6 @@ use semver::Version;
 
 use super::inline::{Document, no_other_files};
 use super::{Fault, Standalone, json_file};
-use crate::text_file;
 use files::Files;
 use lineage::CURRENT;
 pub use lineage::Lineage;
@@ -55,32 +55,6 @@ impl Repository {
             .map(|it| self.standalone(&it))
             .transpose()
             .map_err(unreadable)
-    }
-
-    /// Reads a file from anywhere. Its `$ref`s resolve in the repository that its `title` implies,
-    /// or else in its own folder.
-    pub fn loose_schema(path: &Path) -> Result<Standalone, Fault> {
-        let shown = path.display().to_string();
-        let text = text_file::read_to_string(path).map_err(|error| Fault::new(&shown, error))?;
-        let json = json_file::parse(&shown, &text)?;
-        let absolute = std::path::absolute(path).map_err(|error| Fault::new(&shown, error))?;
-        let folder = absolute.parent().unwrap_or(&absolute);
-        let title = json["title"]
-            .as_str()
-            .filter(|title| !title.starts_with('/') && folder.ends_with(title));
-        let title = Path::new(title.unwrap_or_default());
-        let root = folder
-            .ancestors()
-            .nth(title.components().count())
-            .unwrap_or(folder);
-        let name = title.join(path.file_name().unwrap_or_default());
-        let document = Document {
-            name: files::slashed(&name),
-            json,
-        };
-        Self::open(root)?
-            .standalone(&document)
-            .map_err(|fault| Fault::new(shown, fault.message))
     }
 
     /// A released version, which may refer to no other file.

@@ -76,7 +76,7 @@ pub enum Bound {
 
 impl Shape {
     /// Reads a schema whose `$ref`s are inlined, refusing any keyword that valico would get wrong.
-    pub fn read(schema: &Value) -> Result<Self, Problem> {
+    pub(super) fn read(schema: &Value) -> Result<Self, Problem> {
         Self::read_part(schema, Draft::of(schema)?, &Place::root())
     }
 
@@ -88,12 +88,12 @@ impl Shape {
         .shape(schema, place)
     }
 
-    pub fn anything() -> &'static Self {
+    fn anything() -> &'static Self {
         static ANYTHING: LazyLock<Shape> = LazyLock::new(Shape::default);
         &ANYTHING
     }
 
-    pub fn is_anything(&self) -> bool {
+    fn is_anything(&self) -> bool {
         self == Self::anything()
     }
 

@@ -12,7 +12,7 @@ pub struct Types(u8);
 impl Types {
     pub const NONE: Self = Self(0);
     pub const STRING: Self = Self(1);
-    pub const INTEGER: Self = Self(2);
+    const INTEGER: Self = Self(2);
     /// The integers, and the numbers with a fraction.
     pub const NUMBER: Self = Self(2 | 4);
     pub const BOOLEAN: Self = Self(8);
@@ -32,12 +32,12 @@ impl Types {
         ("null", Self::NULL),
     ];
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         Self::NAMED.iter().find(|it| it.0 == name).map(|it| it.1)
     }
 
     /// The narrowest named type of a value in its canonical form.
-    pub fn of(value: &Value) -> Self {
+    pub(super) fn of(value: &Value) -> Self {
         match value {
             Value::Null => Self::NULL,
             Value::Bool(_) => Self::BOOLEAN,

@@ -45,7 +45,7 @@ impl Validator {
     }
 
     /// Proves that all the shapes compile, each shared part once, or says which does not.
-    pub fn prove<'a, Name>(
+    pub(super) fn prove<'a, Name>(
         shapes: impl IntoIterator<Item = (Name, &'a Shape)>,
     ) -> Result<(), (Name, Problem)> {
         let mut compiler = Compiler::new();

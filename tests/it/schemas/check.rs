@@ -315,3 +315,13 @@ fn a_duplicate_key_is_a_fault_in_any_file() {
         )
         .fails(&[cause]);
 }
+
+#[test]
+fn a_file_over_the_limit_is_refused() {
+    let repository = released();
+    let file = fs::File::create(repository.path(CURRENT)).unwrap();
+    file.set_len((32 << 20) + 1).unwrap();
+    for command in ["check .", &format!("diff {FIRST} {CURRENT}")] {
+        repository.run(command).fails(&["over the limit of 32 MB"]);
+    }
+}

@@ -46,10 +46,9 @@ fn between(old: Value, new: Value) -> Vec<Change> {
 }
 
 fn kept(changes: &[Change]) -> String {
-    let kept = Mode::PROMISES
-        .into_iter()
-        .filter(|mode| !changes.iter().any(|it| it.breaks(*mode)));
-    kept.map(|mode| mode.to_string())
+    Mode::kept_by(changes)
+        .iter()
+        .map(Mode::to_string)
         .collect::<Vec<_>>()
         .join(" ")
 }

@@ -1,0 +1,35 @@
+//! A schema file that is named by its path, and need not be in any repository.
+
+use std::path::Path;
+
+use super::{Repository, files};
+use crate::schema::inline::Document;
+use crate::schema::{Fault, Standalone, json_file};
+
+impl Repository {
+    /// Reads a file from anywhere. Its `$ref`s resolve in the repository that its `title` implies,
+    /// or else in its own folder.
+    pub fn loose_schema(path: &Path) -> Result<Standalone, Fault> {
+        let shown = path.display().to_string();
+        let text = files::read_text(path).map_err(|error| Fault::new(&shown, error))?;
+        let json = json_file::parse(&shown, &text)?;
+        let absolute = std::path::absolute(path).map_err(|error| Fault::new(&shown, error))?;
+        let folder = absolute.parent().unwrap_or(&absolute);
+        let title = json["title"]
+            .as_str()
+            .filter(|title| !title.starts_with('/') && folder.ends_with(title));
+        let title = Path::new(title.unwrap_or_default());
+        let root = folder
+            .ancestors()
+            .nth(title.components().count())
+            .unwrap_or(folder);
+        let name = title.join(path.file_name().unwrap_or_default());
+        let document = Document {
+            name: files::slashed(&name),
+            json,
+        };
+        Self::open(root)?
+            .standalone(&document)
+            .map_err(|fault| Fault::new(shown, fault.message))
+    }
+}
