@@ -7,8 +7,11 @@
 //!   few bytes. That also compiles each pattern once.
 //! - It builds the path of every value, and rehashes them all at every level on the way up, for
 //!   `unevaluated*`, which we refuse. So a [`Node`] starts from an empty path and drops that set.
+//! - Its `Properties` spends more on reaching a member than the member's validators do on judging
+//!   it. So [`members`] calls them directly where `Properties` has no verdict of its own to give.
 //! - Annotations, and keywords that cannot reject anything, never reach it.
 
+mod members;
 mod node;
 mod pattern;
 mod rules;
@@ -81,7 +84,7 @@ impl Validator {
 
 struct Compiler<'a> {
     scope: Scope,
-    compiled: HashMap<&'a Shape, Url>,
+    compiled: HashMap<&'a Shape, (Url, Node)>,
 }
 
 impl<'a> Compiler<'a> {
@@ -93,9 +96,14 @@ impl<'a> Compiler<'a> {
     }
 
     fn compile(&mut self, shape: &'a Shape, place: &Place) -> Result<Url, Problem> {
+        Ok(self.register(shape, place)?.0)
+    }
+
+    /// The shape's node, and the URL under which valico's scope has it.
+    fn register(&mut self, shape: &'a Shape, place: &Place) -> Result<(Url, Node), Problem> {
         const KEYWORD: &str = "node";
-        if let Some(url) = self.compiled.get(shape) {
-            return Ok(url.clone());
+        if let Some(known) = self.compiled.get(shape) {
+            return Ok(known.clone());
         }
         let node = Node(Arc::from(self.rules(shape, place)?));
         let refused = |error: &dyn std::error::Error| {
@@ -103,6 +111,7 @@ impl<'a> Compiler<'a> {
         };
         let url =
             Url::parse(&format!("s:{}", self.compiled.len())).map_err(|error| refused(&error))?;
+        let registered = (url.clone(), node.clone());
 
         // A keyword is valico's only door for validators that are already built.
         self.scope.add_keyword(
@@ -115,7 +124,7 @@ impl<'a> Compiler<'a> {
         self.scope
             .compile_with_id(&url, schema, true)
             .map_err(|error| refused(&error))?;
-        self.compiled.insert(shape, url.clone());
-        Ok(url)
+        self.compiled.insert(shape, registered.clone());
+        Ok(registered)
     }
 }

@@ -19,27 +19,42 @@ pub struct Rule {
     pub message: String,
 }
 
-impl validators::Validator for Node {
-    /// `step` is `/name` or `/index` within the parent, or empty for the parent's own value.
-    fn validate(
+impl Node {
+    /// Adds what is wrong with `value` to `state`. `step` is its name or index within its parent.
+    pub fn run(
         &self,
         value: &Value,
-        step: &str,
+        step: Option<&str>,
         scope: &Scope,
-        previous: &ValidationState,
-    ) -> ValidationState {
-        let mut state = ValidationState::new();
+        state: &mut ValidationState,
+    ) {
         for rule in self.0.iter() {
-            let result = rule.validator.validate(value, "", scope, previous);
+            // Only `unevaluated*` reads the state so far.
+            let result = rule.validator.validate(value, "", scope, state);
+            if result.is_strictly_valid() {
+                continue;
+            }
             state.missing.extend(result.missing);
             for error in result.errors {
                 let mut violation = Violation::of(error, Some(&rule.message));
-                violation
-                    .steps
-                    .extend(step.strip_prefix('/').map(str::to_owned));
+                violation.steps.extend(step.map(str::to_owned));
                 state.errors.push(Box::new(violation));
             }
         }
+    }
+}
+
+impl validators::Validator for Node {
+    /// `path` is `/name` or `/index` within the parent, or empty for the parent's own value.
+    fn validate(
+        &self,
+        value: &Value,
+        path: &str,
+        scope: &Scope,
+        _: &ValidationState,
+    ) -> ValidationState {
+        let mut state = ValidationState::new();
+        self.run(value, path.strip_prefix('/'), scope, &mut state);
         state
     }
 }

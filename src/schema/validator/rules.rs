@@ -9,6 +9,7 @@ use valico::json_schema::validators::type_::TypeKind;
 use valico::json_schema::validators::{self as valico_rule, items, properties};
 use valico::json_schema::{Scope, ValidationState};
 
+use super::members::Members;
 use super::node::Rule;
 use super::{Compiler, pattern};
 use crate::schema::fault::list;
@@ -51,9 +52,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn members_rule(&mut self, shape: &'a Shape, place: &Place) -> Result<Rule, Problem> {
-        let mut named = HashMap::with_capacity(shape.properties.len());
+        let (mut urls, mut named) = (HashMap::new(), HashMap::new());
         for (name, member) in &shape.properties {
-            named.insert(name.clone(), self.compile(member, &place.member(name))?);
+            let (url, node) = self.register(member, &place.member(name))?;
+            urls.insert(name.clone(), url);
+            named.insert(name.clone(), node);
         }
         let mut patterns = Vec::new();
         for (source, member) in &shape.pattern_properties {
@@ -69,12 +72,12 @@ impl<'a> Compiler<'a> {
                 properties::AdditionalKind::Schema(self.compile(others, &place.other_members())?)
             }
         };
-        let validator = valico_rule::Properties {
-            properties: named,
+        let properties = valico_rule::Properties {
+            properties: urls,
             additional,
             patterns,
         };
-        Ok(rule(validator, "is not allowed"))
+        Ok(rule(Members { properties, named }, "is not allowed"))
     }
 
     fn items_rule(&mut self, shape: &'a Shape, place: &Place) -> Result<Rule, Problem> {

@@ -201,3 +201,20 @@ fn validators_are_compiled_on_demand_reused_and_released() {
     });
     assert!((1..=4).contains(&registry.pooled_validators()));
 }
+
+/// An object with an unnamed member takes another road through the validator.
+#[test]
+fn an_unnamed_member_changes_no_other_error() {
+    let mut event = example("issue.closed");
+    event["payload"]["issue"]["title"] = json!(7);
+    event["payload"]["issue"]["author"]["url"] = json!(7);
+    let mut expected = vec![
+        "$.payload.issue.title: must be of type string",
+        "$.payload.issue.author.url: must be of type string or null",
+    ];
+    assert_eq!(registry().validate(&event), expected);
+
+    event["payload"]["issue"]["size"] = json!(7);
+    expected.push("$.payload.issue.size: is not allowed");
+    assert_eq!(registry().validate(&event), expected);
+}
