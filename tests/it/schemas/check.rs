@@ -111,6 +111,63 @@ fn a_descriptor_sets_the_mode_and_the_version_to_keep() {
 }
 
 #[test]
+fn a_descriptor_says_whose_the_schema_is() {
+    let repository = released();
+    let check = |member: &str, value: &str| {
+        let mut descriptor = descriptor(json!([{"version": "1.0.0"}]));
+        descriptor[member] = json!(value);
+        repository.write_json(DESCRIPTOR, &descriptor);
+        repository.run("check .")
+    };
+    check("scope", "internal").passes(&["all in order"]);
+    check("scope", "secret").fails(&["scope: unknown variant `secret`"]);
+    check("documentationUrl", "https://example.com/docs").passes(&["all in order"]);
+    check("documentationUrl", "docs").fails(&["documentationUrl: relative URL"]);
+    check("owner", "ci").fails(&["unknown field `owner`"]);
+    for member in ["name", "definingSystem", "description"] {
+        check(member, " ").fails(&[&format!("{member}: is blank")]);
+    }
+}
+
+#[test]
+fn a_draft_7_repository_is_released_checked_and_validated_against() {
+    let draft_7 = |version| {
+        let mut schema = build_finished(version);
+        schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+        schema["definitions"] = json!({"pair": {"items": [{"type": "string"}]}});
+        schema["properties"]["step"] = json!({"$ref": "#/definitions/pair"});
+        schema
+    };
+    let repository = Scratch::new();
+    repository.release(&draft_7("1.0.0"));
+    repository.run("check .").passes(&["all in order"]);
+    let event = json!({"$schema": "/ci/build/finished/1.0.0", "status": "passed", "step": [1, 2]});
+    repository
+        .pipe(event.to_string().as_bytes(), "validate - --schema-dir .")
+        .fails(&["$.step[0]: must be of type string"]);
+
+    let mut next = draft_7("1.1.0");
+    next["definitions"]["pair"]["items"][0]["type"] = json!("integer");
+    repository.release(&next);
+    repository.run("check .").fails(&["$.step[0]: retyped"]);
+}
+
+#[test]
+fn hidden_files_and_node_modules_are_skipped() {
+    let repository = released();
+    for file in [
+        ".cache/1.0.0.json",
+        "ci/node_modules/1.0.0.json",
+        "ci/build/finished/.draft.json",
+    ] {
+        repository.write(file, "not JSON");
+    }
+    repository
+        .run("check .")
+        .passes(&["1 version of 1 schema: all in order"]);
+}
+
+#[test]
 fn each_fault_names_its_file_and_its_cause() {
     let with = |keyword: &str, value| {
         let mut schema = build_finished("1.0.0");

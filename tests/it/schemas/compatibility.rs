@@ -242,6 +242,29 @@ fn a_dropped_constraint_breaks_forward() {
 }
 
 #[test]
+fn opening_a_closed_object_breaks_only_full() {
+    check(
+        "/$defs/person/additionalProperties",
+        json!(null),
+        "BACKWARD FORWARD",
+        "$.owner: `additionalProperties: false` removed",
+    );
+}
+
+#[test]
+fn a_changed_clause_keeps_only_the_direction_that_can_be_proved() {
+    for (keyword, old, new, modes) in [
+        ("multipleOf", json!(2), json!(4), "FORWARD"),
+        ("multipleOf", json!(4), json!(2), "BACKWARD"),
+        ("pattern", json!("^a"), json!("^b"), ""),
+        ("format", json!("uri"), json!("email"), ""),
+    ] {
+        let changes = between(json!({keyword: old}), json!({keyword: new}));
+        assert_eq!(kept(&changes), modes, "{changes:?}");
+    }
+}
+
+#[test]
 fn a_longer_enum_passes_with_a_warning() {
     let changes = edit(
         "/properties/status/enum",

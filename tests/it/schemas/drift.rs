@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 use super::judge::{assembled, assert_valid_event, example, registry};
 
+const MANUAL: &str = include_str!("../../../docs/events.md");
+
 fn inlined(event_type: EventType) -> Standalone {
     Standalone::from_json(assembled(event_type.name()).clone()).unwrap()
 }
@@ -191,9 +193,8 @@ fn every_schema_uri_resolves_to_the_same_schema_released() {
 
 #[test]
 fn the_manual_names_every_type_and_member() {
-    let manual = include_str!("../../../docs/events.md");
     for event_type in EventType::ALL {
-        let check = |name: &str| assert!(manual.contains(&format!("`{name}`")), "{name}");
+        let check = |name: &str| assert!(MANUAL.contains(&format!("`{name}`")), "{name}");
         check(event_type.name());
         walk(&inlined(*event_type).json, "", &mut |pointer, _| {
             if !pointer.ends_with("/0") {
@@ -201,4 +202,11 @@ fn the_manual_names_every_type_and_member() {
             }
         });
     }
+}
+
+#[test]
+fn the_manuals_event_is_valid() {
+    let (_, rest) = MANUAL.split_once("```json").unwrap();
+    let (event, _) = rest.split_once("```").unwrap();
+    assert_valid_event(&serde_json::from_str::<Value>(event).unwrap());
 }

@@ -1,8 +1,10 @@
 //! The registry, its drift guards, and the tools for versioned schemas.
 
+mod arrival;
 mod check;
 mod compatibility;
 mod drift;
+mod first_release;
 mod generate;
 mod judge;
 mod keywords;

@@ -87,6 +87,17 @@ fn an_event_is_held_to_its_own_schema_version() {
 }
 
 #[test]
+fn a_folder_cannot_replace_axioms_own_schemas() {
+    let folder = Scratch::new();
+    let event = example("push");
+    let uri = event["$schema"].as_str().unwrap();
+    folder.write(&format!(".{uri}.json"), r#"{"required": ["other"]}"#);
+    folder
+        .pipe(event.to_string().as_bytes(), "validate - --schema-dir .")
+        .passes(&["1 event valid."]);
+}
+
+#[test]
 fn what_is_no_event_is_refused() {
     validate("{}\n7\n").fails(&[
         "line 1: $.$schema: must name the event's schema",
