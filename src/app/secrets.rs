@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{DataDir, private_file};
-use crate::clock;
 use crate::event::Timestamp;
+use crate::{clock, text_file};
 
 const MAX_NAME_CHARS: usize = 128;
 const MAX_VALUE_BYTES: usize = 64 * 1024;
@@ -77,10 +77,8 @@ impl Secrets {
             path: path.clone(),
             cause,
         };
-        let file = match std::fs::read_to_string(&path) {
-            // serde's own message may quote a value.
-            Ok(text) => serde_json::from_str(&text)
-                .map_err(|error| unreadable(format!("line {} is not valid", error.line())))?,
+        let file = match std::fs::read(&path) {
+            Ok(bytes) => SecretsFile::parse(&bytes).map_err(unreadable)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => SecretsFile::default(),
             Err(error) => return Err(unreadable(error.to_string())),
         };
@@ -175,6 +173,13 @@ impl Secrets {
 }
 
 impl SecretsFile {
+    /// A person may have repaired it in an editor.
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let text = text_file::decode(bytes).map_err(|error| error.to_string())?;
+        // serde's own message may quote a value.
+        serde_json::from_str(&text).map_err(|error| format!("line {} is not valid", error.line()))
+    }
+
     fn position(&self, id: u64) -> Result<usize, SecretError> {
         self.secrets
             .iter()

@@ -66,6 +66,21 @@ fn a_damaged_file_stops_the_start_and_is_kept() {
     assert_eq!(std::fs::read_to_string(path).unwrap(), damaged);
 }
 
+#[test]
+fn the_file_reads_the_same_after_an_editor_saved_it() {
+    let app = TestApp::start();
+    app.post("/secrets", json!({"name": "A", "value": VALUE}))
+        .expect(201);
+    let path = app.data_dir().join("secrets.json");
+    let text = std::fs::read_to_string(&path).unwrap();
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let wide = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [marked.into_bytes(), wide] {
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(stored_value(&app, "A").as_deref(), Some(VALUE));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn files_with_a_token_are_for_their_owner_alone() {
