@@ -27,19 +27,19 @@ impl Span {
     }
 }
 
-/// Why a text is not a filter.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+/// Why a text is not a filter, or why a part of one can never match. They sort as written.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[error("column {}: {message}", span.column())]
-pub struct FilterError {
-    pub message: String,
+pub struct Problem {
     pub span: Span,
+    pub message: String,
 }
 
-impl FilterError {
+impl Problem {
     pub(super) fn new(span: Span, message: impl Into<String>) -> Self {
         Self {
-            message: message.into(),
             span,
+            message: message.into(),
         }
     }
 }

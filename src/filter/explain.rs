@@ -6,9 +6,7 @@ use utoipa::ToSchema;
 use super::error::EvalResult;
 use super::eval::{Evaluator, Scope};
 use super::reading::EventReader;
-use super::syntax::{
-    Expr, ExprKind, LambdaMethod, Method, Operator, Step, StepKind, UnaryOperator,
-};
+use super::syntax::{Expr, ExprKind, Method, Operator, Step, StepKind, UnaryOperator};
 use super::value::{Value, ValueType};
 use super::{EvalError, Filter};
 
@@ -183,16 +181,12 @@ impl<'a> Explainer<'a, '_> {
                     lambda: None,
                 }
             }
-            StepKind::Lambda(method, body)
-                if !matches!(method, LambdaMethod::Filter | LambdaMethod::Map) =>
-            {
-                Test {
-                    left: left(),
-                    operator: Some(method.into()),
-                    right: None,
-                    lambda: Some(body),
-                }
-            }
+            StepKind::Lambda(method, body) if !method.is_stage() => Test {
+                left: left(),
+                operator: Some(method.name()),
+                right: None,
+                lambda: Some(body),
+            },
             _ => Test::default(),
         }
     }

@@ -13,18 +13,15 @@ mod syntax;
 mod value;
 mod warnings;
 
-use std::str::FromStr;
-
 use eval::Evaluator;
 use reading::{EventReader, Paths};
 use syntax::Expr;
 
-pub use error::{EvalError, FilterError, Span};
+pub use error::{EvalError, Problem, Span};
 pub use explain::{Clause, Explanation, ShownValue};
 pub use scan::{Scan, TooCostlyToScan};
 pub use set::{FilterSet, Reading};
 pub use value::ValueType;
-pub use warnings::Warning;
 
 /// A parsed expression, ready to be run on any number of events.
 #[derive(Debug, Clone)]
@@ -36,7 +33,7 @@ pub struct Filter {
 
 impl Filter {
     /// A blank `source` gives a filter that matches everything.
-    pub fn parse(source: &str) -> Result<Self, FilterError> {
+    pub fn parse(source: &str) -> Result<Self, Problem> {
         let (root, paths) = syntax::parse(source)?;
         Ok(Self {
             source: source.to_owned(),
@@ -59,13 +56,5 @@ impl Filter {
     /// The expression's value, and that of each condition in it.
     pub fn explain(&self, event_json: &[u8], me: Option<&str>) -> Explanation {
         explain::explain(self, &EventReader::new(&self.paths, event_json), me)
-    }
-}
-
-impl FromStr for Filter {
-    type Err = FilterError;
-
-    fn from_str(source: &str) -> Result<Self, FilterError> {
-        Self::parse(source)
     }
 }

@@ -5,13 +5,13 @@ use super::reading::{EventReader, PathId, Paths};
 use super::{EvalError, Filter};
 
 /// Filters that share the work of finding their parts of an event.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug)]
 pub struct FilterSet {
     members: Vec<Member>,
     paths: Paths,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 struct Member {
     filter: Filter,
     /// The set's id for each of the filter's own paths.

@@ -147,8 +147,7 @@ impl SubscriptionDraft {
     /// Under a misspelt name a filter would be ignored, and every event would match.
     fn check_other_members(&self) -> Result<(), InvalidSubscription> {
         for written in self.other_members.keys() {
-            let meant = spelling::nearest(written, ["filterExpression", "eventTypes"]);
-            if let Some(meant) = meant.filter(|it| spelling::is_close(written, it)) {
+            if let Some(meant) = spelling::meant(written, ["filterExpression", "eventTypes"]) {
                 let problem = format!("is not a member of a subscription; write {meant}");
                 return Err(InvalidSubscription::new(written, problem));
             }

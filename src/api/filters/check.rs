@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use crate::api::{ApiResult, Json, blocking};
 use crate::app::App;
 use crate::event::EventType;
-use crate::filter::{Filter, Span};
+use crate::filter::{Filter, Problem};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -37,8 +37,8 @@ struct FilterProblem {
     length: usize,
 }
 
-impl FilterProblem {
-    fn new(span: Span, message: String) -> Self {
+impl From<Problem> for FilterProblem {
+    fn from(Problem { span, message }: Problem) -> Self {
         Self {
             message,
             column: span.column(),
@@ -59,11 +59,9 @@ pub async fn check_expression(
         match Filter::parse(&request.expression) {
             Ok(filter) => {
                 let warnings = filter.warnings(&app.registry, &request.event_types);
-                let problems = warnings.into_iter();
-                check.warnings =
-                    (problems.map(|it| FilterProblem::new(it.span, it.message))).collect();
+                check.warnings = warnings.into_iter().map(Into::into).collect();
             }
-            Err(error) => check.errors = vec![FilterProblem::new(error.span, error.message)],
+            Err(error) => check.errors = vec![error.into()],
         }
         Ok(Json(check))
     })

@@ -1,9 +1,8 @@
-//! Lists, sets and maps: making them, looking into them, and Java's `equals`.
+//! Lists, sets and maps: making them and looking into them.
 
 use std::rc::Rc;
 
 use super::coerce::{is_not, to_int};
-use super::operators::order_doubles;
 use super::{Evaluator, Scope, Stream};
 use crate::filter::EvalError;
 use crate::filter::error::EvalResult;
@@ -155,62 +154,6 @@ impl<'a> Evaluator<'a, '_> {
         })
     }
 
-    /// Java's `equals`, which unlike `==` converts nothing.
-    #[inline]
-    pub(super) fn is_same(&self, left: &Value<'a>, right: &Value<'a>) -> EvalResult<bool> {
-        self.is_same_within(left, right, 0)
-    }
-
-    fn is_same_within(
-        &self,
-        left: &Value<'a>,
-        right: &Value<'a>,
-        depth: usize,
-    ) -> EvalResult<bool> {
-        self.budget.spend(1)?;
-        Ok(match (left, right) {
-            (Value::Text(left), Value::Text(right)) => {
-                self.budget.spend_on_bytes(left.len().min(right.len()))?;
-                **left == **right
-            }
-            (Value::Null, Value::Null) => true,
-            (Value::Bool(left), Value::Bool(right)) => left == right,
-            (Value::Long(left), Value::Long(right)) => left == right,
-            (Value::Int(left), Value::Int(right)) => left == right,
-            (Value::Double(left), Value::Double(right)) => order_doubles(*left, *right).is_eq(),
-            _ => return self.hold_the_same(left, right, depth + 1),
-        })
-    }
-
-    fn hold_the_same(&self, left: &Value<'a>, right: &Value<'a>, depth: usize) -> EvalResult<bool> {
-        match (left, right) {
-            _ if depth > MAX_VALUE_DEPTH => Err(too_deep()),
-            (Value::List(left), Value::List(right)) if left.len() == right.len() => {
-                all(left.iter().zip(right.iter()), |(left, right)| {
-                    self.is_same_within(left, right, depth)
-                })
-            }
-            (Value::Set(left), Value::Set(right)) if left.len() == right.len() => {
-                all(left.iter(), |item| {
-                    Ok(self.position(right.iter(), item)?.is_some())
-                })
-            }
-            (Value::Map(_) | Value::Object(_), Value::Map(_) | Value::Object(_)) => {
-                let entries = self.entries(left)?;
-                let is_in_right =
-                    |(key, value): &(Value<'a>, Value<'a>)| match self.look_up(right, key)? {
-                        Some(other) => self.is_same_within(value, &other, depth),
-                        None => Ok(false),
-                    };
-                Ok(
-                    entries.len() == self.entries(right)?.len()
-                        && all(entries.iter(), is_in_right)?,
-                )
-            }
-            _ => Ok(false),
-        }
-    }
-
     /// Those of a map or an object; any other value has none.
     pub(super) fn entries(&self, map: &Value<'a>) -> EvalResult<Entries<'a>> {
         match map {
@@ -225,7 +168,11 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
-    fn look_up(&self, map: &Value<'a>, key: &Value<'a>) -> EvalResult<Option<Value<'a>>> {
+    pub(super) fn look_up(
+        &self,
+        map: &Value<'a>,
+        key: &Value<'a>,
+    ) -> EvalResult<Option<Value<'a>>> {
         match (map, key) {
             (Value::Object(object), Value::Text(name)) => {
                 let (found, bytes_read) = object.member(name)?;
@@ -239,36 +186,8 @@ impl<'a> Evaluator<'a, '_> {
             _ => Ok(None),
         }
     }
-
-    fn position<'item>(
-        &self,
-        items: impl IntoIterator<Item = &'item Value<'a>>,
-        wanted: &Value<'a>,
-    ) -> EvalResult<Option<usize>>
-    where
-        'a: 'item,
-    {
-        for (position, item) in items.into_iter().enumerate() {
-            if self.is_same(item, wanted)? {
-                return Ok(Some(position));
-            }
-        }
-        Ok(None)
-    }
 }
 
 fn item_at<'a>(items: &[Value<'a>], index: i32) -> Option<Value<'a>> {
     items.get(usize::try_from(index).ok()?).cloned()
-}
-
-fn all<T>(
-    items: impl Iterator<Item = T>,
-    holds: impl Fn(T) -> EvalResult<bool>,
-) -> EvalResult<bool> {
-    for item in items {
-        if !holds(item)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }

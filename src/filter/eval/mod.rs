@@ -3,6 +3,7 @@
 mod budget;
 mod coerce;
 mod collections;
+mod equality;
 mod operators;
 mod render;
 mod streams;
@@ -21,9 +22,6 @@ use super::value::Value;
 use budget::Budget;
 
 pub use streams::{Scope, Stream};
-
-/// Streams are lazy, so lambdas can call each other more deeply than they are written.
-const MAX_OPEN_LAMBDAS: usize = 64;
 
 /// One evaluation. Its values live for `'a`, within the life `'event` of what has been read.
 pub struct Evaluator<'a, 'event> {
@@ -210,28 +208,8 @@ impl<'a, 'event> Evaluator<'a, 'event> {
     ) -> EvalResult<Value<'a>> {
         let method = call.method;
         let answer = match (receiver, method, arguments) {
-            (
-                Value::Verdict {
-                    was_empty: true, ..
-                },
-                Method::OrElse,
-                [fallback],
-            ) => Some(fallback.clone()),
-            (
-                Value::Verdict {
-                    was_empty: true, ..
-                },
-                Method::Get,
-                [],
-            ) => {
-                return Err(EvalError::new(
-                    "`get()` has no answer for an empty list; leave it out, or use `orElse(…)`",
-                ));
-            }
-            (Value::Verdict { answer, .. }, Method::OrElse, [_])
-            | (Value::Verdict { answer, .. }, Method::Get, []) => Some(Value::Bool(*answer)),
-            (Value::Verdict { answer, .. }, ..) => {
-                return self.call(&Value::Bool(*answer), call, arguments);
+            (&Value::Verdict { answer, was_empty }, ..) => {
+                return self.call_on_verdict(answer, was_empty, call, arguments);
             }
             (_, Method::Equals, [other]) => Some(Value::Bool(self.is_same(receiver, other)?)),
             (Value::Nobody, ..) | (Value::Text(_), _, [Value::Nobody, ..]) => {
@@ -242,24 +220,6 @@ impl<'a, 'event> Evaluator<'a, 'event> {
             _ => self.call_on_collection(receiver, method, arguments)?,
         };
         answer.ok_or_else(|| no_such_method(receiver, method.name(), arguments))
-    }
-
-    fn call_lambda(
-        &self,
-        body: &'a Expr,
-        scope: &Scope<'a>,
-        argument: Value<'a>,
-    ) -> EvalResult<Value<'a>> {
-        let open = self.open_lambdas.get();
-        if open == MAX_OPEN_LAMBDAS {
-            return Err(EvalError::new(format!(
-                "lambdas call each other more than {MAX_OPEN_LAMBDAS} levels deep"
-            )));
-        }
-        self.open_lambdas.set(open + 1);
-        let value = self.value(body, &scope.with(argument));
-        self.open_lambdas.set(open);
-        value
     }
 }
 

@@ -7,8 +7,11 @@ use super::Evaluator;
 use super::coerce::to_bool;
 use crate::filter::EvalError;
 use crate::filter::error::EvalResult;
-use crate::filter::syntax::{Expr, LambdaMethod, Method};
+use crate::filter::syntax::{Call, Expr, LambdaMethod, Method};
 use crate::filter::value::Value;
+
+/// Streams are lazy, so lambdas can call each other more deeply than they are written.
+const MAX_OPEN_LAMBDAS: usize = 64;
 
 #[derive(Debug, Clone)]
 pub struct Stream<'a> {
@@ -70,14 +73,14 @@ impl<'a> Evaluator<'a, '_> {
         body: &'a Expr,
         scope: &Scope<'a>,
     ) -> EvalResult<Value<'a>> {
-        let name: &str = method.into();
+        let name = method.name();
         let Value::Stream(stream) = receiver else {
             let found = receiver.describe();
             return Err(EvalError::new(format!(
                 "`{name}` needs a stream, not {found}; a list gives one with `.stream()`"
             )));
         };
-        if let LambdaMethod::Filter | LambdaMethod::Map = method {
+        if method.is_stage() {
             self.budget.spend(stream.stages.len())?;
             let mut longer = Stream::clone(stream);
             longer.stages.push(Stage {
@@ -94,15 +97,28 @@ impl<'a> Evaluator<'a, '_> {
             match self.call_lambda(body, scope, item)? {
                 Value::Bool(answer) if answer == decisive => Ok(ControlFlow::Break(())),
                 Value::Bool(_) => Ok(ControlFlow::Continue(())),
-                other => {
-                    let found = other.describe();
-                    let message = format!("the lambda of `{name}` gave {found}, not true or false; end it with `== true`");
-                    Err(EvalError::new(message).at(body.span))
-                }
+                other => Err(no_answer(method, &other).at(body.span)),
             }
         })?;
         let answer = flow.is_break() == (method == LambdaMethod::AnyMatch);
         Ok(Value::Verdict { answer, was_empty })
+    }
+
+    pub(super) fn call_on_verdict(
+        &self,
+        answer: bool,
+        was_empty: bool,
+        call: &Call,
+        arguments: &[Value<'a>],
+    ) -> EvalResult<Value<'a>> {
+        match (call.method, arguments) {
+            (Method::OrElse, [fallback]) if was_empty => Ok(fallback.clone()),
+            (Method::Get, []) if was_empty => Err(EvalError::new(
+                "`get()` has no answer for an empty list; leave it out, or use `orElse(…)`",
+            )),
+            (Method::OrElse, [_]) | (Method::Get, []) => Ok(Value::Bool(answer)),
+            _ => self.call(&Value::Bool(answer), call, arguments),
+        }
     }
 
     pub fn collect(&self, stream: &Stream<'a>) -> EvalResult<Vec<Value<'a>>> {
@@ -137,4 +153,30 @@ impl<'a> Evaluator<'a, '_> {
         }
         Ok(ControlFlow::Continue(()))
     }
+
+    fn call_lambda(
+        &self,
+        body: &'a Expr,
+        scope: &Scope<'a>,
+        argument: Value<'a>,
+    ) -> EvalResult<Value<'a>> {
+        let open = self.open_lambdas.get();
+        if open == MAX_OPEN_LAMBDAS {
+            return Err(EvalError::new(format!(
+                "lambdas call each other more than {MAX_OPEN_LAMBDAS} levels deep"
+            )));
+        }
+        self.open_lambdas.set(open + 1);
+        let value = self.value(body, &scope.with(argument));
+        self.open_lambdas.set(open);
+        value
+    }
+}
+
+fn no_answer(method: LambdaMethod, found: &Value<'_>) -> EvalError {
+    EvalError::new(format!(
+        "the lambda of `{}` gave {}, not true or false; end it with `== true`",
+        method.name(),
+        found.describe()
+    ))
 }

@@ -9,7 +9,7 @@ use crate::filter::value::{MAX_VALUE_DEPTH, Text, Value, too_deep};
 
 /// A place in JSON text: all that is left of it.
 #[derive(Debug, Clone, Copy)]
-pub struct Cursor<'a>(&'a [u8]);
+pub(super) struct Cursor<'a>(&'a [u8]);
 
 /// An object of the event whose members have not been read.
 #[derive(Debug, Clone, Copy)]
@@ -249,6 +249,6 @@ fn number(digits: &[u8]) -> Option<Value<'static>> {
 }
 
 #[cold]
-pub fn malformed() -> EvalError {
+pub(super) fn malformed() -> EvalError {
     EvalError::new("the event is not valid JSON")
 }

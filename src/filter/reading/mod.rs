@@ -7,8 +7,9 @@ use std::cell::{Cell, OnceCell};
 
 use super::error::EvalResult;
 use super::value::Value;
+use json::Cursor;
 
-pub use json::{Cursor, RawObject};
+pub use json::RawObject;
 pub use paths::{PathId, Paths};
 
 /// Reads an event no further than the last member asked for, and remembers what it has passed.

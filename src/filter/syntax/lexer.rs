@@ -1,7 +1,7 @@
 //! Splits a filter's text into tokens.
 
 use super::{Arithmetic, Comparison, Literal, Operator, UnaryOperator};
-use crate::filter::{FilterError, Span};
+use crate::filter::{Problem, Span};
 
 #[derive(Debug, Clone)]
 pub struct Token {
@@ -23,7 +23,7 @@ pub enum TokenKind {
 }
 
 /// The last token is always [`TokenKind::End`].
-pub fn tokenize(source: &str) -> Result<Vec<Token>, FilterError> {
+pub fn tokenize(source: &str) -> Result<Vec<Token>, Problem> {
     let mut lexer = Lexer {
         characters: source.chars().collect(),
         start: 0,
@@ -54,7 +54,7 @@ struct Lexer {
 }
 
 impl Lexer {
-    fn token(&mut self) -> Result<TokenKind, FilterError> {
+    fn token(&mut self) -> Result<TokenKind, Problem> {
         let is_digit_next = self.peek(1).is_some_and(|it| it.is_ascii_digit());
         match self.peek(0) {
             None => Ok(TokenKind::End),
@@ -73,7 +73,7 @@ impl Lexer {
         }
     }
 
-    fn string(&mut self, quote: char) -> Result<TokenKind, FilterError> {
+    fn string(&mut self, quote: char) -> Result<TokenKind, Problem> {
         let mut text = String::new();
         self.position += 1;
         while let Some(character) = self.peek(0) {
@@ -97,7 +97,7 @@ impl Lexer {
         Err(self.error(format!("this string is never closed; end it with {quote}")))
     }
 
-    fn number(&mut self) -> Result<TokenKind, FilterError> {
+    fn number(&mut self) -> Result<TokenKind, Problem> {
         self.skip_while(|it| it.is_ascii_digit());
         if self.peek(0) == Some('.') {
             self.position += 1;
@@ -125,7 +125,7 @@ impl Lexer {
         })
     }
 
-    fn symbol(&mut self) -> Result<TokenKind, FilterError> {
+    fn symbol(&mut self) -> Result<TokenKind, Problem> {
         for length in [2, 1] {
             self.position = self.characters.len().min(self.start + length);
             if let Some(kind) = reserved(&self.text()) {
@@ -167,8 +167,8 @@ impl Lexer {
         self.characters[self.start..self.position].iter().collect()
     }
 
-    fn error(&self, message: impl Into<String>) -> FilterError {
-        FilterError::new(self.span(), message)
+    fn error(&self, message: impl Into<String>) -> Problem {
+        Problem::new(self.span(), message)
     }
 }
 

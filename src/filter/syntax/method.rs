@@ -1,4 +1,4 @@
-//! The methods that take values, and how many each takes.
+//! The methods: those that take values, with how many each takes, and those that take a lambda.
 
 use std::ops::RangeInclusive;
 
@@ -69,5 +69,28 @@ impl Method {
                 | Self::Matches
                 | Self::ContainsKey
         )
+    }
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[strum(serialize_all = "camelCase")]
+pub enum LambdaMethod {
+    Filter,
+    Map,
+    AnyMatch,
+    AllMatch,
+    NoneMatch,
+}
+
+impl LambdaMethod {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether it gives another stream, not a verdict.
+    pub fn is_stage(self) -> bool {
+        matches!(self, Self::Filter | Self::Map)
     }
 }

@@ -5,6 +5,6 @@ mod method;
 mod parser;
 mod tree;
 
-pub use method::Method;
+pub use method::{LambdaMethod, Method};
 pub use parser::parse;
 pub use tree::*;

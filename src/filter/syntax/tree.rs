@@ -1,6 +1,6 @@
 //! The syntax tree. Runs of operators and of steps are lists, so that only nesting makes it deep.
 
-use super::Method;
+use super::{LambdaMethod, Method};
 use crate::filter::Span;
 use crate::filter::pattern::Pattern;
 use crate::filter::reading::PathId;
@@ -78,18 +78,6 @@ pub struct Call {
     pub arguments: Vec<Expr>,
     /// The argument of `matches`, if it is written out.
     pub pattern: Option<Pattern>,
-}
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
-)]
-#[strum(serialize_all = "camelCase")]
-pub enum LambdaMethod {
-    Filter,
-    Map,
-    AnyMatch,
-    AllMatch,
-    NoneMatch,
 }
 
 #[derive(Debug, Clone)]

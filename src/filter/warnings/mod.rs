@@ -3,31 +3,17 @@
 mod comparisons;
 mod part;
 
-use std::fmt;
-
 use super::syntax::{
     Call, Comparison, Expr, ExprKind, LambdaMethod, Link, Method, Operator, Step, StepKind,
 };
-use super::{Filter, Span};
+use super::{Filter, Problem, Span};
 use crate::event::EventType;
 use crate::schema::{Registry, Types};
 use part::Part;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Warning {
-    pub span: Span,
-    pub message: String,
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "column {}: {}", self.span.column(), self.message)
-    }
-}
-
 impl Filter {
     /// What cannot match any event of `event_types`, in the order written. No types means all.
-    pub fn warnings(&self, registry: &Registry, event_types: &[EventType]) -> Vec<Warning> {
+    pub fn warnings(&self, registry: &Registry, event_types: &[EventType]) -> Vec<Problem> {
         let shape_of = |&event_type: &EventType| Some((event_type, registry.shape(event_type)?));
         let shapes: Vec<_> = EventType::ALL.iter().filter_map(shape_of).collect();
         let mut checker = Checker {
@@ -67,7 +53,7 @@ struct Checker<'a> {
     event: Part<'a>,
     /// Those of the lambdas that are open, the innermost last.
     parameters: Vec<Known<'a>>,
-    warnings: Vec<Warning>,
+    warnings: Vec<Problem>,
 }
 
 impl<'a> Checker<'a> {
@@ -198,7 +184,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Known<'a> {
         if let Known::Part(part) = &receiver {
-            let name: &str = method.into();
+            let name = method.name();
             self.warn(
                 span,
                 format!("{part} is not a stream; write `.stream().{name}(…)`"),
@@ -217,7 +203,7 @@ impl<'a> Checker<'a> {
     }
 
     fn warn(&mut self, span: Span, message: String) {
-        self.warnings.push(Warning { span, message });
+        self.warnings.push(Problem::new(span, message));
     }
 }
 

@@ -146,18 +146,18 @@ impl<'a> Part<'a> {
 
     /// A member that is spelt alike, or else one of this very name further in.
     fn probably_meant(&self, name: &str) -> Option<String> {
-        let nearest = self.nearest_name(name)?;
+        if let Some(meant) = spelling::meant(name, self.names()) {
+            return Some(meant.to_owned());
+        }
         let mut inner_parts = VecDeque::from([self.clone()]);
-        while !spelling::is_close(name, nearest)
-            && let Some(part) = inner_parts.pop_front()
-        {
+        while let Some(part) = inner_parts.pop_front() {
             let names = part.names();
             if names.contains(name) {
                 return Some(part.child(name).path);
             }
             inner_parts.extend(names.into_iter().map(|inner| part.child(inner)));
         }
-        Some(nearest.to_owned())
+        self.nearest_name(name).map(str::to_owned)
     }
 
     fn child(&self, name: &str) -> Self {

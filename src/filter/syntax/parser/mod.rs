@@ -1,35 +1,23 @@
 //! A recursive-descent parser: operators and values here, what follows a value in `steps`.
 
 mod steps;
+mod tokens;
 
 use super::lexer::{Token, TokenKind, tokenize};
 use super::{Arithmetic, Expr, ExprKind, Link, Literal, Operator, UnaryOperator};
 use crate::filter::error::excerpt;
 use crate::filter::reading::Paths;
-use crate::filter::{FilterError, Span, pattern, spelling};
+use crate::filter::{Problem, Span, pattern, spelling};
 
 const MAX_BYTES: usize = 8 * 1024;
 const MAX_LEVELS: usize = 64;
 
-type Parsed<T> = Result<T, FilterError>;
+type Parsed<T> = Result<T, Problem>;
 
 /// The tree, and the paths into the event that it names. A blank text is `true`.
 pub fn parse(source: &str) -> Parsed<(Expr, Paths)> {
     if source.len() > MAX_BYTES {
-        let start = source[..source.floor_char_boundary(MAX_BYTES)]
-            .chars()
-            .count();
-        let message = format!(
-            "a filter can be at most 8 KiB, and this one is {} bytes; shorten it",
-            source.len()
-        );
-        return Err(FilterError::new(
-            Span {
-                start,
-                end: start + 1,
-            },
-            message,
-        ));
+        return Err(too_long(source));
     }
     let mut parser = Parser {
         tokens: tokenize(source)?,
@@ -54,6 +42,17 @@ pub fn parse(source: &str) -> Parsed<(Expr, Paths)> {
         return Err(parser.unexpected("an operator such as `&&` or `==`"));
     }
     Ok((root, parser.paths))
+}
+
+fn too_long(source: &str) -> Problem {
+    let allowed = &source[..source.floor_char_boundary(MAX_BYTES)];
+    let start = allowed.chars().count();
+    let end = start + 1;
+    let message = format!(
+        "a filter can be at most 8 KiB, and this one is {} bytes; shorten it",
+        source.len()
+    );
+    Problem::new(Span { start, end }, message)
 }
 
 struct Parser {
@@ -151,8 +150,7 @@ impl Parser {
             .into_iter()
             .map(|(key, value)| Some((key, value?)))
             .collect();
-        let mixed =
-            || FilterError::new(start, "give every key a value for a map, or none for a set");
+        let mixed = || Problem::new(start, "give every key a value for a map, or none for a set");
         pairs.map(ExprKind::Map).ok_or_else(mixed)
     }
 
@@ -164,7 +162,7 @@ impl Parser {
                 self.position += 1;
                 Ok(ExprKind::Literal(literal))
             }
-            TokenKind::Name if self.is_at(1, "->") => Err(FilterError::new(
+            TokenKind::Name if self.is_at(1, "->") => Err(Problem::new(
                 token.span,
                 "a lambda can only be given to a stream's `filter`, `map`, `anyMatch`, `allMatch` or `noneMatch`",
             )),
@@ -187,13 +185,11 @@ impl Parser {
             _ => {
                 let parameters = self.parameters.iter().map(String::as_str);
                 let known = parameters.chain(["event", "me", "true", "false", "null"]);
-                let advice = match spelling::nearest(name, known) {
-                    Some(meant) if spelling::is_close(name, meant) => {
-                        format!("did you mean `{meant}`?")
-                    }
-                    _ => "a path starts with `event.`, and a string needs quotes".to_owned(),
+                let advice = match spelling::meant(name, known) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => "a path starts with `event.`, and a string needs quotes".to_owned(),
                 };
-                Err(FilterError::new(
+                Err(Problem::new(
                     token.span,
                     format!("unknown name `{}`; {advice}", excerpt(name)),
                 ))
@@ -219,7 +215,7 @@ impl Parser {
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.level == MAX_LEVELS {
             let message = format!("a filter can nest at most {MAX_LEVELS} levels; flatten it");
-            return Err(FilterError::new(self.previous_span(), message));
+            return Err(Problem::new(self.previous_span(), message));
         }
         self.level += 1;
         let parsed = parse(self);
@@ -230,51 +226,5 @@ impl Parser {
     fn finish(&self, start: Span, kind: ExprKind) -> Expr {
         let span = start.through(self.previous_span());
         Expr { kind, span }
-    }
-
-    fn peek(&self, ahead: usize) -> &Token {
-        &self.tokens[(self.position + ahead).min(self.tokens.len() - 1)]
-    }
-
-    fn previous_span(&self) -> Span {
-        self.tokens[self.position - 1].span
-    }
-
-    fn operator(&self) -> Option<Operator> {
-        match self.peek(0).kind {
-            TokenKind::Operator(operator) => Some(operator),
-            _ => None,
-        }
-    }
-
-    fn is_at_end(&self) -> bool {
-        matches!(self.peek(0).kind, TokenKind::End)
-    }
-
-    fn is_at(&self, ahead: usize, punctuation: &str) -> bool {
-        self.peek(ahead).text == punctuation
-    }
-
-    fn eat(&mut self, punctuation: &str) -> bool {
-        let is_there = self.is_at(0, punctuation);
-        self.position += usize::from(is_there);
-        is_there
-    }
-
-    fn expect(&mut self, punctuation: &str) -> Parsed<()> {
-        if self.eat(punctuation) {
-            Ok(())
-        } else {
-            Err(self.unexpected(&format!("`{punctuation}`")))
-        }
-    }
-
-    fn unexpected(&self, expected: &str) -> FilterError {
-        let token = self.peek(0);
-        let found = match token.kind {
-            TokenKind::End => "the filter ends here".to_owned(),
-            _ => format!("found `{}`", excerpt(&token.text)),
-        };
-        FilterError::new(token.span, format!("expected {expected}, but {found}"))
     }
 }

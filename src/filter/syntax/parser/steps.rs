@@ -10,7 +10,7 @@ use crate::filter::syntax::lexer::TokenKind;
 use crate::filter::syntax::{
     Call, Expr, ExprKind, LambdaMethod, Literal, Method, Name, Step, StepKind,
 };
-use crate::filter::{FilterError, spelling};
+use crate::filter::{Problem, spelling};
 
 /// Reading a path recurses once for each name. Names past these become ordinary steps.
 const MAX_PATH_NAMES: usize = 16;
@@ -89,7 +89,7 @@ impl Parser {
             self.position += 1;
             Ok(Name { text, span })
         } else if text.starts_with(char::is_alphabetic) {
-            Err(FilterError::new(
+            Err(Problem::new(
                 span,
                 format!("`{text}` is a reserved word; write `['{text}']`"),
             ))
@@ -132,12 +132,12 @@ fn call(
             (fewest, most) => format!("{fewest} or {most} arguments"),
         };
         let message = format!("`{}` takes {wanted}, not {}", name.text, arguments.len());
-        return Err(FilterError::new(name.span, message));
+        return Err(Problem::new(name.span, message));
     }
     let compile = |source: &str| Pattern::compile(source, *weight_left);
     let pattern = match (method, arguments.as_slice()) {
         (Method::Matches, [argument]) => (argument.as_text().map(compile).transpose())
-            .map_err(|error| FilterError::new(argument.span, error.to_string()))?,
+            .map_err(|error| Problem::new(argument.span, error.to_string()))?,
         _ => None,
     };
     *weight_left -= pattern.as_ref().map_or(0, Pattern::weight);
@@ -148,13 +148,13 @@ fn call(
     })
 }
 
-fn unknown_method(name: &Name) -> FilterError {
+fn unknown_method(name: &Name) -> Problem {
     let known = [Method::VARIANTS, LambdaMethod::VARIANTS].concat();
-    let advice = match spelling::nearest(&name.text, known.iter().copied()) {
-        Some(meant) if spelling::is_close(&name.text, meant) => format!("did you mean `{meant}`?"),
-        _ => format!("the methods are {}", known.join(", ")),
+    let advice = match spelling::meant(&name.text, known.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("the methods are {}", known.join(", ")),
     };
-    FilterError::new(
+    Problem::new(
         name.span,
         format!("unknown method `{}`; {advice}", excerpt(&name.text)),
     )
