@@ -11,6 +11,7 @@ mod entry;
 mod envelope;
 mod matcher;
 mod recipes;
+mod replay_count;
 mod retry;
 mod routes;
 mod rules;
@@ -30,11 +31,11 @@ pub use changes::create_in;
 pub use entry::{DeliveryStatus, Entry, OutcomeStatus, RouteOutcome};
 pub use envelope::Envelope;
 pub use recipes::{Recipe, recipes};
+pub use replay_count::count_replay;
 pub use retry::Retried;
 pub use routes::{
     Failure, FailureKind, Route, RouteAnswer, RouteKind, RouteRequest, connection_failure,
 };
-pub use rules::count_replay;
 pub use schedule::{MAX_ATTEMPTS, retry_wait};
 pub use sentence::sentence;
 pub use start::Start;

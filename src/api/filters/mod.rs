@@ -26,7 +26,7 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
 }
 
 /// The filter, or a 400 that names `field`. Compiling its patterns may block.
-fn parse_field(field: &str, source: Option<&str>) -> ApiResult<Filter> {
+pub(super) fn parse_field(field: &str, source: Option<&str>) -> ApiResult<Filter> {
     Filter::parse(source.unwrap_or_default())
         .map_err(|error| ApiError::bad_request(format!("{field}: {error}")))
 }

@@ -25,14 +25,11 @@ pub struct SubscriptionReply {
 
 impl SubscriptionReply {
     fn new(app: &App, subscription: Subscription) -> Self {
-        let mut warnings = match Filter::parse(&subscription.filter_expression) {
-            Ok(filter) => (filter
-                .warnings(&app.registry, &subscription.event_types)
-                .iter())
-            .map(ToString::to_string)
-            .collect(),
-            Err(error) => vec![error.to_string()],
+        let problems = match Filter::parse(&subscription.filter_expression) {
+            Ok(filter) => filter.warnings(&app.registry, &subscription.event_types),
+            Err(error) => vec![error],
         };
+        let mut warnings = Vec::from_iter(problems.iter().map(ToString::to_string));
         warnings.extend(app.routing.route_warnings(&subscription));
         Self {
             subscription,

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::find_subscription;
+use crate::api::filters::parse_field;
 use crate::api::{ApiError, ApiResult, Json, blocking};
 use crate::app::App;
 use crate::event::{EventType, Timestamp};
-use crate::filter::Filter;
 use crate::routing::{self, Recipe, Start};
 use crate::store::routing::{self as db, DeliveryCounts, Rule};
 
@@ -99,8 +99,7 @@ pub async fn count_replay(
     Json(request): Json<ReplayCountRequest>,
 ) -> ApiResult<Json<ReplayCount>> {
     blocking(move || {
-        Filter::parse(&request.filter_expression)
-            .map_err(|error| ApiError::bad_request(format!("filterExpression: {error}")))?;
+        parse_field("filterExpression", Some(&request.filter_expression))?;
         let snapshot = app.store.read()?;
         let edited = request
             .subscription_id

@@ -3,36 +3,31 @@
 
 mod archive;
 mod command;
+mod delivery;
 mod notify;
+mod outside;
 mod redact;
 mod report;
 mod webhook;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use strum::VariantNames;
 use utoipa::ToSchema;
 
-use super::envelope::Envelope;
-use super::sentence::{one_line, sentence};
-use super::subscription::{InvalidSubscription, Subscription, null_as_default};
-use crate::app::{DataDir, Secrets, Shutdown};
-use crate::event::Event;
+use super::subscription::{InvalidSubscription, null_as_default};
 
 use archive::ArchiveRoute;
 use command::CommandRoute;
+use delivery::Delivery;
 use notify::NotifyRoute;
 use webhook::WebhookRoute;
 
+pub(super) use delivery::{Line, Parcel};
+pub(super) use outside::Outside;
 pub use report::{Failure, FailureKind, Report, RouteAnswer, RouteRequest};
 pub use webhook::connection_failure;
-
-const TOKEN_VARIABLES: [&str; 4] = ["JIRA_API_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "AXIOM_TOKEN"];
 
 /// One thing that a subscription does with a matching event.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -121,117 +116,6 @@ pub(super) trait Action {
 
     /// Blocks until it has succeeded or failed.
     fn run(&self, delivery: &Delivery<'_>, outside: &Outside) -> Report;
-}
-
-/// One event on its way to one subscription.
-pub(super) struct Parcel<'a> {
-    pub envelope: Envelope,
-    subscription: &'a Subscription,
-    event: &'a RawValue,
-}
-
-/// One event on its way down one route.
-pub(super) struct Delivery<'a> {
-    id: &'a str,
-    route_id: &'a str,
-    subscription: &'a Subscription,
-    envelope: &'a Envelope,
-    event: &'a RawValue,
-    /// `None` in a test, which waits in no line.
-    line: Option<&'a dyn Line>,
-}
-
-/// The deliveries that wait for the same route. Each draws a rising ticket when it joins.
-pub(super) trait Line {
-    fn own_ticket(&self) -> u64;
-
-    fn last_ticket(&self) -> u64;
-
-    /// How many wait with a ticket above `after` and up to `through`.
-    fn count(&self, after: u64, through: u64) -> u64;
-}
-
-/// What routes use to reach beyond Axiom.
-pub(super) struct Outside {
-    pub secrets: Arc<Secrets>,
-    pub data_dir: DataDir,
-    pub shutdown: Shutdown,
-    webhooks: webhook::Agents,
-    bursts: notify::Bursts,
-}
-
-impl Outside {
-    pub fn new(secrets: Arc<Secrets>, data_dir: DataDir, shutdown: Shutdown) -> Self {
-        Self {
-            secrets,
-            data_dir,
-            shutdown,
-            webhooks: webhook::Agents::default(),
-            bursts: notify::Bursts::default(),
-        }
-    }
-
-    /// The values of the stored secrets and of the tokens in the environment.
-    fn all_secrets(&self) -> Vec<String> {
-        let stored = self.secrets.list().into_iter();
-        let stored = stored.filter_map(|it| self.secrets.value(&it.name));
-        let inherited = TOKEN_VARIABLES
-            .iter()
-            .filter_map(|it| std::env::var(it).ok());
-        stored
-            .chain(inherited)
-            .filter(|it| !it.trim().is_empty())
-            .collect()
-    }
-}
-
-impl<'a> Parcel<'a> {
-    pub fn open(subscription: &'a Subscription, event_json: &'a [u8]) -> Result<Self, Failure> {
-        let unreadable = |error| {
-            Failure::new(
-                FailureKind::Final,
-                format!("The event cannot be read: {error}"),
-            )
-        };
-        Ok(Self {
-            envelope: serde_json::from_slice(event_json).map_err(unreadable)?,
-            subscription,
-            event: serde_json::from_slice(event_json).map_err(unreadable)?,
-        })
-    }
-
-    pub fn send(
-        &self,
-        route: &Route,
-        id: &str,
-        line: Option<&dyn Line>,
-        outside: &Outside,
-    ) -> Report {
-        let delivery = Delivery {
-            id,
-            route_id: &route.id,
-            subscription: self.subscription,
-            envelope: &self.envelope,
-            event: self.event,
-            line,
-        };
-        catch_unwind(AssertUnwindSafe(|| {
-            route.kind.action().run(&delivery, outside)
-        }))
-        .unwrap_or_else(|_| Failure::passing("The route hit a bug; the log has more").into())
-    }
-}
-
-impl Delivery<'_> {
-    fn sentence(&self) -> String {
-        match serde_json::from_str::<Event>(self.event.get()) {
-            Ok(event) => sentence(&event),
-            Err(_) => {
-                let (kind, subject) = (&self.envelope.event_type, &self.envelope.subject_url);
-                one_line(&format!("{kind} at {subject}"), 300)
-            }
-        }
-    }
 }
 
 /// Keeps text from being read as markup by Slack or by a notification server.

@@ -17,8 +17,9 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Action, Delivery, Failure, Line, Outside, Report, RouteRequest, one_line};
+use super::{Action, Delivery, Failure, Line, Outside, Report, RouteRequest};
 use crate::app::Shutdown;
+use crate::routing::sentence::one_line;
 
 /// Up to this many events at once are shown one by one.
 const MAX_SINGLES: u64 = 3;

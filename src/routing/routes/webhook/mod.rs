@@ -97,8 +97,12 @@ impl Action for WebhookRoute {
 
 impl WebhookRoute {
     pub(super) fn secret_names(&self) -> Vec<&str> {
-        let key = self.secret_name.as_deref().filter(|it| !it.is_empty());
-        address::secret_names(&self.url).chain(key).collect()
+        let in_address = address::secret_names(&self.url);
+        in_address.chain(self.key_name()).collect()
+    }
+
+    fn key_name(&self) -> Option<&str> {
+        self.secret_name.as_deref().filter(|it| !it.is_empty())
     }
 
     pub(in crate::routing) fn forget_secrets(&mut self) {
@@ -131,7 +135,7 @@ impl WebhookRoute {
     }
 
     fn signing_key(&self, secrets: &Secrets) -> Result<Option<signature::Key>, String> {
-        let Some(name) = self.secret_name.as_deref().filter(|it| !it.is_empty()) else {
+        let Some(name) = self.key_name() else {
             return Ok(None);
         };
         let key = signature::Key::parse(&secret(secrets, name)?).ok_or_else(|| {
