@@ -10,6 +10,7 @@ mod engine;
 mod entry;
 mod envelope;
 mod matcher;
+mod members;
 mod recipes;
 mod replay_count;
 mod retry;

@@ -1,21 +1,30 @@
 //! A subscription as people write it and as it is saved.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Start;
+use super::members::{null_as_default, refuse_misspelt};
 use super::routes::{Route, RouteKind};
 use crate::event::{EventType, Timestamp};
-use crate::filter::{Filter, spelling};
+use crate::filter::Filter;
 
 const MAX_NAME_CHARS: usize = 255;
 const MAX_DESCRIPTION_CHARS: usize = 4_096;
 const MAX_LABELS: usize = 50;
 const MAX_ROUTES: usize = 20;
+/// The optional members that decide what is routed.
+const DECIDING_MEMBERS: &[&str] = &[
+    "enabled",
+    "eventTypes",
+    "filterExpression",
+    "routing",
+    "processEventsFrom",
+];
 
 /// A filter, and the routes that run when an event matches it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -120,7 +129,11 @@ impl Subscription {
 
 impl SubscriptionDraft {
     pub fn check(mut self) -> Result<CheckedDraft, InvalidSubscription> {
-        self.check_other_members()?;
+        refuse_misspelt(
+            "a subscription",
+            self.other_members.keys(),
+            DECIDING_MEMBERS,
+        )?;
         self.name = self.name.trim().to_owned();
         InvalidSubscription::unless(!self.name.is_empty(), "name", "is blank; give it a name")?;
         check_length("name", &self.name, MAX_NAME_CHARS)?;
@@ -130,7 +143,7 @@ impl SubscriptionDraft {
         for label in &self.labels {
             check_length("labels", label, MAX_NAME_CHARS)?;
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         self.event_types.retain(|it| seen.insert(*it));
         Filter::parse(&self.filter_expression)
             .map_err(|error| InvalidSubscription::new("filterExpression", error))?;
@@ -142,17 +155,6 @@ impl SubscriptionDraft {
             })?;
         }
         Ok(CheckedDraft(self))
-    }
-
-    /// Under a misspelt name a filter would be ignored, and every event would match.
-    fn check_other_members(&self) -> Result<(), InvalidSubscription> {
-        for written in self.other_members.keys() {
-            if let Some(meant) = spelling::meant(written, ["filterExpression", "eventTypes"]) {
-                let problem = format!("is not a member of a subscription; write {meant}");
-                return Err(InvalidSubscription::new(written, problem));
-            }
-        }
-        Ok(())
     }
 
     /// The draft as a pack may bring it in: disabled, naming no secret, and asking for no
@@ -220,12 +222,4 @@ fn check_length(field: &str, text: &str, max: usize) -> Result<(), InvalidSubscr
 fn check_count(field: &str, count: usize, max: usize) -> Result<(), InvalidSubscription> {
     let problem = format_args!("has {count} items; keep it to {max}");
     InvalidSubscription::unless(count <= max, field, problem)
-}
-
-pub(super) fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de> + Default,
-{
-    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }

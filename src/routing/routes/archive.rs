@@ -60,6 +60,8 @@ impl Action for ArchiveRoute {
 }
 
 impl ArchiveRoute {
+    pub(super) const MEMBERS: &[&str] = &["path"];
+
     fn resolve(&self, data_dir: &DataDir) -> PathBuf {
         match (
             Path::new(&self.path).strip_prefix("~"),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use process_wrap::std::{ChildWrapper, CommandWrap};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
 use super::redact::Redactor;
@@ -33,7 +33,10 @@ pub struct CommandRoute {
     /// The program and its arguments.
     pub argv: Vec<String>,
     /// After this long, the program and its children are ended.
-    #[serde(default = "default_timeout_seconds")]
+    #[serde(
+        default = "default_timeout_seconds",
+        deserialize_with = "timeout_or_default"
+    )]
     #[schema(minimum = 1, maximum = 86_400)]
     pub timeout_seconds: u64,
     /// Whether a failed run is tried again.
@@ -43,6 +46,10 @@ pub struct CommandRoute {
 
 fn default_timeout_seconds() -> u64 {
     60
+}
+
+fn timeout_or_default<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or_else(default_timeout_seconds))
 }
 
 enum Ending {
@@ -110,6 +117,8 @@ impl Action for CommandRoute {
 }
 
 impl CommandRoute {
+    pub(super) const MEMBERS: &[&str] = &["argv", "timeoutSeconds", "retry"];
+
     fn execute(
         &self,
         request: &RouteRequest,

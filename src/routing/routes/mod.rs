@@ -16,7 +16,8 @@ use serde_json::{Map, Value};
 use strum::VariantNames;
 use utoipa::ToSchema;
 
-use super::subscription::{InvalidSubscription, null_as_default};
+use super::InvalidSubscription;
+use super::members::{null_as_default, refuse_misspelt};
 
 use archive::ArchiveRoute;
 use command::CommandRoute;
@@ -58,21 +59,26 @@ pub enum RouteKind {
 /// By hand, since the derived one does not say which member is wrong.
 impl<'de> Deserialize<'de> for RouteKind {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        fn members<T: DeserializeOwned, E: de::Error>(route: &Value) -> Result<T, E> {
-            serde_path_to_error::deserialize(route).map_err(E::custom)
-        }
-        let route = Value::Object(Map::deserialize(deserializer)?);
-        match route["type"].as_str() {
-            Some("webhook") => members(&route).map(Self::Webhook),
-            Some("notify") => members(&route).map(Self::Notify),
-            Some("command") => members(&route).map(Self::Command),
-            Some("archive") => members(&route).map(Self::Archive),
+        let mut route = Map::deserialize(deserializer)?;
+        match route.remove("type").as_ref().and_then(Value::as_str) {
+            Some("webhook") => read(route, WebhookRoute::MEMBERS).map(Self::Webhook),
+            Some("notify") => read(route, &[]).map(Self::Notify),
+            Some("command") => read(route, CommandRoute::MEMBERS).map(Self::Command),
+            Some("archive") => read(route, ArchiveRoute::MEMBERS).map(Self::Archive),
             _ => Err(de::Error::custom(format_args!(
                 "type: must be one of {}",
                 Self::VARIANTS.join(", ")
             ))),
         }
     }
+}
+
+fn read<T: DeserializeOwned, E: de::Error>(
+    route: Map<String, Value>,
+    members: &[&str],
+) -> Result<T, E> {
+    refuse_misspelt("this route", route.keys(), members).map_err(E::custom)?;
+    serde_path_to_error::deserialize(&Value::Object(route)).map_err(E::custom)
 }
 
 impl RouteKind {

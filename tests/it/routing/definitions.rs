@@ -71,8 +71,6 @@ fn what_could_never_run_is_refused_with_its_field() {
     let filter = |text: &str| json!({"filterExpression": text});
     for (members, parts) in [
         (json!({"name": " "}), ["name", "blank"]),
-        (json!({"filter": "false"}), ["filter:", "filterExpression"]),
-        (json!({"event_types": []}), ["event_types:", "eventTypes"]),
         (json!({"name": "n".repeat(256)}), ["name", "255"]),
         (json!({"labels": vec!["a"; 51]}), ["labels", "50"]),
         (
@@ -141,6 +139,74 @@ fn what_could_never_run_is_refused_with_its_field() {
         );
     }
     assert_eq!(rig.read("/subscriptions")["totalCount"], 0);
+}
+
+fn each_kind_of_route() -> Value {
+    json!([
+        {"type": "webhook", "url": "http://localhost"},
+        {"type": "command", "argv": ["true"]},
+        {"type": "archive", "path": "all.jsonl"},
+        {"type": "notify"},
+    ])
+}
+
+#[test]
+fn a_member_that_is_nearly_a_known_one_is_refused_with_its_fix() {
+    let rig = Rig::paused();
+    for (owner, written, meant) in [
+        ("", "filter", "filterExpression"),
+        ("", "event_types", "eventTypes"),
+        ("", "routes", "routing"),
+        ("", "enable", "enabled"),
+        ("", "processEventFrom", "processEventsFrom"),
+        ("/routing/0", "secret", "secretName"),
+        ("/routing/0", "secret_name", "secretName"),
+        ("/routing/0", "signingSecret", "secretName"),
+        ("/routing/0", "fromat", "format"),
+        ("/routing/1", "timeout", "timeoutSeconds"),
+        ("/routing/1", "retries", "retry"),
+        ("/routing/1", "args", "argv"),
+        ("/routing/2", "paths", "path"),
+    ] {
+        let mut body = json!({"name": "Test", "routing": each_kind_of_route()});
+        body.pointer_mut(owner).unwrap()[written] = json!("KEY");
+        let message = json!(rig.call("POST", "/subscriptions", body).error(400));
+        if let Some(index) = owner.strip_prefix("/routing/") {
+            assert_says(&message, &format!("routing[{index}]"));
+        }
+        assert_says(&message, &format!("{written}: is not a member"));
+        assert_says(&message, &format!("write {meant}"));
+    }
+    assert_eq!(rig.read("/subscriptions")["totalCount"], 0);
+}
+
+#[test]
+fn null_is_the_default_and_a_member_like_no_known_one_is_ignored() {
+    let rig = Rig::paused();
+    let plain = json!({"name": "Test", "routing": each_kind_of_route()});
+    let saved = rig
+        .call("POST", "/subscriptions", plain.clone())
+        .expect(201);
+    let mut padded = plain;
+    for (owner, optional) in [
+        (
+            "",
+            "description labels enabled eventTypes filterExpression processEventsFrom",
+        ),
+        ("/routing/0", "id format secretName"),
+        ("/routing/1", "id timeoutSeconds retry"),
+        ("/routing/2", "id"),
+        ("/routing/3", "id"),
+    ] {
+        let owner = padded.pointer_mut(owner).unwrap();
+        optional.split(' ').for_each(|it| owner[it] = Value::Null);
+        for other in ["name", "comment", "note", "owner", "$schema"] {
+            owner[other] = json!("Test");
+        }
+    }
+    let replaced = rig.call("PUT", "/subscriptions/1", padded).expect(200);
+    let modified = json!({"modifiedOn": replaced["modifiedOn"]});
+    assert_eq!(replaced, merged(saved, modified));
 }
 
 #[test]

@@ -96,6 +96,8 @@ impl Action for WebhookRoute {
 }
 
 impl WebhookRoute {
+    pub(super) const MEMBERS: &[&str] = &["url", "format", "secretName"];
+
     pub(super) fn secret_names(&self) -> Vec<&str> {
         let in_address = address::secret_names(&self.url);
         in_address.chain(self.key_name()).collect()
