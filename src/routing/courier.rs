@@ -134,9 +134,11 @@ impl Attempt<'_> {
                 error_message: failure.as_ref().map(|it| it.message.clone()),
                 answer,
             };
-            let is_last = failure.is_some() || routes.peek().is_none();
+            // The entry stays due, so the rest of the attempt is made with the new routes.
+            let is_outdated = failure.is_none() && self.routes_were_edited()?;
+            let is_last = failure.is_some() || (routes.peek().is_none() && !is_outdated);
             let still_there = self.record_outcome(route, outcome, is_last.then_some(failure))?;
-            if is_last || !still_there || self.engine.is_stopping() {
+            if is_last || is_outdated || !still_there || self.engine.is_stopping() {
                 break;
             }
         }
@@ -181,6 +183,11 @@ impl Attempt<'_> {
         } else {
             self.engine.write_lazily(work)
         }
+    }
+
+    fn routes_were_edited(&self) -> Result<bool, StoreError> {
+        let saved = db::subscription(&self.engine.store.read()?, self.subscription.id)?;
+        Ok(saved.is_some_and(|it| it.routing != self.subscription.routing))
     }
 
     fn doubt_offline(&self, failure: Failure) -> Result<Failure, StoreError> {

@@ -93,6 +93,26 @@ fn a_retry_skips_the_routes_that_are_done_wherever_they_have_moved() {
 }
 
 #[test]
+fn routes_that_are_edited_during_an_attempt_apply_to_the_rest_of_it() {
+    for has_second_route in [true, false] {
+        let (rig, (slow, release)) = (Rig::start(), Receiver::hanging());
+        let (removed, added) = (Receiver::accepting(), Receiver::accepting());
+        let mut routes = vec![slow.route()];
+        routes.extend(has_second_route.then(|| removed.route()));
+        let id = rig.subscribe(json!({"routing": routes}));
+        rig.store([event("WEB-1")]);
+        slow.wait_for(1);
+        rig.edit(id, json!({"routing": [slow.route(), added.route()]}));
+        drop(release);
+        assert_eq!(rig.wait_for(id, 1, "completed")[0]["attemptCount"], 1);
+        assert_eq!(
+            [&slow, &removed, &added].map(|it| it.requests().len()),
+            [1, 0, 1]
+        );
+    }
+}
+
+#[test]
 fn a_later_event_waits_for_an_earlier_one_of_its_ref_until_that_is_exhausted() {
     let rig = Rig::start();
     let receiver = Receiver::answering(|it| {
