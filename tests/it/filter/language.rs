@@ -39,6 +39,25 @@ fn operators_bind_as_in_el() {
 }
 
 #[test]
+fn each_comparison_has_a_symbol_and_a_word() {
+    for (spellings, expected) in [
+        (["==", "eq"], "[false,true,false]"),
+        (["!=", "ne"], "[true,false,true]"),
+        (["<", "lt"], "[true,false,false]"),
+        (["<=", "le"], "[true,true,false]"),
+        ([">", "gt"], "[false,false,true]"),
+        ([">=", "ge"], "[false,true,true]"),
+    ] {
+        for it in spellings {
+            check(
+                None,
+                &format!("[1 {it} 2, 2 {it} 2, 3 {it} 2] => {expected}"),
+            );
+        }
+    }
+}
+
+#[test]
 fn comparisons_convert_their_sides() {
     check(
         None,
@@ -124,6 +143,7 @@ fn a_missing_path_is_null() {
         event.sourceData.extraFields['Story Points'] => "8"
         event.payload.issue.labels.first => error: is not a position in a list
         event.type.name => error: has no members
+        event.type.blank => error: has no members
     "#,
     );
 }

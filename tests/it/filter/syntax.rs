@@ -43,6 +43,13 @@ fn broken_syntax_says_what_was_expected() {
 }
 
 #[test]
+fn nothing_but_data_is_in_reach() {
+    check("true; false", 5, 1, "`;`");
+    check("System.exit(1)", 1, 6, "unknown name `System`");
+    check("fn:length('a')", 1, 2, "unknown name `fn`");
+}
+
+#[test]
 fn columns_count_characters_across_lines() {
     check("'🛒é' ==\n  #", 11, 1, "`#`");
 }
@@ -82,4 +89,15 @@ fn a_written_pattern_is_checked_at_once() {
     check("'a'.matches('a{2}+')", 13, 7, "possessive");
     check("'a'.matches('(?U)a')", 13, 7, "the flag `U`");
     check("'a'.matches('(?=a)a')", 13, 8, "look-around");
+    for refused in [
+        r"(a)\\1",
+        "(?>a)",
+        "(?x)a",
+        r"\\G",
+        r"\\cA",
+        r"\\p{InGreek}",
+    ] {
+        let expression = format!("'a'.matches('{refused}')");
+        check(&expression, 13, refused.len() + 2, "not valid");
+    }
 }

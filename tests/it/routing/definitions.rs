@@ -1,8 +1,11 @@
 //! Saving subscriptions.
 
+use axiom::internals::clock;
+use axiom::internals::event::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Api, LONG_AGO, Rig, assert_says, list, merged};
+use super::{Api, LONG_AGO, Rig, assert_says, list, merged, text};
+use crate::support::eventually;
 
 #[test]
 fn a_subscription_is_created_listed_replaced_and_deleted() {
@@ -19,6 +22,10 @@ fn a_subscription_is_created_listed_replaced_and_deleted() {
     assert_eq!(created, defaults);
     assert_eq!(rig.read("/subscriptions/1"), defaults);
 
+    let created_on: Timestamp = text(now).parse().unwrap();
+    eventually("a later moment", || {
+        (clock::now() > created_on).then_some(())
+    });
     rig.edit(
         1,
         json!({"processEventsFrom": LONG_AGO, "description": "Old"}),
@@ -29,6 +36,7 @@ fn a_subscription_is_created_listed_replaced_and_deleted() {
         "name": "Defects", "labels": ["team"], "processEventsFrom": LONG_AGO,
         "modifiedOn": replaced["modifiedOn"],
     });
+    assert_ne!(&replaced["modifiedOn"], now);
     assert_eq!(replaced, merged(defaults, expected));
 
     assert_eq!(rig.subscribe(json!({})), 2);

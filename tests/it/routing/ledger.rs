@@ -1,6 +1,6 @@
 //! Attempts, their order, and what the ledger shows of them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,8 +12,9 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::receiver::{busy, name};
-use super::rig::event;
-use super::{Api, Receiver, Rig, assert_says, list, text};
+use super::rig::{SOURCE, event};
+use super::site::add_jira;
+use super::{Api, Receiver, Rig, assert_says, list, merged, text};
 use crate::support::eventually;
 
 fn wait_of(entry: &Value) -> Duration {
@@ -90,6 +91,97 @@ fn a_retry_skips_the_routes_that_are_done_wherever_they_have_moved() {
     rig.retry(&json!({"eventId": "none", "id": done["id"]}))
         .error(404);
     assert_eq!(rig.read("/stream/processing/failures")["totalCount"], 0);
+}
+
+#[test]
+fn a_retry_uses_a_mended_address_even_while_disabled() {
+    let (rig, mended) = (Rig::start(), Receiver::accepting());
+    let wrong = Receiver::answering(|_| busy());
+    let id = rig.subscribe(json!({"routing": [wrong.route()]}));
+    rig.store([event("WEB-1")]);
+    let entry = rig.wait_for(id, 1, "failed").remove(0);
+    let route = merged(
+        mended.route(),
+        json!({"id": entry["outcomes"][0]["routeId"]}),
+    );
+    rig.edit(id, json!({"routing": [route], "enabled": false}));
+    rig.retry(&entry).expect(200);
+    rig.wait_for(id, 1, "completed");
+    let ids = |it: &Receiver| {
+        let requests = it.requests().into_iter();
+        Vec::from_iter(requests.map(|it| it.header("webhook-id").unwrap().to_owned()))
+    };
+    assert_eq!(ids(&mended), ids(&wrong));
+}
+
+#[test]
+fn deliveries_that_fail_together_are_not_retried_together() {
+    let (rig, receiver) = (Rig::start(), Receiver::answering(|_| Reply::empty(500)));
+    let id = rig.subscribe(json!({"routing": [receiver.route()]}));
+    rig.store((0..30).map(|it| event(&format!("WEB-{it}"))));
+    let waits: HashSet<_> = rig.wait_for(id, 30, "failed").iter().map(wait_of).collect();
+    assert!(waits.len() > 9, "the schedule alone has nine: {waits:?}");
+}
+
+/// Subscriptions whose one entry is `failed`, `exhausted` and `filter_error`, of the events
+/// `WEB-1` to `WEB-3`.
+fn one_of_each_failure(rig: &Rig, refusing: &Receiver) -> [u64; 3] {
+    let missing = json!({"type": "command", "argv": [rig.folder.path().join("missing")]});
+    [
+        ("WEB-1", "true", refusing.route(), "failed"),
+        ("WEB-2", "true", missing, "exhausted"),
+        ("WEB-3", "event.ref > 3", refusing.route(), "filter_error"),
+    ]
+    .map(|(name, condition, route, status)| {
+        let filter = format!("event.sourceEventId == '{name}' && {condition}");
+        let id = rig.subscribe(json!({"filterExpression": filter, "routing": [route]}));
+        rig.store([event(name)]);
+        rig.wait_for(id, 1, status);
+        id
+    })
+}
+
+#[test]
+fn all_that_needs_attention_is_listed_and_retried_by_subscription() {
+    let (rig, (receiver, switch)) = (Rig::start(), Receiver::switched());
+    let [failed, exhausted, broken] = one_of_each_failure(&rig, &receiver);
+    let listed = || rig.read("/stream/processing/failures")["items"].take();
+    let [first, second, third] = [failed, exhausted, broken].map(|it| rig.entries(it).remove(0));
+    assert_eq!(listed(), json!([third, second, first]));
+
+    *switch.lock() = true;
+    let mend_and_retry = |id, changes| {
+        rig.edit(id, changes);
+        let reply = rig.call("POST", &format!("/subscriptions/{id}/retry"), json!({}));
+        assert_eq!(reply.expect(200), json!({"retriedCount": 1}));
+        rig.wait_for(id, 1, "completed");
+    };
+    mend_and_retry(exhausted, json!({"routing": [receiver.route()]}));
+    assert_eq!(listed(), json!([third, first]));
+    mend_and_retry(broken, json!({"filterExpression": ""}));
+    mend_and_retry(failed, json!({}));
+    assert_eq!(listed(), json!([]));
+    assert_eq!(receiver.names(), ["WEB-1", "WEB-2", "WEB-3", "WEB-1"]);
+}
+
+#[test]
+fn of_the_failures_only_one_that_will_be_retried_keeps_its_event() {
+    let (rig, receiver) = (Rig::start(), Receiver::answering(|_| busy()));
+    let _jira = add_jira(&rig);
+    let ids = one_of_each_failure(&rig, &receiver);
+    let failures = || rig.read("/stream/processing/failures")["totalCount"].take();
+    assert_eq!(
+        rig.app
+            .purge(clock::now() + Duration::from_secs(1))
+            .unwrap(),
+        2
+    );
+    assert_eq!(ids.map(|it| rig.entries(it).len()), [1, 0, 0]);
+    assert_eq!(failures(), 1);
+
+    let with_its_events = format!("/event-sources/{SOURCE}?deleteEvents=true");
+    rig.call("DELETE", &with_its_events, json!({})).expect(204);
+    assert_eq!(failures(), 0);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The real binary: kills, hangs, polls and its environment.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use axiom::internals::app::{App, DataDir};
 use axiom::internals::clock;
@@ -104,6 +105,29 @@ fn a_kill_before_matching_or_in_mid_delivery_loses_nothing() {
 }
 
 #[test]
+fn a_kill_forgets_no_done_route_no_wait_and_no_request_for_stored_events() {
+    let (done, (refusing, switch)) = (Receiver::accepting(), Receiver::switched());
+    let mut axiom = TestApp::stopped();
+    store_unmatched(&axiom, &["WEB-1", "WEB-1/later"]);
+    axiom.restart();
+    let id = axiom.subscribe(json!({
+        "enabled": false, "processEventsFrom": LONG_AGO,
+        "routing": [done.route(), refusing.route()],
+    }));
+    axiom.restart();
+    axiom.edit(id, json!({"enabled": true}));
+    let entries = axiom.wait_for(id, 1, "failed");
+    axiom.restart();
+    assert_eq!(axiom.entries(id)[0], entries[0]);
+
+    *switch.lock() = true;
+    axiom.retry(&entries[0]).expect(200);
+    axiom.wait_for(id, 2, "completed");
+    assert_eq!(done.names(), ["WEB-1", "WEB-1/later"]);
+    assert_eq!(refusing.names(), ["WEB-1", "WEB-1", "WEB-1/later"]);
+}
+
+#[test]
 fn a_kill_as_a_poll_ends_loses_no_delivery() {
     let receiver = Receiver::accepting();
     let mut axiom = TestApp::start();
@@ -141,6 +165,45 @@ fn adding_a_source_with_30_days_of_history_fires_nothing() {
     receiver.wait_for(1);
     assert_eq!(axiom.entries(id).len(), 1);
     assert_eq!(receiver.names(), ["WEB-30-created"]);
+}
+
+#[test]
+fn what_a_project_did_before_it_was_added_is_history() {
+    let (axiom, receiver) = (TestApp::start(), Receiver::accepting());
+    let id = axiom.subscribe(json!({"processEventsFrom": LONG_AGO, "routing": [receiver.route()]}));
+    let jira = add_jira(&axiom);
+    let later = || {
+        poll(&axiom, 0);
+        jira.world().clock.advance(Duration::from_mins(10));
+    };
+    later();
+    jira.world().add_project("APP", "App");
+    let issue = jira.world().create("APP", ANA, "Elsewhere");
+    later();
+
+    let path = format!("/event-sources/{}", rig::SOURCE);
+    let mut source = axiom.read(&path);
+    source["configuration"]["projects"] = json!(["WEB", "APP"]);
+    axiom.call("PUT", &path, source.clone()).expect(200);
+    source["ingestFrom"] = json!(clock::now() - DAY * 60);
+    axiom.call("PUT", &path, source).expect(200);
+    poll(&axiom, 1);
+    jira.world().act(issue, ANA).comment("Now");
+    poll(&axiom, 1);
+    let request = &receiver.wait_for(1)[0];
+    assert_eq!(body(request)["type"], "issue.comment.created");
+    assert_eq!(axiom.entries(id).len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_archive_under_a_tilde_is_in_the_home_folder() {
+    let mut axiom = TestApp::stopped();
+    store_unmatched(&axiom, &["WEB-1"]);
+    axiom.restart();
+    axiom.try_route(json!({"type": "archive", "path": "~/events.jsonl"}));
+    let lines = super::json_lines(axiom.scratch("home/events.jsonl"));
+    assert_eq!(lines[0]["event"], axiom.newest_event());
 }
 
 #[cfg(unix)]

@@ -146,3 +146,17 @@ fn a_secret_address_is_used_but_never_shown() {
         assert!(!shown.to_string().contains("hidden-part"), "{shown}");
     }
 }
+
+#[test]
+fn a_secret_part_of_an_address_and_a_signing_key_are_never_shown() {
+    let (rig, key) = (Rig::paused(), STANDARD.encode(KEY));
+    rig.add_secret("KEY", &format!("whsec_{key}"));
+    rig.add_secret("PART", "hidden-part");
+    let receiver = Receiver::answering(move |it| Reply::html(401, format!("{} {key}", it.path)));
+    rig.store([event("WEB-1")]);
+    let url = receiver.url() + "/in/${secret:PART}/events";
+    let outcome = rig.try_route(json!({"type": "webhook", "url": url, "secretName": "KEY"}));
+    assert_eq!(receiver.requests()[0].path, "/in/hidden-part/events");
+    assert_eq!(outcome["sent"]["target"], url);
+    assert_eq!(outcome["answer"]["body"], "/in/[secret]/events [secret]");
+}

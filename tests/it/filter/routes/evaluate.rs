@@ -36,6 +36,24 @@ fn it_shows_why_a_stored_or_a_given_event_does_not_match() {
 }
 
 #[test]
+fn a_value_comes_as_json_in_a_string_with_its_type() {
+    let app = TestApp::start();
+    for (value, value_type) in [
+        (json!(null), "null"),
+        (json!(true), "boolean"),
+        (json!(1.5), "number"),
+        (json!("a \"b\""), "string"),
+        (json!([1, "a"]), "array"),
+        (json!({"b": {}}), "object"),
+    ] {
+        let request = json!({"expression": "event.a", "context": {"event": {"a": value}}});
+        let reply = app.post(EVALUATE, request).expect(200);
+        assert_eq!(reply["valueJson"], value.to_string());
+        assert_eq!(reply["valueType"], value_type);
+    }
+}
+
+#[test]
 fn a_fault_of_the_expression_is_an_answer_and_one_of_the_request_is_refused() {
     let app = TestApp::start();
     let context = json!({"event": {"a": "x"}});

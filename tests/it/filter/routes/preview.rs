@@ -71,6 +71,7 @@ fn an_event_must_have_one_of_the_types_and_match_the_filter() {
     let reply = check(&app, json!({}), "DECABF", 6);
     assert_eq!(reply["results"][0]["event"], events[3]);
     assert_eq!(reply["firstError"], Value::Null);
+    assert_eq!([&reply["page"], &reply["limit"]], [1, 20]);
     for filter in ["", "event.sourceData.points > 0"] {
         let mut request = json!({"filterExpression": filter, "eventTypes": ["issue.closed"]});
         assert_eq!(check(&app, request.clone(), "deCabf", 1)["errorCount"], 0);
