@@ -75,6 +75,13 @@ impl Access {
         self.server_clock.now()
     }
 
+    pub(super) fn redact_error(&self, error: PollError) -> PollError {
+        match error {
+            PollError::Failed(message) => PollError::Failed(self.redact(&message)),
+            other => other,
+        }
+    }
+
     pub(super) fn redact(&self, text: &str) -> String {
         match self.token().filter(|token| token.len() >= 8) {
             Some(token) => text.replace(token, "[secret]"),

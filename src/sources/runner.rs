@@ -45,10 +45,14 @@ struct Outcome {
 impl Sources {
     /// Polls now, after any poll of that source that is running. A failed poll is still a log.
     pub fn poll(&self, id: &str, trigger: Trigger) -> Result<PollLog, SourceError> {
-        self.get(id)?;
+        // An unknown id must not be given a slot.
+        if !self.0.slots.lock().contains_key(id) {
+            self.get(id)?;
+        }
         let slot = self.slot(id)?;
         let turn = slot.turn.lock();
         slot.is_changed.store(false, Ordering::Relaxed);
+        // Only now, since the source may have been edited while this waited for its turn.
         let record = self.record(id)?;
         let (began_at, stopwatch) = (clock::now(), Instant::now());
         *slot.progress.lock() = Some(Progress {
@@ -126,10 +130,10 @@ impl Sources {
         let flushed = poll.ingest.flush().map_err(PollError::from);
         let redacted = |notes: Vec<String>| notes.iter().map(|it| poll.access.redact(it)).collect();
         Ok(Outcome {
-            error: flushed.and(polled).err().map(|error| match error {
-                PollError::Failed(message) => PollError::Failed(poll.access.redact(&message)),
-                other => other,
-            }),
+            error: flushed
+                .and(polled)
+                .err()
+                .map(|it| poll.access.redact_error(it)),
             problems: redacted(poll.problems.lock().take()),
             warnings: redacted(poll.warnings.lock().take()),
             inserted: poll.ingest.inserted(),

@@ -14,7 +14,7 @@ use url::Url;
 use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
 use site::Site;
 
-pub struct GithubConnector;
+pub(super) struct GithubConnector;
 
 impl Connector for GithubConnector {
     fn check_configuration(&self, source: &NewSource, tested: bool) -> Result<Vec<String>, String> {

@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 400;
 const TOO_DEEP: &str = "[…]";
 
 /// A description or a comment, without its formatting.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 pub struct PlainText {
     pub text: String,
     /// The account ids that it mentions, each once, in order.
@@ -35,7 +35,7 @@ impl PlainText {
     }
 
     /// Keeps the changelog's wiki markup as it is, and finds its mentions.
-    pub fn from_wiki(text: String) -> Self {
+    pub(super) fn from_wiki(text: String) -> Self {
         let mut plain = Self::default();
         for after_opening in text.split("[~accountid:").skip(1) {
             if let Some((account_id, _)) = after_opening.split_once(']') {

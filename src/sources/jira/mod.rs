@@ -25,7 +25,7 @@ pub use standalone::events_from_json;
 use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
 use config::{Config, is_atlassian};
 
-pub struct JiraConnector;
+pub(super) struct JiraConnector;
 
 impl Connector for JiraConnector {
     fn check_configuration(&self, source: &NewSource, tested: bool) -> Result<Vec<String>, String> {

@@ -2,20 +2,21 @@
 //!
 //! Rich text stays unparsed until it is needed, so no document is too deep to be carried.
 
+mod lenient;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fmt;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
-use serde::de::{self, DeserializeOwned, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::value::RawValue;
+
+pub use lenient::{Instant, Text};
+pub(super) use lenient::{mend_surrogates, or_default, parse};
 
 use crate::event::Timestamp;
 
 /// The fields that [`Issue`] reads. A search returns only those that it is asked for.
-pub const ISSUE_FIELDS: &str = "summary,description,status,resolution,resolutiondate,assignee,\
+pub(super) const ISSUE_FIELDS: &str = "summary,description,status,resolution,resolutiondate,assignee,\
     reporter,creator,labels,priority,created,updated,project,issuetype,components,fixVersions,\
     duedate,comment";
 
@@ -74,6 +75,24 @@ impl Issue {
     }
 }
 
+/// What can still be told of an issue that cannot be read.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Identity {
+    pub id: Text,
+    pub key: Text,
+}
+
+impl Identity {
+    pub fn of(issue: &RawValue) -> Self {
+        parse(issue.get()).unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &str {
+        self.key.get().or(self.id.get()).unwrap_or("An issue")
+    }
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Fields {
@@ -100,7 +119,7 @@ pub struct Fields {
     pub comment: Option<Comments>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Changelog {
     #[serde(default, deserialize_with = "or_default")]
     pub total: usize,
@@ -131,7 +150,7 @@ pub struct Item {
     pub to_string: Text,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Comments {
     #[serde(default, deserialize_with = "or_default")]
     pub total: usize,
@@ -188,7 +207,6 @@ pub struct StatusCategory {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Project {
-    pub id: Text,
     pub key: Text,
     pub name: Text,
 }
@@ -199,99 +217,4 @@ pub struct Project {
 pub struct Named {
     pub id: Text,
     pub name: Text,
-}
-
-/// A string that Jira may also send as a number, as null, or not at all.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Text(Option<String>);
-
-impl Text {
-    /// The text, unless it is empty: Jira writes "no value" both ways.
-    pub fn get(&self) -> Option<&str> {
-        self.as_sent().filter(|it| !it.is_empty())
-    }
-
-    pub fn as_sent(&self) -> Option<&str> {
-        self.0.as_deref()
-    }
-
-    pub fn as_str(&self) -> &str {
-        self.as_sent().unwrap_or_default()
-    }
-}
-
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(TextVisitor)
-    }
-}
-
-struct TextVisitor;
-
-macro_rules! visit_as_text {
-    ($($method:ident($kind:ty)),*) => {
-        $(fn $method<E>(self, value: $kind) -> Result<Text, E> {
-            Ok(Text(Some(value.to_string())))
-        })*
-    };
-}
-
-impl Visitor<'_> for TextVisitor {
-    type Value = Text;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("text")
-    }
-
-    fn visit_unit<E>(self) -> Result<Text, E> {
-        Ok(Text(None))
-    }
-
-    visit_as_text!(
-        visit_str(&str),
-        visit_bool(bool),
-        visit_u64(u64),
-        visit_i64(i64),
-        visit_f64(f64)
-    );
-}
-
-/// A time, which Jira writes with an offset or as epoch milliseconds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Instant(pub Timestamp);
-
-impl<'de> Deserialize<'de> for Instant {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = Text::deserialize(deserializer)?;
-        match text.as_str().parse() {
-            Ok(millis) => Ok(Self(Timestamp::from_millis(millis))),
-            Err(_) => text.as_str().parse().map(Self).map_err(de::Error::custom),
-        }
-    }
-}
-
-/// Reads null as the empty value.
-pub fn or_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de> + Default,
-{
-    Option::deserialize(deserializer).map(Option::unwrap_or_default)
-}
-
-/// Parses JSON from Jira, which may have cut a text short in the middle of an emoji.
-pub fn parse<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
-    serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json)))
-}
-
-/// Replaces each escaped half of a surrogate pair that lacks its other half.
-pub fn mend_surrogates(json: &str) -> Cow<'_, str> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})")
-            .expect("the pattern is valid")
-    });
-    ESCAPE.replace_all(json, |escape: &Captures<'_>| match escape.get(1) {
-        Some(_) => r"\ufffd".to_owned(),
-        None => escape[0].to_owned(),
-    })
 }

@@ -11,12 +11,8 @@ use serde_json::{Value, json};
 
 use super::events::open_pull;
 use super::scene::{ANA, HOUR, MINUTE, REPOSITORY, SECOND, SOURCE, Scene};
+use crate::jira::rig::assert_mentions;
 use crate::support::TestApp;
-
-#[track_caller]
-fn assert_says(text: &str, parts: &[&str]) {
-    assert!(parts.iter().all(|part| text.contains(part)), "{text}");
-}
 
 /// The poll must fail, and show a pause that ends `length` from when it was asked for.
 #[track_caller]
@@ -25,7 +21,7 @@ fn assert_pauses(scene: &Scene, length: Duration) {
     let message = scene.failed_poll();
     let status = scene.app.get(&format!("{SOURCE}/status")).expect(200);
     let end = status["pausedUntil"].as_str().expect(&message);
-    assert_says(&message, &["rate limit", end]);
+    assert_mentions(&message, &["rate limit", end]);
     let end: Timestamp = end.parse().unwrap();
     assert!(
         (before + length..=clock::now() + length).contains(&end),
@@ -50,7 +46,7 @@ fn a_wrong_configuration_is_refused_by_its_field() {
         let mut source = scene.source(&[]);
         source["configuration"]["repositories"] = repositories;
         let message = scene.app.post("/event-sources", source).error(400);
-        assert_says(&message, &[&format!("configuration.{field}"), "owner/repo"]);
+        assert_mentions(&message, &[&format!("configuration.{field}"), "owner/repo"]);
     }
 }
 
@@ -65,7 +61,7 @@ fn a_repository_named_twice_is_polled_once_and_a_missing_one_blocks_no_other() {
         REPOSITORY,
     ]);
     scene.open_issue();
-    assert_says(
+    assert_mentions(
         &scene.failed_poll(),
         &["sample-org/missing: There is no such repository"],
     );
@@ -140,7 +136,7 @@ fn a_403_for_a_missing_permission_names_it_and_loses_nothing() {
             message: "Work",
         });
         scene.repo.get().denied = vec![permission];
-        assert_says(&scene.failed_poll(), &[REPOSITORY, name]);
+        assert_mentions(&scene.failed_poll(), &[REPOSITORY, name]);
         let status = scene.app.get(&format!("{SOURCE}/status")).expect(200);
         assert_eq!(status["pausedUntil"], Value::Null);
         let events = scene.events();
@@ -153,7 +149,7 @@ fn a_403_for_a_missing_permission_names_it_and_loses_nothing() {
             .post("/event-sources/test", scene.source(&[REPOSITORY]))
             .expect(200);
         assert_eq!(report["ok"], false);
-        assert_says(report["message"].as_str().unwrap(), &[name]);
+        assert_mentions(report["message"].as_str().unwrap(), &[name]);
 
         scene.repo.get().denied.clear();
         scene.poll();
@@ -170,7 +166,7 @@ fn a_token_that_loses_the_repository_in_mid_poll_lets_go_of_no_item() {
         is_lost |= request.path.ends_with("/timeline");
         is_lost.then_some(Fault::Status(404))
     });
-    assert_says(&scene.failed_poll(), &["shop#1"]);
+    assert_mentions(&scene.failed_poll(), &["shop#1"]);
     scene.github.server().clear_hooks();
     assert_eq!(scene.poll(), 1);
 }
@@ -184,7 +180,7 @@ fn a_link_or_a_redirect_to_another_origin_gets_no_token() {
         scene.open_issue();
     }
     scene.github.world().link_origin = Some(other.url());
-    assert_says(&scene.failed_poll(), &["another origin", &other.url()]);
+    assert_mentions(&scene.failed_poll(), &["another origin", &other.url()]);
     scene.github.world().link_origin = None;
 
     for (status, path) in [(301, "/shop"), (307, "/issues"), (301, "/timeline")] {
@@ -196,7 +192,7 @@ fn a_link_or_a_redirect_to_another_origin_gets_no_token() {
             .fail(usize::MAX, Fault::Reply(redirect), move |it| {
                 it.path.ends_with(path)
             });
-        assert_says(&scene.failed_poll(), &["another origin"]);
+        assert_mentions(&scene.failed_poll(), &["another origin"]);
         scene.github.server().clear_hooks();
     }
     assert_eq!(other.request_count(), 0);
@@ -231,7 +227,7 @@ fn a_public_repository_needs_no_token_and_no_default_token_goes_to_another_host(
         assert_eq!(request.header("x-github-api-version"), Some("2022-11-28"));
     }
     scene.repo.get().is_private = true;
-    assert_says(&scene.failed_poll(), &["private"]);
+    assert_mentions(&scene.failed_poll(), &["private"]);
 }
 
 #[test]
@@ -254,7 +250,7 @@ fn the_connection_test_says_who_the_token_is_and_what_it_sees() {
     let fails_with = |source, cause: &str| {
         let report = test(source);
         assert_eq!(report["ok"], false, "{report}");
-        assert_says(report["message"].as_str().unwrap(), &[cause]);
+        assert_mentions(report["message"].as_str().unwrap(), &[cause]);
     };
     fails_with(
         scene.source(&[REPOSITORY, "sample-org/missing"]),
@@ -325,12 +321,12 @@ fn a_catch_up_shows_its_progress() {
         (&progress["done"], &progress["total"]),
         (&json!(3), &json!(5))
     );
-    assert_says(progress["message"].as_str().unwrap(), &[REPOSITORY]);
+    assert_mentions(progress["message"].as_str().unwrap(), &[REPOSITORY]);
 }
 
 #[test]
 fn verify_says_that_it_checks_jira_only() {
     let ran = Scene::start().app.cli(&["verify", "code"]);
     ran.expect(1);
-    assert_says(&ran.stderr, &["Jira", "only"]);
+    assert_mentions(&ran.stderr, &["Jira", "only"]);
 }

@@ -9,6 +9,7 @@ use axiom::internals::simulator::github::{
 };
 use serde_json::{Value, json};
 
+pub use crate::jira::rig::{DAY, HOUR, MINUTE, ingested};
 use crate::schemas::assert_valid_event;
 use crate::support::TestApp;
 
@@ -18,9 +19,6 @@ pub const REPOSITORY: &str = "sample-org/shop";
 pub const SOURCE: &str = "/event-sources/code";
 
 pub const SECOND: Duration = Duration::from_secs(1);
-pub const MINUTE: Duration = Duration::from_secs(60);
-pub const HOUR: Duration = Duration::from_secs(60 * 60);
-pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Scene {
     pub app: TestApp,
@@ -156,12 +154,6 @@ impl Scene {
         truth.retain(|event| event.at >= self.ingest_from);
         assert_eq!(strict_differences(&truth, &self.events()), [""; 0]);
     }
-}
-
-#[track_caller]
-pub fn ingested(log: &Value) -> u64 {
-    assert_eq!(log["status"], "success", "{log}");
-    log["eventsIngested"].as_u64().unwrap()
 }
 
 /// A source's events, oldest first, each checked against its schema.

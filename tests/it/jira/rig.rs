@@ -287,7 +287,7 @@ pub fn assert_mentions(message: &str, words: &[&str]) {
 }
 
 #[track_caller]
-fn ingested(log: &Value) -> u64 {
+pub fn ingested(log: &Value) -> u64 {
     assert_eq!(log["status"], "success", "{log}");
     log["eventsIngested"].as_u64().unwrap()
 }

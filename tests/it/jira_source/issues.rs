@@ -103,11 +103,3 @@ pub fn events_with(issue: &str, settings: &[Setting]) -> Vec<Value> {
     });
     events.collect()
 }
-
-/// What each event holds at that JSON pointer.
-pub fn column(events: &[Value], pointer: &str) -> Value {
-    events
-        .iter()
-        .map(|it| it.pointer(pointer).cloned().unwrap_or_default())
-        .collect()
-}

@@ -3,7 +3,8 @@
 use axiom::internals::sources::jira::events_from_json;
 use serde_json::{Value, json};
 
-use super::issues::{column, comment, entry, events, events_with, issue, item, minute, setting};
+use super::issues::{comment, entry, events, events_with, issue, item, minute, setting};
+use crate::jira::rig::column;
 
 const ID: &str = "/sourceEventId";
 const STATUS: &str = "/payload/issue/stateDetail";

@@ -10,13 +10,9 @@ use serde_json::{Value, json};
 use crate::jira::rig::{HOUR, Rig, assert_mentions, column, new_site};
 use crate::support::{Ran, TestApp, eventually};
 
-fn health(rig: &Rig) -> Value {
-    rig.app.get("/event-sources/health").expect(200)[0].take()
-}
-
 fn wait_for_state(rig: &Rig, state: &str) -> Value {
     eventually(state, || {
-        Some(health(rig)).filter(|it| it["state"] == state)
+        Some(rig.health()).filter(|it| it["state"] == state)
     })
 }
 
@@ -56,7 +52,7 @@ fn status_and_logs_tell_of_each_poll_also_after_a_restart() {
 fn a_failing_source_says_so_and_a_new_token_is_tried_at_once() {
     let mut rig = Rig::new();
     rig.create("Today");
-    assert_eq!(health(&rig)["state"], "disabled");
+    assert_eq!(rig.health()["state"], "disabled");
     rig.save_token("expired");
     rig.change_source(json!({"enabled": true, "pollInterval": 3600}));
     let failing = wait_for_state(&rig, "failing");
@@ -85,7 +81,7 @@ fn a_source_that_hangs_holds_up_no_other_nor_its_own_deletion() {
 
     rig.create("Goes on");
     assert_eq!(rig.poll(), 1);
-    assert_eq!(health(&rig)["state"], "never-polled");
+    assert_eq!(rig.health()["state"], "never-polled");
     rig.app.delete("/event-sources/a").expect(204);
 }
 

@@ -1,6 +1,5 @@
 //! Makes a whole issue of a search hit or an id. Several threads do this at once.
 
-use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::memory::{IssueMemory, Version};
@@ -8,7 +7,7 @@ use crate::event::Timestamp;
 use crate::sources::Poll;
 use crate::sources::jira::api::{Api, Listed, shortened};
 use crate::sources::jira::failure::{Failure, Result, if_visible};
-use crate::sources::jira::wire::{self, Changelog, Comments, ISSUE_FIELDS, Issue, Text};
+use crate::sources::jira::wire::{Changelog, Comments, ISSUE_FIELDS, Identity, Issue};
 
 pub struct Reader<'a> {
     pub poll: &'a Poll,
@@ -50,14 +49,6 @@ impl Reading {
     }
 }
 
-/// What can still be told of an issue that cannot be read.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Identity {
-    id: Text,
-    key: Text,
-}
-
 impl<'a> Reader<'a> {
     pub fn new(poll: &'a Poll, api: &'a Api, extra_ids: Vec<String>) -> Self {
         let extras = extra_ids.iter().map(String::as_str);
@@ -84,10 +75,13 @@ impl<'a> Reader<'a> {
         let mut issue = match Issue::parse(json.get(), &self.extra_ids) {
             Ok(issue) => issue,
             Err(error) => {
-                let Identity { id, key } = wire::parse(json.get()).unwrap_or_default();
-                let name = key.get().or(id.get()).unwrap_or("An issue");
+                let identity = Identity::of(json);
                 let reason = format!("Its JSON is wrong: {}.", shortened(&error.to_string()));
-                return mishap(id.as_str(), name, Failure::Shape(reason));
+                return mishap(
+                    identity.id.as_str(),
+                    identity.name(),
+                    Failure::Shape(reason),
+                );
             }
         };
         let id = issue.id.as_str().to_owned();

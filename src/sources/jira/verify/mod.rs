@@ -18,7 +18,7 @@ pub use report::VerifyReport;
 
 use self::compare::{Findings, Window, compare};
 use self::expected::{Rules, field_of};
-use self::raw::{Identity, Issue};
+use self::raw::Issue;
 use self::report::{DifferenceKind, UnverifiableReason};
 use self::stored::{Stored, StoredIssue};
 use super::api::Api;
@@ -26,8 +26,9 @@ use super::config::{Config, extra_field_settings};
 use super::failure::{Failure, Result, if_visible};
 use super::poll::OVERLAP;
 use super::poll::memory::Coverage;
+use super::projects;
 use super::search::{Detail, Query};
-use super::{projects, wire};
+use super::wire::Identity;
 use crate::event::Timestamp;
 use crate::ingest;
 use crate::sources::{Access, PollError, SourceRecord};
@@ -39,10 +40,7 @@ pub fn verify(
     store: &Store,
 ) -> Result<VerifyReport, PollError> {
     let report = Verifier::prepare(access, record, store).and_then(|it| it.run());
-    report.map_err(|failure| match PollError::from(failure) {
-        PollError::Failed(message) => PollError::Failed(access.redact(&message)),
-        other => other,
-    })
+    report.map_err(|failure| access.redact_error(failure.into()))
 }
 
 struct Verifier<'a> {
@@ -136,7 +134,7 @@ impl<'a> Verifier<'a> {
             };
             for page in query.pages(&self.api) {
                 for hit in page?.hits {
-                    let identity: Identity = wire::parse(hit.get()).unwrap_or_default();
+                    let identity = Identity::of(&hit);
                     let id = identity.id.as_str();
                     if !checked.insert(id.to_owned()) {
                         continue;
@@ -197,10 +195,9 @@ impl<'a> Verifier<'a> {
                 &self.window(&issue, found_in),
             )),
             Err(Failure::Shape(reason)) => {
-                let Identity { id, key } = wire::parse(json.get()).unwrap_or_default();
                 let mut findings = Findings::default();
                 let detail = format!("what Jira sends of it cannot be read: {reason}");
-                findings.add_missing(key.get().unwrap_or(id.as_str()), detail);
+                findings.add_missing(Identity::of(json).name(), detail);
                 Ok(findings)
             }
             Err(failure) => Err(failure),

@@ -12,13 +12,6 @@ use crate::sources::jira::wire::{self, Instant, Text, or_default};
 /// The fields that [`Issue`] reads.
 pub const FIELDS: &str = "created,project,comment";
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Identity {
-    pub id: Text,
-    pub key: Text,
-}
-
 #[derive(Deserialize)]
 pub struct Issue {
     pub id: Text,
@@ -33,7 +26,7 @@ pub struct Issue {
 #[derive(Deserialize)]
 pub struct Fields {
     pub created: Instant,
-    pub project: Option<Identity>,
+    pub project: Option<wire::Project>,
     pub comment: Option<List<Comment>>,
 }
 
