@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use axiom::internals::event::Timestamp;
 use axiom::internals::simulator::Fault;
+use axiom::internals::simulator::jira::catalog::ANA;
 use axiom::internals::simulator::jira::{EMAIL, TOKEN};
+use axiom::internals::store::{Documents, Table};
 use serde_json::{Value, json};
 
-use super::rig::{DAY, Rig, assert_mentions};
+use super::rig::{DAY, Rig, assert_mentions, is_search};
 use crate::support::{TestApp, eventually};
 
 #[test]
@@ -85,4 +87,35 @@ fn a_failing_source_backs_off_and_a_new_token_ends_the_wait() {
     rig.save_token("renewed");
     rig.wait_for_success();
     rig.assert_true();
+}
+
+#[test]
+fn one_projects_failing_search_is_named_and_neither_stops_nor_slows_the_others() {
+    for fault in [Fault::Status(500), Fault::Cut] {
+        let mut rig = Rig::new();
+        rig.create("Out of reach");
+        rig.world().create("OPS", ANA, "Goes on");
+        rig.jira.server().fail(usize::MAX, fault, |it| {
+            it.param("jql").is_some_and(|jql| jql.contains("WEB"))
+        });
+        assert_mentions(&rig.failed_poll(), &["project WEB"]);
+        assert_eq!(rig.stored_count(), 1);
+        assert_eq!(back_off_steps(&mut rig), 0);
+
+        let server = rig.jira.server();
+        server.fail(usize::MAX, Fault::Status(500), is_search);
+        rig.failed_poll();
+        assert_eq!(back_off_steps(&mut rig), 1);
+        rig.jira.server().clear_hooks();
+        rig.assert_poll_completes();
+    }
+}
+
+/// No route shows this, and the wait that it sets could only be timed.
+fn back_off_steps(rig: &mut Rig) -> Value {
+    rig.with_store(|store| {
+        let states = Documents::<Value>::new(Table::SOURCE_STATES);
+        let state = states.get(&store.read().unwrap(), "site").unwrap();
+        state.unwrap()["backOffSteps"].take()
+    })
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use axiom::internals::simulator::jira::catalog::ANA;
 use axiom::internals::simulator::jira::{EMAIL, Edit, Jira, TOKEN, TrueEvent, World, differences};
 use axiom::internals::simulator::{Clock, Request};
+use axiom::internals::store::Store;
 use parking_lot::MutexGuard;
 use serde_json::{Value, json};
 
@@ -175,6 +176,16 @@ impl Rig {
             arrived,
             _release: release,
         }
+    }
+
+    /// Stops the instance, runs `work` on its store, and starts it again.
+    pub fn with_store<T>(&mut self, work: impl FnOnce(&Store) -> T) -> T {
+        self.app.stop();
+        let store = Store::open(self.app.data_dir().join("axiom.redb")).unwrap();
+        let outcome = work(&store);
+        store.close().unwrap();
+        self.app.restart();
+        outcome
     }
 
     pub fn stored_count(&self) -> u64 {

@@ -99,16 +99,14 @@ fn each_kind_of_planted_fault_is_reported() {
     ];
     let (mut rig, ..) = polled_site();
     let sound = rig.events();
-    rig.app.stop();
-    let store = Store::open(rig.app.data_dir().join("axiom.redb")).unwrap();
-    plant(&store, "sound", sound.clone());
-    for (number, (_, spoil)) in faults.iter().enumerate() {
-        let mut events = sound.clone();
-        spoil(&mut events);
-        plant(&store, &format!("fault-{number}"), events);
-    }
-    store.close().unwrap();
-    rig.app.restart();
+    rig.with_store(|store| {
+        plant(store, "sound", sound.clone());
+        for (number, (_, spoil)) in faults.iter().enumerate() {
+            let mut events = sound.clone();
+            spoil(&mut events);
+            plant(store, &format!("fault-{number}"), events);
+        }
+    });
 
     let mut verify = |id: &str| {
         let source = rig.draft(json!({"id": id}));

@@ -46,8 +46,11 @@ fn poll_projects(poll: &Poll, api: &Api, config: &Config) -> Result<()> {
     let mut outcomes = Vec::new();
     for key in &config.projects {
         match ProjectPoll::new(&reader, &mut recorder, key, began_at)?.run() {
-            Err(failure) if failure.ends_the_poll() || failure.is_unreachable() => {
-                return Err(failure);
+            Err(failure) if failure.ends_the_poll() => return Err(failure),
+            // One project's search can hang or break off on a site that is up.
+            Err(failure) if failure.is_unreachable() => {
+                api.myself()?;
+                outcomes.push(Err(failure));
             }
             outcome => outcomes.push(outcome),
         }
@@ -58,16 +61,25 @@ fn poll_projects(poll: &Poll, api: &Api, config: &Config) -> Result<()> {
     let keys: Vec<&str> = config.projects.iter().map(String::as_str).collect();
     let hidden = projects::hidden(api, &keys)?;
     api.confirm_token()?;
-    let mut first_failure = None;
+    let (mut failures, mut has_read_any) = (Vec::new(), false);
     for (key, outcome) in keys.into_iter().zip(outcomes) {
         match outcome {
             _ if hidden.contains(&key) => poll.problem(projects::explain_hidden(key)),
-            Ok(Some(checkpoint)) => poll.submit(checkpoint)?,
-            Ok(None) => {}
-            Err(failure) => first_failure = first_failure.or(Some(failure)),
+            Ok(checkpoint) => {
+                has_read_any = true;
+                checkpoint.map_or(Ok(()), |it| poll.submit(it))?;
+            }
+            Err(failure) => failures.push((key, failure)),
         }
     }
-    first_failure.map_or(Ok(()), Err)
+    for (key, failure) in failures {
+        // An error slows the whole source down, which a project that works must not pay for.
+        if !has_read_any {
+            return Err(failure);
+        }
+        poll.problem(format!("The project {key} was not read. {failure}"));
+    }
+    Ok(())
 }
 
 /// A passing failure here fails the poll: events stored without their extra fields would stay so.
