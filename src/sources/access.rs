@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
 use url::Url;
 
 use super::http::{Client, ServerClock};
@@ -24,19 +25,9 @@ impl Access {
         secrets: &Secrets,
         cancel: Shutdown,
     ) -> Result<Self, PollError> {
-        let token = match (given, &source.secret_name) {
-            (Some(token), _) => Some(token),
-            (None, Some(name)) => Some(secrets.value(name).ok_or_else(|| {
-                PollError::failed(format!(
-                    "There is no secret named {name:?}. Save the token under that name, or change the source's secretName."
-                ))
-            })?),
-            (None, None) => {
-                let names = source.source_type.connector().default_token_names(&source);
-                let saved = names.iter().filter_map(|name| secrets.value(name));
-                let inherited = names.iter().filter_map(|name| std::env::var(name).ok());
-                saved.chain(inherited).find(|token| !token.trim().is_empty())
-            }
+        let token = match given {
+            Some(token) => Some(token),
+            None => find_token(&source, |it| secrets.value(it), |it| std::env::var(it).ok())?,
         };
         let token = token.map(|token| token.trim().to_owned());
         if token
@@ -75,6 +66,11 @@ impl Access {
         self.server_clock.now()
     }
 
+    /// Tells tokens apart, and is safe to store.
+    pub(super) fn token_digest(&self) -> String {
+        hex::encode(&Sha256::digest(self.token().unwrap_or_default())[..4])
+    }
+
     pub(super) fn redact_error(&self, error: PollError) -> PollError {
         match error {
             PollError::Failed(message) => PollError::Failed(self.redact(&message)),
@@ -88,4 +84,24 @@ impl Access {
             None => text.to_owned(),
         }
     }
+}
+
+/// The secret that the source names; else a default secret, then a default environment variable.
+pub fn find_token(
+    source: &NewSource,
+    secret: impl Fn(&str) -> Option<String>,
+    variable: impl Fn(&str) -> Option<String>,
+) -> Result<Option<String>, PollError> {
+    if let Some(name) = &source.secret_name {
+        return secret(name).map(Some).ok_or_else(|| {
+            PollError::failed(format!(
+                "There is no secret named {name:?}. Save the token under that name, or change the \
+                 source's secretName."
+            ))
+        });
+    }
+    let names = source.source_type.connector().default_token_names(source);
+    let saved = names.iter().filter_map(|name| secret(name));
+    let inherited = names.iter().filter_map(|name| variable(name));
+    Ok(saved.chain(inherited).find(|it| !it.trim().is_empty()))
 }

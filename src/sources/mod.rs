@@ -22,7 +22,7 @@ use std::sync::Arc;
 use parking_lot::{Condvar, Mutex};
 
 pub use crate::ingest::Item;
-pub use access::Access;
+pub use access::{Access, find_token};
 pub use connector::{Account, ConnectionReport, Connector, Scope, SourceType};
 pub use error::{PollError, SourceError};
 pub use logs::{PollLog, PollStatus};

@@ -40,6 +40,7 @@ struct Outcome {
     warnings: Vec<String>,
     inserted: Inserted,
     server_began_at: Option<Timestamp>,
+    token_digest: Option<String>,
 }
 
 impl Sources {
@@ -138,6 +139,7 @@ impl Sources {
             warnings: redacted(poll.warnings.lock().take()),
             inserted: poll.ingest.inserted(),
             server_began_at: poll.access.server_clock.first_seen(),
+            token_digest: Some(poll.access.token_digest()),
         })
     }
 
@@ -232,6 +234,7 @@ impl Outcome {
             Some(PollError::Paused { until, .. }) => (Some(until), 0),
             Some(_) => (None, state.back_off_steps.saturating_add(1)),
         };
+        state.paused_token = state.paused_until.and(self.token_digest.clone());
         if failure.is_some() {
             state.consecutive_failures = state.consecutive_failures.saturating_add(1);
         } else {

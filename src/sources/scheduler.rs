@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::state::SourceState;
-use super::{SourceError, Sources, Trigger};
+use super::{Source, SourceError, Sources, Trigger};
 use crate::clock;
 use crate::event::Timestamp;
 
@@ -75,8 +75,9 @@ impl Sources {
             }
             let interval = Duration::from_secs(source.poll_interval.into());
             let is_changed = slot.is_changed.load(Ordering::Relaxed);
-            let wait = time_until_due(&slot.state.lock(), interval, is_changed, clock::now());
-            if !wait.is_zero() {
+            let state = slot.state.lock().clone();
+            let wait = time_until_due(&state, interval, is_changed, clock::now());
+            if !wait.is_zero() && !self.has_replaced_paused_token(&source, &state) {
                 nap = nap.min(wait);
                 continue;
             }
@@ -100,6 +101,13 @@ impl Sources {
             }
         }
         Ok(nap)
+    }
+
+    /// A rate limit binds the token that met it, so another need not sit out the pause.
+    fn has_replaced_paused_token(&self, source: &Source, state: &SourceState) -> bool {
+        state.paused_token.as_ref().is_some_and(|paused| {
+            (self.access(source.clone())).is_ok_and(|it| it.token_digest() != *paused)
+        })
     }
 }
 

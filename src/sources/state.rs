@@ -27,6 +27,8 @@ pub(super) struct SourceState {
     /// The polls in a row that could not go on. One that only skipped a part is not slowed down.
     pub back_off_steps: u32,
     pub paused_until: Option<Timestamp>,
+    /// A digest of the token that was asked to pause.
+    pub paused_token: Option<String>,
     #[serde(skip)]
     pub store_failed: bool,
 }

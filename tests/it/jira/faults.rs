@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use axiom::internals::simulator::jira::Edit;
+use axiom::internals::simulator::jira::{Edit, TOKEN};
 use axiom::internals::simulator::{Fault, Reply, Request};
 use serde_json::{Value, json};
 
@@ -50,7 +50,7 @@ fn a_short_retry_after_is_waited_out_inside_the_poll() {
 }
 
 #[test]
-fn a_long_retry_after_ends_the_poll_and_sets_the_next() {
+fn a_long_retry_after_ends_the_poll_and_holds_back_the_next_until_the_token_changes() {
     let mut rig = Rig::new();
     rig.create("Throttled");
     let fault = Fault::RetryAfter {
@@ -64,6 +64,8 @@ fn a_long_retry_after_ends_the_poll_and_sets_the_next() {
     // A second source's polls show that the scheduler had its chances to poll the first.
     let every_second = json!({"enabled": true, "pollInterval": 1});
     rig.change_source(every_second);
+    rig.save_token(TOKEN);
+    rig.app.restart();
     let paused = rig.path("/logs");
     rig.add_source(json!({"id": "second", "enabled": true, "pollInterval": 1}));
     let polls = |path: &str| rig.app.get(path).expect(200)["totalCount"].as_u64();
@@ -71,6 +73,13 @@ fn a_long_retry_after_ends_the_poll_and_sets_the_next() {
         polls(&rig.path("/logs")).filter(|n| *n >= 3)
     });
     assert_eq!(polls(&paused), Some(1));
+
+    rig.world().token = "another".to_owned();
+    rig.save_token("another");
+    eventually("the paused source's event", || {
+        let status = rig.app.get("/event-sources/site/status").expect(200);
+        (status["totalEventsProduced"] == 1 && status["pausedUntil"].is_null()).then_some(())
+    });
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod http_policy;
 mod ingestion;
 mod polling;
 mod settings;
+mod tokens;
 
 use std::sync::Arc;
 
