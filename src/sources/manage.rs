@@ -1,6 +1,7 @@
 //! Creating, reading, changing, deleting and trying sources.
 
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use super::record::RECORDS;
 use super::source::Checked;
@@ -9,6 +10,8 @@ use super::{
     Access, ConnectionReport, NewSource, PollError, Source, SourceError, SourceRecord, Sources,
     logs,
 };
+use crate::app::Retention;
+use crate::event::Timestamp;
 use crate::store::{Documents, Read, SourceFacts, StoreError, Table, Transaction};
 use crate::{clock, ingest};
 
@@ -199,10 +202,19 @@ fn tie_to_site(
         }
         forget_past(transaction, id)?;
     }
+    // Retention marks the ids that it finds hourly, and a first poll comes sooner than that.
+    let cutoff = retention_cutoff(transaction)?;
     SourceFacts::change(transaction, id, |facts| {
-        facts.site.clone_from(&checked.site)
+        facts.site.clone_from(&checked.site);
+        facts.purged_before = facts.purged_before.max(cutoff);
     })?;
     Ok(true)
+}
+
+fn retention_cutoff(reader: &impl Read) -> Result<Option<Timestamp>, StoreError> {
+    let setting = Documents::<Retention>::new(Table::SETTINGS).get(reader, "retention")?;
+    let days = setting.unwrap_or_default().event_retention_days;
+    Ok((days > 0).then(|| clock::now() - Duration::from_hours(24) * days))
 }
 
 fn forget_past(transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {

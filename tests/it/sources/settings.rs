@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::jira::rig::{Rig, assert_mentions, column, new_site};
+use crate::jira::rig::{DAY, Rig, assert_mentions, column, new_site};
 use crate::support::TestApp;
 
 fn source(id: &str, changes: Value) -> Value {
@@ -123,4 +123,16 @@ fn an_id_with_events_is_tied_to_its_site() {
     rig.app.post("/event-sources", moved.clone()).error(409);
     let vouched = rig.app.post("/event-sources?sameSite=true", moved);
     vouched.expect(201);
+}
+
+#[test]
+fn a_source_added_under_retention_is_polled_and_verified_from_the_mark_on() {
+    let mut rig = Rig::without_source(TestApp::start());
+    let retention = json!({"eventRetentionDays": 7});
+    rig.app.put("/system/retention", retention).expect(200);
+    rig.create_old(1, DAY * 8);
+    rig.create_old(1, DAY * 6);
+    rig.add_source(json!({}));
+    assert_eq!(rig.poll(), 1);
+    rig.assert_verify_agrees();
 }
