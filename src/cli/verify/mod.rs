@@ -59,12 +59,20 @@ fn lines(report: &VerifyReport) -> Vec<String> {
         unverifiable.collect(),
         report.unverifiable_count,
     );
-    let ignored = (report.ignored_fields.iter()).map(|it| format!("{:>6}  {}", it.count, it.field));
+    let (mut addable, mut others) = (Vec::new(), Vec::new());
+    for ignored in &report.ignored_fields {
+        let (rows, name) = match &ignored.extra_field {
+            Some(name) => (&mut addable, name),
+            None => (&mut others, &ignored.field),
+        };
+        rows.push(format!("{:>6}  {name}", ignored.count));
+    }
     section(
         "Changes that gave no event (name a field in extraFields to get its events):",
-        ignored.collect(),
+        addable,
         0,
     );
+    section("Changes that can give no event:", others, 0);
     if report.too_recent > 0 {
         let recent = format!(
             "Events too recent to have been polled: {}",

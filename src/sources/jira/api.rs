@@ -10,8 +10,8 @@ use serde_json::value::RawValue;
 use url::Url;
 
 use super::config::{Config, is_atlassian, unless_blank};
-use super::failure::{Failure, Result};
-use super::wire::{self, User};
+use super::failure::{Failure, Result, if_visible};
+use super::wire::{self, Named, User};
 use crate::sources::Access;
 use crate::sources::http::{Client, Reply};
 
@@ -87,6 +87,11 @@ impl Api {
             self.myself()?;
         }
         read(&path.join("/"), reply)
+    }
+
+    /// `None` if Jira does not list them for this account.
+    pub fn fields(&self) -> Result<Option<Vec<Named>>> {
+        if_visible(self.get(&["field"], &[]))
     }
 
     /// An issue as it is now, whatever search shows.

@@ -200,17 +200,25 @@ fn an_issue_that_left_the_sources_projects_owes_no_more_events() {
 }
 
 #[test]
-fn fields_that_gave_no_event_are_counted() {
-    let (rig, id, _) = polled_site();
-    for edit in [Edit::Rank, Edit::StoryPoints(Some(3)), Edit::Rank] {
+fn fields_that_gave_no_event_are_counted_under_names_that_extra_fields_takes() {
+    let (mut rig, id, _) = polled_site();
+    for edit in [Edit::Rank, Edit::IssueType(BUG), Edit::Link, Edit::Rank] {
         rig.edit(id, [edit]);
     }
-    let expected = json!([{"field": "Rank", "count": 2}, {"field": "Story Points", "count": 1}]);
+    let expected = json!([
+        {"field": "Rank", "extraField": "Rank", "count": 2},
+        {"field": "Link", "extraField": null, "count": 1},
+        {"field": "issuetype", "extraField": "Issue Type", "count": 1},
+    ]);
     assert_eq!(report(&rig)["ignoredFields"], expected);
-    assert_mentions(
-        rig.app.cli(&["verify", "site"]).expect(0),
-        &["2  Rank", "extraFields"],
-    );
+    let ran = rig.app.cli(&["verify", "site"]);
+    let (addable, others) = ran.expect(0).split_once("can give no event").unwrap();
+    assert_mentions(addable, &["extraFields", "2  Rank", "1  Issue Type"]);
+    assert_mentions(others, &["1  Link"]);
+
+    rig.add_source(json!({"id": "more", "extraFields": ["Rank", "Issue Type"]}));
+    assert_eq!(rig.poll(), 5 + 3);
+    assert_eq!(report(&rig)["ignoredFields"], json!([expected[1]]));
 }
 
 #[test]

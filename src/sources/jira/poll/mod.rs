@@ -14,9 +14,8 @@ use self::recorder::Recorder;
 use super::api::Api;
 use super::config::{Config, extra_field_settings};
 use super::extra_fields::{ExtraFields, Setting};
-use super::failure::{Failure, Result, if_visible};
+use super::failure::{Failure, Result};
 use super::projects;
-use super::wire::Named;
 use crate::sources::Poll;
 
 /// How far each poll reaches behind the checkpoint, since search shows changes late.
@@ -87,7 +86,7 @@ fn resolve_extra_fields(poll: &Poll, api: &Api, settings: &[Setting]) -> Result<
     if settings.iter().all(|it| it.names.is_empty()) {
         return Ok(ExtraFields::default());
     }
-    let listed: Option<Vec<Named>> = if_visible(api.get(&["field"], &[]))?;
+    let listed = api.fields()?;
     if listed.is_none() {
         poll.warn("Jira does not list its fields, so extraFields are matched by name alone.");
     }

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::expected::{Expected, Rules};
 use super::raw::Issue;
-use super::report::{Difference, DifferenceKind, UnverifiableEvent, UnverifiableReason};
+use super::report::{
+    Difference, DifferenceKind, IgnoredField, UnverifiableEvent, UnverifiableReason,
+};
 use super::snapshot::contradiction;
 use super::stored::Stored;
 use crate::event::Timestamp;
@@ -22,8 +24,8 @@ pub struct Findings {
     pub differences: Vec<Difference>,
     pub unverifiable: Vec<UnverifiableEvent>,
     pub too_recent: u64,
-    /// A field's name for each of its changes that gave no event.
-    pub ignored: Vec<String>,
+    /// One for each change that gave no event.
+    pub ignored: Vec<IgnoredField>,
 }
 
 impl Findings {
@@ -109,7 +111,11 @@ pub fn compare(issue: &Issue, stored: &[Stored], rules: &Rules, window: &Window)
         .iter()
         .filter(|(at, _)| *at >= window.start);
     findings.ignored = ignored
-        .map(|(_, item)| item.field.as_str().to_owned())
+        .map(|(_, item)| IgnoredField {
+            field: item.field.as_str().to_owned(),
+            extra_field: rules.extra_field_name(item).map(str::to_owned),
+            count: 1,
+        })
         .collect();
     findings
 }

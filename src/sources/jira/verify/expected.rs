@@ -140,8 +140,21 @@ impl Rules {
         }
     }
 
+    /// The name under which `extraFields` would give that item an event, if there is one.
+    pub fn extra_field_name<'a>(&'a self, item: &'a Item) -> Option<&'a str> {
+        let spelling = item.field.get();
+        let Some(fields) = &self.fields else {
+            return spelling;
+        };
+        let by_id = (fields.iter()).find(|it| it.id.get().is_some() && it.id == item.field_id);
+        let by_name = || {
+            let name = fold(spelling?);
+            fields.iter().find(|it| fold(it.name.as_str()) == name)
+        };
+        by_id.or_else(by_name)?.name.get()
+    }
+
     fn is_extra(&self, item: &Item, at: Timestamp) -> bool {
-        let fold = |name: &str| name.trim().to_lowercase();
         let begun = self.settings.iter().take_while(|it| it.since < at);
         let mut names = begun.last().into_iter().flat_map(|it| &it.names);
         names.any(|name| {
@@ -154,6 +167,10 @@ impl Rules {
             listed.any(|it| is_named_so || it.id == item.field_id)
         })
     }
+}
+
+fn fold(name: &str) -> String {
+    name.trim().to_lowercase()
 }
 
 /// The id of an item's field, in lower case.

@@ -80,15 +80,10 @@ impl<'a> Verifier<'a> {
                 key,
             });
         }
-        let settings = extra_field_settings(record);
-        let has_extra_fields = settings.iter().any(|it| !it.names.is_empty());
         let rules = Rules {
             done_statuses: raw::done_statuses(&api)?,
-            fields: match has_extra_fields {
-                true => if_visible(api.get(&["field"], &[]))?,
-                false => None,
-            },
-            settings,
+            fields: api.fields()?,
+            settings: extra_field_settings(record),
         };
         Ok(Self {
             access,

@@ -94,9 +94,13 @@ pub enum UnverifiableReason {
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct IgnoredField {
     /// As the changelog spells it.
     pub field: String,
+    /// The name to put in `extraFields`. Null for what belongs to no field, such as a link.
+    #[schema(required)]
+    pub extra_field: Option<String>,
     pub count: u64,
 }
 
@@ -140,10 +144,11 @@ impl VerifyReport {
         }
     }
 
-    pub(super) fn add_ignored(&mut self, field: String) {
-        match self.ignored_fields.iter_mut().find(|it| it.field == field) {
-            Some(known) => known.count += 1,
-            None => self.ignored_fields.push(IgnoredField { field, count: 1 }),
+    pub(super) fn add_ignored(&mut self, ignored: IgnoredField) {
+        let mut known = self.ignored_fields.iter_mut();
+        match known.find(|it| it.field == ignored.field && it.extra_field == ignored.extra_field) {
+            Some(known) => known.count += ignored.count,
+            None => self.ignored_fields.push(ignored),
         }
     }
 
