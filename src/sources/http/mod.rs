@@ -7,7 +7,8 @@ mod server_clock;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::Agent;
+use ureq::http::Response;
+use ureq::{Agent, Body, RequestBuilder};
 use url::{Origin, Url};
 
 pub use agent::{agent_config, is_loopback};
@@ -83,6 +84,13 @@ impl Client {
         }
     }
 
+    /// One try, for a reply that the caller can do without: no wait, and no redirect.
+    pub fn post_once(&self, url: Url, json: &str) -> Result<Reply, PollError> {
+        let headers = [("Content-Type", "application/json")];
+        let request = self.prepare(self.agent.post(url.as_str()), &url, &headers)?;
+        self.receive(url, request.send(json))
+    }
+
     fn get_following_redirects(
         &self,
         url: &Url,
@@ -102,6 +110,17 @@ impl Client {
     }
 
     fn send(&self, url: Url, headers: &[(&str, &str)]) -> Result<Reply, PollError> {
+        let request = self.prepare(self.agent.get(url.as_str()), &url, headers)?;
+        self.receive(url, request.call())
+    }
+
+    /// Adds the headers, credentials among them, if the request may go to `url`.
+    fn prepare<Kind>(
+        &self,
+        request: RequestBuilder<Kind>,
+        url: &Url,
+        headers: &[(&str, &str)],
+    ) -> Result<RequestBuilder<Kind>, PollError> {
         if self.cancel.is_requested() {
             return Err(PollError::CANCELLED);
         }
@@ -117,12 +136,16 @@ impl Client {
             .headers
             .iter()
             .map(|(name, value)| (*name, value.as_str()));
-        let request = (standing.chain(headers.iter().copied()))
-            .fold(self.agent.get(url.as_str()), |request, (name, value)| {
-                request.header(name, value)
-            });
-        let (head, mut body) = request
-            .call()
+        let headers = standing.chain(headers.iter().copied());
+        Ok(headers.fold(request, |it, (name, value)| it.header(name, value)))
+    }
+
+    fn receive(
+        &self,
+        url: Url,
+        response: Result<Response<Body>, ureq::Error>,
+    ) -> Result<Reply, PollError> {
+        let (head, mut body) = response
             .map_err(|error| unreachable(&url, &error))?
             .into_parts();
         let date = head.headers.get("date").and_then(|date| date.to_str().ok());

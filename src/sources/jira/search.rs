@@ -69,18 +69,21 @@ struct SearchReply {
 }
 
 impl<'a> Query<'a> {
-    pub fn pages(self, api: &'a Api) -> Pages<'a> {
+    pub fn jql(&self) -> String {
         // A bare number is epoch milliseconds. A date would be read in the account's time zone.
         let bound = |field, at: Timestamp| format!(" AND {field} >= {}", at.as_millis().max(0));
-        let jql = format!(
+        format!(
             "project = \"{}\"{}{} ORDER BY created ASC, key ASC",
             self.project,
             bound("updated", self.updated_since),
             (self.created_since).map_or_else(String::new, |at| bound("created", at)),
-        );
+        )
+    }
+
+    pub fn pages(self, api: &'a Api) -> Pages<'a> {
         Pages {
             api,
-            jql,
+            jql: self.jql(),
             detail: self.detail,
             next: Next::First,
             hasher: RandomState::new(),
