@@ -208,3 +208,20 @@ fn an_earlier_ingest_from_reads_the_gap() {
         .count();
     assert_eq!(scene.poll() + 1, logged as u64);
 }
+
+#[test]
+fn a_repository_added_later_starts_when_it_is_added() {
+    let scene = Scene::start();
+    let tools = scene.github.add_repository("sample-org/tools");
+    scene.clock.advance(HOUR);
+    let issue = tools.act(ANA, OpenIssue("From before", "")).unwrap();
+    scene.clock.advance(HOUR);
+    scene.poll();
+    let both = scene.source(&[REPOSITORY, "sample-org/tools"]);
+    scene.app.put(SOURCE, both).expect(200);
+    assert_eq!(scene.poll(), 0);
+    scene.clock.advance(MINUTE);
+    tools.act(ANA, Close(issue));
+    assert_eq!(scene.poll(), 1);
+    assert_eq!(scene.events()[0]["type"], "issue.closed");
+}

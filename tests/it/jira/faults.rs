@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use axiom::internals::event::Timestamp;
 use axiom::internals::simulator::jira::{Edit, TOKEN};
 use axiom::internals::simulator::{Fault, Reply, Request};
 use serde_json::{Value, json};
 
-use super::rig::{DAY, Rig, assert_mentions, is_search};
+use super::rig::{DAY, HOUR, Rig, assert_mentions, column, is_search};
 use crate::support::{TestApp, eventually};
 
 /// Gives the site an old issue whose changelog and comments each take two pages, among others.
@@ -158,4 +159,48 @@ fn a_forbidden_changelog_leaves_what_is_embedded_marked_incomplete() {
         );
         assert_eq!(updates[0]["payload"]["issue"]["title"], "Title 5");
     }
+}
+
+#[test]
+fn forbidden_comments_leave_those_embedded_marked_incomplete() {
+    for status in [403, 404] {
+        let rig = Rig::new();
+        let id = rig.create("Talkative");
+        (0..25).for_each(|_| _ = rig.comment(id, "Again"));
+        let server = rig.jira.server();
+        server.fail(usize::MAX, Fault::Status(status), |it| {
+            it.path.ends_with("/comment")
+        });
+        assert_eq!(rig.poll(), 1 + 20);
+        let marks = column(&rig.events(), "/sourceData/historyIncomplete");
+        assert_eq!(marks, json!(vec![true; 21]));
+    }
+}
+
+#[test]
+fn a_rate_limit_or_a_cut_on_page_2_of_a_changelog_fails_the_poll() {
+    let limit = Fault::RetryAfter {
+        status: 429,
+        seconds: 31,
+    };
+    for (fault, word) in [(limit, "rate limit"), (Fault::Cut, "connection")] {
+        let matches = |request: &Request| is_second_page(request, "/changelog");
+        assert_mentions(
+            &check_fails_then_completes(Rig::new(), fault, matches),
+            &[word],
+        );
+    }
+}
+
+#[test]
+fn a_retry_after_that_is_a_date_goes_by_the_servers_clock() {
+    let rig = Rig::new();
+    rig.clock().set("2024-03-04T09:00:00Z".parse().unwrap());
+    let refusal = Reply::empty(429).with_header("Retry-After", "Mon, 04 Mar 2024 11:00:00 GMT");
+    rig.jira.server().fail(1, Fault::Reply(refusal), is_search);
+    rig.failed_poll();
+    let status = rig.status();
+    let time = |name: &str| status[name].as_str().unwrap().parse::<Timestamp>().unwrap();
+    let pause = time("pausedUntil").since(time("lastErrorAt"));
+    assert!((HOUR..=HOUR * 2).contains(&pause), "{status}");
 }

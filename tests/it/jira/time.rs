@@ -106,6 +106,23 @@ fn a_clock_that_is_an_hour_wrong_misses_nothing_and_adds_nothing() {
 }
 
 #[test]
+fn a_wrong_clock_shifts_neither_an_added_project_nor_a_new_extra_field() {
+    let mut rig = Rig::with(json!({"projects": ["OPS"]}));
+    rig.clock().advance(HOUR);
+    rig.poll();
+    rig.world().backdate = Some(rig.clock().now() - MINUTE * 10);
+    rig.create("Before its project was added");
+    let id = rig.world().create("OPS", ANA, "Estimated twice");
+    rig.edit(id, [Edit::StoryPoints(Some(1))]);
+    rig.world().backdate = None;
+    rig.change_source(json!({"projects": ["OPS", "WEB"], "extraFields": ["Story Points"]}));
+    assert_eq!(rig.poll(), 1);
+    rig.create("After its project was added");
+    rig.edit(id, [Edit::StoryPoints(Some(2))]);
+    assert_eq!(rig.poll(), 2);
+}
+
+#[test]
 fn a_clock_so_far_ahead_that_retention_refuses_new_events_fails_the_poll() {
     let rig = Rig::new();
     rig.clock().set(rig.clock().now() - DAY * 3);

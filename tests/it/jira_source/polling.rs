@@ -1,11 +1,15 @@
 //! What a poll costs, and the corners of how it reads.
 
-use axiom::internals::simulator::Fault;
-use axiom::internals::simulator::jira::Edit;
+use std::time::Duration;
+
+use axiom::internals::event::Timestamp;
 use axiom::internals::simulator::jira::catalog::*;
+use axiom::internals::simulator::jira::{Edit, Jira};
+use axiom::internals::simulator::{Clock, Fault};
 use serde_json::json;
 
 use crate::jira::rig::{DAY, HOUR, MINUTE, Rig, assert_mentions, is_search};
+use crate::support::TestApp;
 
 fn routes_asked(rig: &Rig) -> Vec<String> {
     let requests = rig.jira.server().take_requests().into_iter();
@@ -163,4 +167,49 @@ fn an_unreadable_issue_is_not_taken_for_deleted_while_its_project_is_hidden() {
     rig.failed_poll();
     rig.world().hidden_projects.clear();
     rig.assert_poll_completes();
+}
+
+#[test]
+fn statuses_and_fields_are_looked_up_once_a_poll() {
+    let rig = Rig::with(json!({"extraFields": ["Team"]}));
+    for _ in 0..2 {
+        rig.create("In one project");
+        rig.world().create("OPS", ANA, "In the other");
+        rig.poll();
+        let mut routes = routes_asked(&rig);
+        routes.retain(|it| it == "field" || it == "status");
+        assert_eq!(routes, ["field", "status"]);
+    }
+}
+
+#[test]
+fn a_walk_reaches_15_minutes_behind_the_checkpoint_and_a_sweep_a_day_behind_the_last() {
+    let mut rig = Rig::without_source(TestApp::start());
+    let clock = Clock::stopped_at("2024-03-04T09:00:00Z".parse().unwrap());
+    rig.jira = Jira::start(clock.clone()).unwrap();
+    rig.world().add_project("WEB", "Web site");
+    rig.add_source(json!({"projects": ["WEB"]}));
+    let searches_after = |pause| {
+        clock.advance(pause);
+        rig.poll();
+        assert_eq!(rig.status()["lastPolledAt"], json!(clock.now()));
+        let requests = rig.jira.server().take_requests();
+        let described = requests.iter().filter(|it| is_search(it)).map(|it| {
+            let is_cheap = it.param("fields") == Some("updated") && it.param("expand").is_none();
+            (it.param("jql").unwrap().to_owned(), is_cheap)
+        });
+        described.collect::<Vec<_>>()
+    };
+    let since = |time: Timestamp| {
+        let millis = time.as_millis();
+        format!("project = \"WEB\" AND updated >= {millis} ORDER BY created ASC, key ASC")
+    };
+    let (first, overlap) = (clock.now(), MINUTE * 15);
+    searches_after(Duration::ZERO);
+    assert_eq!(searches_after(MINUTE), [(since(first - overlap), false)]);
+    let after_a_gap = [
+        (since(first + MINUTE - overlap), false),
+        (since(first - DAY), true),
+    ];
+    assert_eq!(searches_after(MINUTE * 16), after_a_gap);
 }

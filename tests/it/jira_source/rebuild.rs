@@ -273,6 +273,32 @@ fn people_may_be_missing_or_have_only_a_name() {
 }
 
 #[test]
+fn a_creation_falls_back_on_the_first_reporter_and_an_edit_on_the_comments_author() {
+    let mut edited = comment(5, 2, 3);
+    edited["author"] = json!({"accountId": "writer"});
+    let fields = json!({"reporter": {"accountId": "second"}, "comment": {"comments": [edited]}});
+    let handed_over = entry(1, 1, &[item("reporter", "first:First", "second:Second")]);
+    check(
+        &issue(fields, &[handed_over]),
+        "/actor/login",
+        json!(["first", "writer", "writer"]),
+    );
+}
+
+#[test]
+fn a_renamed_version_or_component_is_undone_by_its_id() {
+    for (field, member) in [("Fix Version", "fixVersions"), ("Component", "components")] {
+        let fields = json!({member: [{"id": "7", "name": "New name"}]});
+        let added = entry(1, 1, &[item(field, "", "7:Old name")]);
+        check(
+            &issue(fields, &[added]),
+            &format!("/sourceData/{member}"),
+            json!([[], [{"name": "Old name"}]]),
+        );
+    }
+}
+
+#[test]
 fn entries_may_lack_an_id_or_a_date_and_times_may_be_numbers() {
     let change = [item("summary", "Title", "Title")];
     let unnumbered = json!({"created": minute(1).as_millis(), "items": change});

@@ -5,6 +5,7 @@ use std::time::Duration;
 use axiom::internals::simulator::Fault;
 use axiom::internals::simulator::jira::TOKEN;
 use axiom::internals::sources::wait_after;
+use axiom::internals::store::{Documents, Table};
 use serde_json::{Value, json};
 
 use crate::jira::rig::{HOUR, Rig, assert_mentions, column, new_site};
@@ -46,6 +47,68 @@ fn status_and_logs_tell_of_each_poll_also_after_a_restart() {
     assert_eq!(status["lastError"], failure);
     assert_eq!(status["lastErrorAt"], logs[0]["createdOn"]);
     assert_eq!(status["lastSuccessAt"], logs[1]["createdOn"]);
+}
+
+#[test]
+fn a_disabled_source_is_left_alone() {
+    let mut rig = Rig::with(json!({"id": "off", "pollInterval": 1}));
+    rig.add_source(json!({"id": "on", "enabled": true, "pollInterval": 1}));
+    let polls = |id: &str| {
+        let logs = rig.app.get(&format!("/event-sources/{id}/logs"));
+        logs.expect(200)["totalCount"].as_u64().unwrap()
+    };
+    eventually("two polls", || (polls("on") >= 2).then_some(()));
+    assert_eq!(polls("off"), 0);
+}
+
+#[test]
+fn logs_are_kept_for_three_days() {
+    const LOGS: Documents<Value> = Documents::new(Table::POLL_LOGS);
+    let mut rig = Rig::new();
+    let mut log = rig.try_poll();
+    let now = rig.clock().now();
+    rig.with_store(|store| {
+        for hours in [71, 73] {
+            let at = now - HOUR * hours;
+            (log["id"], log["createdOn"]) = (json!(hours), json!(at));
+            let key = format!("site/{:015}/{hours:012}", at.as_millis());
+            store.write(|it| LOGS.put(it, &key, &log)).unwrap();
+        }
+    });
+    let page = rig.app.get(&rig.path("/logs")).expect(200);
+    let ids = column(page["items"].as_array().unwrap(), "/id");
+    assert_eq!(ids, json!([1, 71]));
+    rig.poll();
+    let stored = rig.with_store(|store| LOGS.list(&store.read().unwrap(), "").unwrap());
+    assert_eq!(stored.len(), 3);
+}
+
+#[test]
+fn a_source_its_log_its_status_and_its_health_have_their_promised_members() {
+    let rig = Rig::new();
+    let check = |reply: Value, members: &str| {
+        for member in members.split_whitespace() {
+            assert!(reply.get(member).is_some(), "no {member} in {reply}");
+        }
+    };
+    check(
+        rig.app.get(&rig.path("")).expect(200),
+        "id name description sourceType enabled baseUrl secretName pollInterval configuration
+         ingestFrom createdOn modifiedOn",
+    );
+    check(
+        rig.try_poll(),
+        "id eventSourceId status message detail eventsIngested durationMs createdOn",
+    );
+    check(
+        rig.status(),
+        "eventSourceId enabled lastPolledAt totalEventsProduced lastSuccessAt lastError lastErrorAt",
+    );
+    check(
+        rig.health(),
+        "id name type enabled state lastAttemptAt lastSuccessAt lastErrorAt lastError
+         consecutiveFailures eventsLast24h",
+    );
 }
 
 #[test]

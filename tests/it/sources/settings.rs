@@ -54,6 +54,8 @@ fn a_bad_member_is_refused_by_name() {
         ("id", json!("Web")),
         ("id", json!("a".repeat(64))),
         ("id", json!("health")),
+        ("id", json!("test")),
+        ("id", json!("system")),
         ("id", json!("intake")),
         ("name", json!(" ")),
         ("sourceType", json!("gitlab")),
@@ -71,6 +73,35 @@ fn a_bad_member_is_refused_by_name() {
         assert!(message.starts_with(member), "{value}: {message}");
     }
     assert_eq!(app.get("/event-sources").expect(200)["totalCount"], 0);
+}
+
+#[test]
+fn a_missing_member_is_refused_by_name() {
+    let app = TestApp::start();
+    for member in ["id", "name", "sourceType", "baseUrl", "configuration"] {
+        let mut draft = source("web", json!({}));
+        draft.as_object_mut().unwrap().remove(member);
+        assert_mentions(&app.post("/event-sources", draft).error(400), &[member]);
+    }
+}
+
+#[test]
+fn an_edit_keeps_the_status_and_what_was_read() {
+    let mut rig = Rig::new();
+    let id = rig.create("Long");
+    (0..25).for_each(|_| _ = rig.comment(id, "Again"));
+    rig.poll();
+    let status = rig.status();
+    rig.change_source(json!({"name": "Renamed", "description": "Ours", "projects": ["WEB"]}));
+    assert_eq!(
+        rig.app.get(&rig.path("")).expect(200)["description"],
+        "Ours"
+    );
+    assert_eq!(rig.status(), status);
+    rig.jira.server().take_requests();
+    assert_eq!(rig.poll(), 0);
+    let requests = rig.jira.server().take_requests();
+    assert!(requests.iter().all(|it| !it.path.contains("/issue/")));
 }
 
 #[test]
