@@ -7,8 +7,7 @@ mod server_clock;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::http::Response;
-use ureq::{Agent, Body, RequestBuilder};
+use ureq::Agent;
 use url::{Origin, Url};
 
 pub use agent::{agent_config, is_loopback};
@@ -84,13 +83,6 @@ impl Client {
         }
     }
 
-    /// One try, for a reply that the caller can do without: no wait, and no redirect.
-    pub fn post_once(&self, url: Url, json: &str) -> Result<Reply, PollError> {
-        let headers = [("Content-Type", "application/json")];
-        let request = self.prepare(self.agent.post(url.as_str()), &url, &headers)?;
-        self.receive(url, request.send(json))
-    }
-
     fn get_following_redirects(
         &self,
         url: &Url,
@@ -110,17 +102,6 @@ impl Client {
     }
 
     fn send(&self, url: Url, headers: &[(&str, &str)]) -> Result<Reply, PollError> {
-        let request = self.prepare(self.agent.get(url.as_str()), &url, headers)?;
-        self.receive(url, request.call())
-    }
-
-    /// Adds the headers, credentials among them, if the request may go to `url`.
-    fn prepare<Kind>(
-        &self,
-        request: RequestBuilder<Kind>,
-        url: &Url,
-        headers: &[(&str, &str)],
-    ) -> Result<RequestBuilder<Kind>, PollError> {
         if self.cancel.is_requested() {
             return Err(PollError::CANCELLED);
         }
@@ -136,16 +117,12 @@ impl Client {
             .headers
             .iter()
             .map(|(name, value)| (*name, value.as_str()));
-        let headers = standing.chain(headers.iter().copied());
-        Ok(headers.fold(request, |it, (name, value)| it.header(name, value)))
-    }
-
-    fn receive(
-        &self,
-        url: Url,
-        response: Result<Response<Body>, ureq::Error>,
-    ) -> Result<Reply, PollError> {
-        let (head, mut body) = response
+        let request = (standing.chain(headers.iter().copied()))
+            .fold(self.agent.get(url.as_str()), |request, (name, value)| {
+                request.header(name, value)
+            });
+        let (head, mut body) = request
+            .call()
             .map_err(|error| unreachable(&url, &error))?
             .into_parts();
         let date = head.headers.get("date").and_then(|date| date.to_str().ok());

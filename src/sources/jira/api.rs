@@ -135,26 +135,8 @@ impl Api {
         )))
     }
 
-    /// About how many issues a search finds, if Jira says.
-    pub fn count(&self, jql: &str) -> Option<u64> {
-        #[derive(Deserialize)]
-        struct Counted {
-            count: u64,
-        }
-
-        let url = self.url(&["search", "approximate-count"]);
-        let body = serde_json::json!({"jql": jql}).to_string();
-        let reply = self.client.post_once(url, &body).ok()?;
-        let Counted { count } = serde_json::from_slice(&reply.body).ok()?;
-        Some(count)
-    }
-
-    fn url(&self, path: &[&str]) -> Url {
-        below(&self.root, &[&["rest", "api", "3"][..], path].concat())
-    }
-
     fn send(&self, path: &[&str], query: &[(&str, &str)]) -> Result<Reply> {
-        let mut url = self.url(path);
+        let mut url = below(&self.root, &[&["rest", "api", "3"][..], path].concat());
         if !query.is_empty() {
             url.query_pairs_mut().extend_pairs(query);
         }

@@ -69,21 +69,18 @@ struct SearchReply {
 }
 
 impl<'a> Query<'a> {
-    pub fn jql(&self) -> String {
+    pub fn pages(self, api: &'a Api) -> Pages<'a> {
         // A bare number is epoch milliseconds. A date would be read in the account's time zone.
         let bound = |field, at: Timestamp| format!(" AND {field} >= {}", at.as_millis().max(0));
-        format!(
+        let jql = format!(
             "project = \"{}\"{}{} ORDER BY created ASC, key ASC",
             self.project,
             bound("updated", self.updated_since),
             (self.created_since).map_or_else(String::new, |at| bound("created", at)),
-        )
-    }
-
-    pub fn pages(self, api: &'a Api) -> Pages<'a> {
+        );
         Pages {
             api,
-            jql: self.jql(),
+            jql,
             detail: self.detail,
             next: Next::First,
             hasher: RandomState::new(),

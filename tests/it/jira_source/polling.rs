@@ -39,33 +39,7 @@ fn a_catch_up_asks_for_each_page_once_and_for_no_short_issue() {
     // Three pages and the roll call.
     let searches = ["search/jql"; 4];
     let expected = [&["myself", "status"][..], &searches, &["project/WEB"]].concat();
-    let (counts, others): (Vec<_>, Vec<_>) =
-        (routes_asked(&rig).into_iter()).partition(|it| it == "search/approximate-count");
-    assert_eq!(others, expected);
-    assert_eq!(counts.len(), 1);
-}
-
-#[test]
-fn a_catch_up_shows_how_many_issues_there_are() {
-    let mut rig = Rig::with(json!({"projects": ["WEB"]}));
-    rig.world().quirks.page_cap = 2;
-    rig.create_old(5, DAY * 9);
-    let roll_call = rig.hold_next(|it| it.param("fields") == Some("key"));
-    rig.change_source(json!({"enabled": true}));
-    roll_call.wait_for_arrival();
-    let progress = &rig.status()["progress"];
-    assert_eq!([&progress["done"], &progress["total"]], [5, 5]);
-    assert_eq!(progress["message"], "Reading WEB");
-}
-
-#[test]
-fn a_count_that_fails_costs_the_poll_nothing() {
-    let rig = Rig::new();
-    rig.world().quirks.page_cap = 2;
-    rig.create_old(5, DAY * 9);
-    let server = rig.jira.server();
-    server.fail(usize::MAX, Fault::Status(429), |it| it.method == "POST");
-    rig.assert_poll_completes();
+    assert_eq!(routes_asked(&rig), expected);
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! One project's part of a poll: which issues to read, and how far that moves its checkpoint.
 
-use std::sync::OnceLock;
-use std::thread;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -149,32 +147,21 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             Ok((readings.collect::<Result<Vec<_>>>()?, page.has_more))
         };
         let mut has_pages = walk.reached.is_some();
-        let (mut done, total) = (0, OnceLock::new());
-        thread::scope(|scope| {
-            let mut counting = None;
-            in_order(query.pages(reader.api), read, |(readings, has_more)| {
-                has_pages |= has_more;
-                // Beside the walk, so that no page waits for it.
-                if has_more && counting.is_none() {
-                    counting = Some(scope.spawn(|| total.set(reader.api.count(&query.jql()))));
-                }
-                done += readings.len() as u64;
-                let last_created = readings.iter().rev().find_map(Reading::created);
-                let finder = Finder {
-                    walked_at: has_pages.then_some(walk.began_at),
-                    ..self.finder
-                };
-                self.recorder.record(readings, finder)?;
-                self.show_progress(done, total.get().copied().flatten());
-                if keeps_place && has_pages && last_created.is_some() {
-                    walk.reached = last_created;
-                    reader.poll.remember(Walk::key(finder.project), &walk)?;
-                }
-                Ok(())
-            })
+        in_order(query.pages(reader.api), read, |(readings, has_more)| {
+            has_pages |= has_more;
+            let last_created = readings.iter().rev().find_map(Reading::created);
+            let finder = Finder {
+                walked_at: has_pages.then_some(walk.began_at),
+                ..self.finder
+            };
+            self.recorder.record(readings, finder)?;
+            if keeps_place && has_pages && last_created.is_some() {
+                walk.reached = last_created;
+                reader.poll.remember(Walk::key(finder.project), &walk)?;
+            }
+            Ok(())
         })?;
         if has_pages {
-            self.show_progress(done, total.get().copied().flatten());
             self.call_roll(walk)?;
         }
         Ok(())
@@ -237,18 +224,9 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             let unnamed = format!("The issue with the id {}", id.as_str());
             reader.fetch(id.as_str(), key.get().unwrap_or(&unnamed), finder.start)
         };
-        let mut done = 0;
         in_order(due, fetch, |reading| {
-            done += 1;
-            self.show_progress(done, None);
             self.recorder.record(vec![reading], finder)
         })
-    }
-
-    /// Jira's count is an estimate, which `done` may pass.
-    fn show_progress(&self, done: u64, total: Option<u64>) {
-        let message = format!("Reading {}", self.finder.project);
-        (self.reader.poll).progress(message, done, total.map(|it| it.max(done)));
     }
 
     /// Tries the issues that earlier polls could not read. Gives the memory keys of those that are

@@ -24,6 +24,7 @@ pub struct Recorder<'a> {
     extra_fields: &'a ExtraFields,
     statuses: StatusCategories,
     has_looked_up_statuses: bool,
+    issues_read: u64,
     unreachable: u32,
     /// How many issues a request has failed for. The checkpoint must not pass them.
     pub failures: u64,
@@ -55,6 +56,7 @@ impl<'a> Recorder<'a> {
             extra_fields,
             statuses: poll.recall(STATUSES_KEY)?.unwrap_or_default(),
             has_looked_up_statuses: false,
+            issues_read: 0,
             unreachable: 0,
             failures: 0,
         })
@@ -74,7 +76,13 @@ impl<'a> Recorder<'a> {
             self.look_up_statuses()?;
             self.learn_statuses(changed().filter_map(|it| it.fields.status.as_ref()))?;
         }
-        (readings.into_iter()).try_for_each(|reading| self.record_one(reading, finder))
+        self.issues_read += readings.len() as u64;
+        for reading in readings {
+            self.record_one(reading, finder)?;
+        }
+        let message = format!("Reading {}", finder.project);
+        self.poll.progress(message, self.issues_read, None);
+        Ok(())
     }
 
     /// Asks once a poll at most, and an idle poll need not ask at all.
