@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 
 use super::App;
 use crate::clock;
-use crate::store::{Documents, StoreError, Table};
+use crate::event::Timestamp;
+use crate::store::{Documents, Read, StoreError, Table};
 
 const SETTING: Documents<Retention> = Documents::new(Table::SETTINGS);
 const KEY: &str = "retention";
@@ -24,8 +25,14 @@ pub struct Retention {
 }
 
 impl Retention {
-    pub fn of(app: &App) -> Result<Self, StoreError> {
-        Ok(SETTING.get(&app.store.read()?, KEY)?.unwrap_or_default())
+    pub fn of(reader: &impl Read) -> Result<Self, StoreError> {
+        Ok(SETTING.get(reader, KEY)?.unwrap_or_default())
+    }
+
+    /// Events dated before this are due to go.
+    pub fn cutoff(self) -> Option<Timestamp> {
+        let days = self.event_retention_days;
+        (days > 0).then(|| clock::now() - Duration::from_hours(24) * days)
     }
 
     /// Also applies it.
@@ -36,7 +43,11 @@ impl Retention {
 
     /// Applies the saved setting now and then hourly, until the app's shutdown.
     pub(super) fn keep_applying(app: Arc<App>) -> io::Result<()> {
-        let apply_saved = |app: &App| Self::of(app)?.apply(app);
+        let apply_saved = |app: &App| {
+            // Dropped before the purge, since space is not reused while a snapshot lives.
+            let saved = Self::of(&app.store.read()?)?;
+            saved.apply(app)
+        };
         let thread = thread::Builder::new().name("retention".to_owned());
         thread.spawn(move || {
             loop {
@@ -54,9 +65,8 @@ impl Retention {
     }
 
     fn apply(self, app: &App) -> Result<()> {
-        let days = self.event_retention_days;
-        if days > 0 {
-            let removed = app.purge(clock::now() - Duration::from_hours(24) * days)?;
+        if let Some(cutoff) = self.cutoff() {
+            let (removed, days) = (app.purge(cutoff)?, self.event_retention_days);
             if removed > 0 {
                 tracing::info!("removed {removed} events older than {days} days");
             }

@@ -1,7 +1,6 @@
 //! Creating, reading, changing, deleting and trying sources.
 
 use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 use super::record::RECORDS;
 use super::source::Checked;
@@ -11,7 +10,6 @@ use super::{
     logs,
 };
 use crate::app::Retention;
-use crate::event::Timestamp;
 use crate::store::{Documents, Read, SourceFacts, StoreError, Table, Transaction};
 use crate::{clock, ingest};
 
@@ -203,18 +201,12 @@ fn tie_to_site(
         forget_past(transaction, id)?;
     }
     // Retention marks the ids that it finds hourly, and a first poll comes sooner than that.
-    let cutoff = retention_cutoff(transaction)?;
+    let cutoff = Retention::of(transaction)?.cutoff();
     SourceFacts::change(transaction, id, |facts| {
         facts.site.clone_from(&checked.site);
         facts.purged_before = facts.purged_before.max(cutoff);
     })?;
     Ok(true)
-}
-
-fn retention_cutoff(reader: &impl Read) -> Result<Option<Timestamp>, StoreError> {
-    let setting = Documents::<Retention>::new(Table::SETTINGS).get(reader, "retention")?;
-    let days = setting.unwrap_or_default().event_retention_days;
-    Ok((days > 0).then(|| clock::now() - Duration::from_hours(24) * days))
 }
 
 fn forget_past(transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {

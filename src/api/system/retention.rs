@@ -12,7 +12,7 @@ use crate::app::{App, Retention};
     (status = 200, description = "The setting", body = Retention),
 ))]
 pub async fn get_retention(State(app): State<Arc<App>>) -> ApiResult<Json<Retention>> {
-    blocking(move || Ok(Json(Retention::of(&app)?))).await
+    blocking(move || Ok(Json(Retention::of(&app.store.read()?)?))).await
 }
 
 /// Set how long events are kept, and remove the older ones now.
