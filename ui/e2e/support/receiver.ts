@@ -3,15 +3,14 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
-/** The far end of a webhook. It keeps what it is sent, and answers with `status`. */
+/** The far end of a webhook. It keeps what it is sent. */
 export class Receiver {
-  status = 200;
   readonly bodies: unknown[] = [];
 
   private readonly server = createServer((request, response) => {
     void json(request).then((body) => {
       this.bodies.push(body);
-      response.writeHead(this.status).end('Heard you');
+      response.end('Heard you');
     });
   });
 

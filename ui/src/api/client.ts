@@ -3,7 +3,7 @@ import { textAt } from '../lib/json';
 import type { paths } from './schema';
 import { currentSession, updateSession } from './session';
 
-export class ApiError extends Error {
+class ApiError extends Error {
   /** `status` is the HTTP status, or 0 when the server did not answer. */
   constructor(
     message: string,

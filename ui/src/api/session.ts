@@ -29,8 +29,8 @@ export function watchSession(listener: () => void): () => void {
 
 export const useSession = () => useSyncExternalStore(watchSession, currentSession);
 
-export const isSignedIn = ({ token, isRefused }: Session) => token !== null && !isRefused;
-export const isConnected = (state: Session) => isSignedIn(state) && state.outage === null;
+export const isConnected = ({ token, isRefused, outage }: Session) =>
+  token !== null && !isRefused && outage === null;
 
 export function keepToken(token: string): void {
   localStorage.setItem(TOKEN_KEY, token);

@@ -19,6 +19,7 @@ export type Change = Schemas['Change'];
 export type Item = Schemas['NormalizedIssue'];
 
 export type Source = Schemas['Source'];
+export type SourceKind = Schemas['SourceType'];
 export type SourceDraft = Schemas['NewSource'];
 export type SourceTrial = Schemas['SourceTrial'];
 export type SourceHealth = Schemas['SourceHealth'];

@@ -1,12 +1,9 @@
 import { Box, Button, Stack, Text } from '@mantine/core';
 import { useFocusWithin, useHotkeys, useWindowEvent } from '@mantine/hooks';
-import { useQuery } from '@tanstack/react-query';
-import { ArrowUp, Inbox, SearchX } from 'lucide-react';
+import { ArrowUp } from 'lucide-react';
 import { useState } from 'react';
-import { Link } from 'react-router';
-import { sourceHealthQuery } from '../api/sources';
 import { Page } from '../components/Page';
-import { Empty, LoadError, Loading } from '../components/States';
+import { LoadError, Loading } from '../components/States';
 import { count } from '../lib/format';
 import { FirstPolls } from '../sources/PollProgress';
 import { ActivityChart } from './ActivityChart';
@@ -14,6 +11,7 @@ import { EventList } from './EventList';
 import classes from './events.module.css';
 import { FilterBar } from './FilterBar';
 import { useFilters, useRememberListAddress } from './filters';
+import { NoEvents } from './NoEvents';
 import { useEventFeed } from './useEventFeed';
 
 export function EventsPage() {
@@ -85,52 +83,5 @@ export function EventsPage() {
         {query.isSuccess && events.length === 0 && <NoEvents />}
       </Box>
     </Page>
-  );
-}
-
-function NoEvents() {
-  const { isFiltered, clear } = useFilters();
-  const { data: sources } = useQuery(sourceHealthQuery);
-  if (isFiltered) {
-    return (
-      <Empty
-        icon={SearchX}
-        title="No events match"
-        actions={
-          <Button variant="default" onClick={clear}>
-            Show all events
-          </Button>
-        }
-      >
-        Try fewer words, or a longer time.
-      </Empty>
-    );
-  }
-  if (!sources || sources.some(({ state }) => state === 'never-polled'))
-    return <Loading rows={6} />;
-  return sources.length > 0 ? (
-    <Empty
-      icon={Inbox}
-      title="No events yet"
-      actions={
-        <Button variant="default" component={Link} to="/sources">
-          Check the sources
-        </Button>
-      }
-    >
-      They appear here as soon as something changes in your projects or repositories.
-    </Empty>
-  ) : (
-    <Empty
-      icon={Inbox}
-      title="No events yet"
-      actions={
-        <Button component={Link} to="/welcome">
-          Get started
-        </Button>
-      }
-    >
-      Connect Jira or GitHub, or look around with sample data.
-    </Empty>
   );
 }

@@ -1,10 +1,11 @@
-import { Button, Group, TextInput } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { Search, User } from 'lucide-react';
+import { User } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { facetsQuery, recentEventsQuery } from '../api/events';
 import { sourcesQuery } from '../api/sources';
+import { SearchInput } from '../components/SearchInput';
 import { shortDate } from '../lib/format';
 import { FAMILIES } from '../schemas/families';
 import { personName } from './describe';
@@ -102,14 +103,11 @@ function SearchBox() {
   }, [filters.q]);
 
   return (
-    <TextInput
+    <SearchInput
       ref={input}
-      type="search"
       size="xs"
       flex={{ base: '1 1 100%', sm: '1 1 180px' }}
-      aria-label="Search events"
-      placeholder="Search events…"
-      leftSection={<Search size={14} />}
+      label="Search events"
       onChange={(event) => search(event.currentTarget.value)}
       onKeyDown={(event) => {
         if (event.key === 'Enter') event.currentTarget.blur();

@@ -6,7 +6,7 @@ import { Status } from '../components/Tone';
 import { count } from '../lib/format';
 import { textAt } from '../lib/json';
 import { personName, repositoryOf } from './describe';
-import { Prose } from './WhatChanged';
+import { Prose } from './Prose';
 
 export function ItemSnapshot({ event, item }: { event: AxiomEvent; item: Item }) {
   const pull = 'pullRequest' in event.payload ? event.payload.pullRequest : undefined;

@@ -1,5 +1,4 @@
 import { Badge, Code, Group, Stack, Text } from '@mantine/core';
-
 import { ArrowRight } from 'lucide-react';
 import { Fragment, type ReactNode, useMemo } from 'react';
 import type { AxiomEvent, Change } from '../api/types';
@@ -8,6 +7,7 @@ import { Section } from '../components/Page';
 import { Facts, Panel } from '../components/Panel';
 import { fieldName, isTextChange, personName, valuesOf } from './describe';
 import classes from './events.module.css';
+import { Prose } from './Prose';
 import { textDiff } from './textDiff';
 
 /** Nothing, for events such as a creation, where the item itself says it all. */
@@ -126,15 +126,5 @@ function TextDiff({ from, to }: { from: string; to: string }) {
         </Fragment>
       ))}
     </div>
-  );
-}
-
-export function Prose({ text }: { text: string | null | undefined }) {
-  return text ? (
-    <div className={classes.prose}>{text}</div>
-  ) : (
-    <Text size="sm" c="dimmed">
-      No text.
-    </Text>
   );
 }

@@ -1,6 +1,6 @@
 import { HOUR, startOfDay } from '../lib/format';
 
-export interface Bar {
+interface Bar {
   start: number;
   end: number;
   count: number;

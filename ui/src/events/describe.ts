@@ -3,7 +3,7 @@ import { count } from '../lib/format';
 import { textAt } from '../lib/json';
 
 /** An event in plain words: "Ana" "moved" "WEB-12" "from Doing to Done". */
-export interface Sentence {
+interface Sentence {
   actor: string;
   verb: string;
   subject: string;

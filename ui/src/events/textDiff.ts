@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
 
 /** Text that stayed, and what was then replaced. Any of the three may be empty. */
-export interface Passage {
+interface Passage {
   kept: string;
   removed: string;
   added: string;

@@ -7,12 +7,3 @@ export function webAddress(text: string | null | undefined): URL | undefined {
     return undefined;
   }
 }
-
-export function saveFile(name: string, content: Blob): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(content);
-  link.download = name;
-  link.click();
-  // The browser reads the address after the click returns.
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}

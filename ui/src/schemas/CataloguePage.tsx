@@ -1,11 +1,11 @@
-import { Box, Group, Stack, Text, TextInput } from '@mantine/core';
+import { Box, Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { Search } from 'lucide-react';
 import { useState } from 'react';
 import { facetsQuery } from '../api/events';
 import { eventTypesQuery } from '../api/schemas';
 import { Page, Section } from '../components/Page';
 import { CoverLink, Row, Rows } from '../components/Panel';
+import { SearchInput } from '../components/SearchInput';
 import { Loaded, Nothing } from '../components/States';
 import { count } from '../lib/format';
 import { FAMILIES, familyOf } from './families';
@@ -15,12 +15,9 @@ export function CataloguePage() {
   const { data: facets } = useQuery(facetsQuery);
   const storedCount = (type: string) => facets?.types.find(({ value }) => value === type)?.count;
   const searchBox = (
-    <TextInput
-      type="search"
+    <SearchInput
       size="xs"
-      aria-label="Find a type"
-      placeholder="Find a type…"
-      leftSection={<Search size={14} />}
+      label="Find a type"
       value={search}
       onChange={(event) => setSearch(event.currentTarget.value)}
     />

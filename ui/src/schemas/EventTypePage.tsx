@@ -9,8 +9,8 @@ import { JsonBlock } from '../components/CodeBlock';
 import { Columns, Page, Section } from '../components/Page';
 import { CoverLink, Row, Rows } from '../components/Panel';
 import { Loaded, LoadedPage, Nothing } from '../components/States';
+import { saveJson } from '../lib/download';
 import { textAt } from '../lib/json';
-import { saveFile } from '../lib/links';
 import { FieldBrowser } from './FieldBrowser';
 
 const BACK = { to: '/catalogue', label: 'Catalogue' };
@@ -123,8 +123,7 @@ function Version({
   const download = useMutation({
     meta: { readOnly: true },
     mutationFn: () => getSchemaVersion(type, version),
-    onSuccess: (schema) =>
-      saveFile(`${type}-${version}.json`, new Blob([JSON.stringify(schema, null, 2)])),
+    onSuccess: (schema) => saveJson(`${type}-${version}.json`, schema),
   });
   return (
     <Row>

@@ -1,7 +1,7 @@
-import { Box, TextInput } from '@mantine/core';
-import { Search } from 'lucide-react';
+import { Box } from '@mantine/core';
 import { useState } from 'react';
 import { Panel } from '../components/Panel';
+import { SearchInput } from '../components/SearchInput';
 import { Loaded } from '../components/States';
 import { FieldList } from './FieldList';
 import { useFields } from './useFields';
@@ -19,12 +19,9 @@ export function FieldBrowser({ type, onInsert }: FieldBrowserProps) {
     <Loaded query={fields}>
       {(rows) => (
         <Panel p={0} style={{ overflow: 'hidden' }}>
-          <TextInput
-            type="search"
+          <SearchInput
             variant="unstyled"
-            aria-label="Find a field"
-            placeholder="Find a field…"
-            leftSection={<Search size={14} />}
+            label="Find a field"
             value={search}
             onChange={(event) => setSearch(event.currentTarget.value)}
             onKeyDown={(event) => {

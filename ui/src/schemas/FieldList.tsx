@@ -2,9 +2,10 @@ import { Box, Button, Group, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import { literal } from '../lib/filterSyntax';
 import { Breakable } from './Breakable';
 import classes from './fields.module.css';
-import { type FieldRow, quote, SOURCE_DATA_PATH } from './schemaToPaths';
+import { type FieldRow, SOURCE_DATA_PATH } from './schemaToPaths';
 
 interface FieldListProps {
   fields: FieldRow[];
@@ -114,10 +115,7 @@ function Field({
       </Text>
       {examples.length > 0 && (
         <Text inherit c="dimmed" mt={2} truncate>
-          e.g.{' '}
-          {examples
-            .map((value) => (typeof value === 'string' ? quote(value) : JSON.stringify(value)))
-            .join(', ')}
+          e.g. {examples.map(literal).join(', ')}
         </Text>
       )}
       {children}

@@ -1,5 +1,6 @@
+import { memberPath } from '../lib/filterSyntax';
 import { isRecord } from '../lib/json';
-import { type FieldRow, memberPath, SOURCE_DATA_PATH } from './schemaToPaths';
+import { type FieldRow, SOURCE_DATA_PATH } from './schemaToPaths';
 
 const MAX_DEPTH = 5;
 const MAX_EXAMPLES = 3;

@@ -1,3 +1,4 @@
+import { literal, memberPath } from '../lib/filterSyntax';
 import { isRecord } from '../lib/json';
 
 export interface FieldRow {
@@ -44,18 +45,6 @@ export function schemaToPaths(root: unknown): FieldRow[] {
   return rows;
 }
 
-const RESERVED_WORDS = new Set(
-  'and or not eq ne lt gt le ge true false null instanceof empty div mod'.split(' '),
-);
-
-export function memberPath(parent: string, name: string): string {
-  const isIdentifier = /^[A-Za-z_$][\w$]*$/.test(name) && !RESERVED_WORDS.has(name);
-  return isIdentifier ? `${parent}.${name}` : `${parent}[${quote(name)}]`;
-}
-
-/** A string literal of the filter language. */
-export const quote = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
-
 /** Follows `$ref`s and "this or null" choices. What stands beside them wins over their target. */
 function resolve(node: unknown, root: unknown): { schema: Schema; references: string[] } {
   const references: string[] = [];
@@ -89,7 +78,7 @@ function typeName(schema: Schema): string {
   const values = 'const' in schema ? [schema.const] : listOf(schema.enum);
   const names =
     values.length > 0
-      ? values.map((value) => (typeof value === 'string' ? quote(value) : JSON.stringify(value)))
+      ? values.map(literal)
       : [schema.type].flat().filter((type) => typeof type === 'string');
   if (names.length === 0) return 'any';
   return [...new Set(schema.nullable ? [...names, 'null'] : names)].join(' | ');

@@ -13,10 +13,11 @@ import { Rows } from '../components/Panel';
 import { Loaded } from '../components/States';
 import { Time } from '../components/Time';
 import { byteSize } from '../lib/format';
+import { Backups } from './Backups';
+import { Packs } from './Packs';
 import { Retention } from './Retention';
 import { Secrets } from './Secrets';
 import { Setting } from './Setting';
-import { Backups, Packs } from './Transfers';
 import { useQuit } from './useQuit';
 
 export function SettingsPage() {

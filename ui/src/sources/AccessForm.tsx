@@ -4,11 +4,11 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Terminal } from 'lucide-react';
 import { ghLoginQuery, saveGhLogin, testSource } from '../api/sources';
-import type { Schemas } from '../api/types';
+import type { Schemas, SourceKind } from '../api/types';
 import { ErrorNotice } from '../components/Tone';
 import { KINDS } from './kinds';
 import { nameGhSecret } from './naming';
-import { type ParsedLink, parseLink, type SourceKind } from './parseLink';
+import { type ParsedLink, parseLink } from './parseLink';
 import { TokenInput } from './TokenInput';
 
 /** A way into a site that has been seen to work. */

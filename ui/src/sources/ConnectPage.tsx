@@ -4,6 +4,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { sourcesQuery } from '../api/sources';
+import type { SourceKind } from '../api/types';
 import { Page } from '../components/Page';
 import { ErrorNotice, Notice } from '../components/Tone';
 import { personName } from '../events/describe';
@@ -11,7 +12,6 @@ import { daysAgo } from '../lib/format';
 import { type Access, AccessForm } from './AccessForm';
 import { KINDS } from './kinds';
 import { nameSource } from './naming';
-import type { SourceKind } from './parseLink';
 import { connectSource } from './saveSource';
 import { ScopesInput } from './ScopesInput';
 

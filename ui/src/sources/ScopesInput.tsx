@@ -1,7 +1,8 @@
 import { TagsInput, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { SourceKind } from '../api/types';
 import { KINDS } from './kinds';
-import { parseLink, type SourceKind } from './parseLink';
+import { parseLink } from './parseLink';
 
 interface ScopesInputProps {
   kind: SourceKind;

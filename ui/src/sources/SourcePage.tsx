@@ -114,11 +114,11 @@ function SourceDetail({ source }: { source: Source }) {
           />
         </Panel>
       </Section>
-      {status?.progress && !health?.lastSuccessAt && (
-        <PollProgress title="Loading" progress={status.progress} />
-      )}
-      {status?.progress && health?.lastSuccessAt && status.progress.done > 0 && (
-        <PollProgress title="Polling" progress={status.progress} />
+      {status?.progress && (!status.lastSuccessAt || status.progress.done > 0) && (
+        <PollProgress
+          title={status.lastSuccessAt ? 'Polling' : 'Loading'}
+          progress={status.progress}
+        />
       )}
     </>
   );

@@ -1,7 +1,7 @@
 import { PasswordInput, type PasswordInputProps } from '@mantine/core';
+import type { SourceKind } from '../api/types';
 import { ExternalLink } from '../components/ExternalLink';
 import { KINDS } from './kinds';
-import type { SourceKind } from './parseLink';
 
 type TokenInputProps = PasswordInputProps & { kind: SourceKind; baseUrl: string | undefined };
 

@@ -1,5 +1,5 @@
+import type { SourceKind } from '../api/types';
 import { KINDS } from './kinds';
-import type { SourceKind } from './parseLink';
 
 /** A name and an id from the site, so that connecting a site again finds its stored events. */
 export function nameSource(kind: SourceKind, baseUrl: string, takenIds: string[]) {

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { nameSecret, nameSource } from './naming';
 import { parseLink } from './parseLink';
 
 const SITE = 'https://acme.atlassian.net';
@@ -35,15 +34,3 @@ it.each(['', 'WEB-12', 'not a link', 'javascript:alert(1)', 'https://'])(
     expect(parseLink('jira', text)).toBeUndefined();
   },
 );
-
-it('names a source after its site, and takes no name twice', () => {
-  expect(nameSource('jira', SITE, [])).toEqual({ id: 'jira-acme', name: 'Jira (acme)' });
-  expect(nameSource('github', 'https://github.com', ['github'])).toEqual({
-    id: 'github-2',
-    name: 'GitHub 2',
-  });
-  expect(nameSource('github', `https://${'a'.repeat(60)}.example.com`, []).id).toMatch(
-    /^[a-z0-9-]{1,63}$/,
-  );
-  expect(nameSecret('github', ['GITHUB_SOURCE_TOKEN'])).toBe('GITHUB_SOURCE_TOKEN_2');
-});

@@ -1,6 +1,5 @@
+import type { SourceKind } from '../api/types';
 import { webAddress } from '../lib/links';
-
-export type SourceKind = 'jira' | 'github';
 
 export interface ParsedLink {
   baseUrl: string;

@@ -3,9 +3,10 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
 import { EditorView, keymap, placeholder } from '@codemirror/view';
 import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from 'react';
+import { joinConditions } from '../lib/filterSyntax';
 import { styleNonce } from '../lib/nonce';
 import type { FieldRow } from '../schemas/schemaToPaths';
-import { completePaths, expressionLanguage, joinConditions, rangeOf } from './expressionLanguage';
+import { completePaths, expressionLanguage, rangeOf } from './expressionLanguage';
 
 export interface Problem {
   severity: 'error' | 'warning';

@@ -9,7 +9,6 @@ import {
   TagsInput,
   Text,
   TextInput,
-  UnstyledButton,
 } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import { useHotkeys, useMediaQuery } from '@mantine/hooks';
@@ -28,6 +27,7 @@ import { useFields } from '../schemas/useFields';
 import { type Draft, draftFrom } from './draft';
 import { ExpressionEditor, type ExpressionEditorHandle } from './ExpressionEditor';
 import { FieldsPanel, typeToShow } from './FieldsPanel';
+import { FilterProblems } from './FilterProblems';
 import { Preview } from './Preview';
 import { confirmReplay, REPLAY_CHOICES } from './replay';
 import { AddRouteMenu, RouteForms } from './RouteForms';
@@ -119,26 +119,10 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
               fields={[...(fields.data ?? []), ...observed]}
               onChange={(expression) => form.setFieldValue('filterExpression', expression)}
             />
-            <Stack
-              gap={2}
-              mt={4}
-              mb={-14}
-              mih={19}
-              role="status"
-              aria-label="Problems in the filter"
-            >
-              {check.problems.map((problem, index) => (
-                <UnstyledButton
-                  key={index}
-                  className={classes.problem}
-                  data-tone={problem.severity === 'error' ? 'bad' : 'warning'}
-                  onClick={() => editor.current?.goTo(problem)}
-                >
-                  {problem.severity === 'error' ? 'Error' : 'Warning'} at column {problem.column}:{' '}
-                  {problem.message}
-                </UnstyledButton>
-              ))}
-            </Stack>
+            <FilterProblems
+              problems={check.problems}
+              onPick={(problem) => editor.current?.goTo(problem)}
+            />
           </Stack>
         </Stack>
         {isNarrow && fieldsPanel}

@@ -38,23 +38,17 @@ export function SubscriptionsPage() {
                 recipe below is the quickest start.
               </Empty>
             ) : (
-              <SubscriptionRows subscriptions={subscriptions} />
+              <Rows>
+                {subscriptions.map((subscription) => (
+                  <SubscriptionRow key={subscription.id} subscription={subscription} />
+                ))}
+              </Rows>
             )
           }
         </Loaded>
         <Recipes />
       </Stack>
     </Page>
-  );
-}
-
-function SubscriptionRows({ subscriptions }: { subscriptions: Subscription[] }) {
-  return (
-    <Rows>
-      {subscriptions.map((subscription) => (
-        <SubscriptionRow key={subscription.id} subscription={subscription} />
-      ))}
-    </Rows>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { AxiomEvent, EventType, Route } from '../api/types';
 import { repositoryOf } from '../events/describe';
+import { literal } from '../lib/filterSyntax';
 import { textAt } from '../lib/json';
-import { quote } from '../schemas/schemaToPaths';
 
 /** What the subscription form edits. */
 export interface Draft {
@@ -40,7 +40,7 @@ export function draftLike(event: AxiomEvent): Draft {
     'event.payload.change.field': 'change' in payload ? payload.change?.field : undefined,
     'event.payload.label.name': 'label' in payload ? payload.label?.name : undefined,
     'event.payload.branch': 'branch' in payload ? payload.branch : undefined,
-  }).flatMap(([path, value]) => (value ? [`${path} == ${quote(value)}`] : []));
+  }).flatMap(([path, value]) => (value ? [`${path} == ${literal(value)}`] : []));
   return draftFrom({
     name: `${event.type} in ${project ?? repository ?? event.eventSourceId}`,
     eventTypes: [event.type],

@@ -1,16 +1,7 @@
 import { expect, it } from 'vitest';
-import { joinConditions, rangeOf } from './expressionLanguage';
+import { rangeOf } from './expressionLanguage';
 
 it('finds a problem by characters, also past the end of the text', () => {
   expect(rangeOf("'🎉' == evnt.type", { column: 8, length: 4 })).toEqual({ from: 8, to: 12 });
   expect(rangeOf('a ==', { column: 5, length: 1 })).toEqual({ from: 4, to: 4 });
-});
-
-it.each([
-  ['', 'c'],
-  ['a', 'a\n&& c'],
-  ['a ||', 'a || c'],
-  ['a || b', '(a || b)\n&& c'],
-])('adds a condition to "%s" without changing what that means', (first, joined) => {
-  expect(joinConditions(first, 'c')).toBe(joined);
 });

@@ -68,10 +68,3 @@ export function rangeOf(text: string, { column, length }: { column: number; leng
   const unitsIn = (count: number) => characters.slice(0, count).join('').length;
   return { from: unitsIn(column - 1), to: unitsIn(column - 1 + length) };
 }
-
-export function joinConditions(first: string, second: string): string {
-  if (first === '') return second;
-  if (/(&&|\|\|)$/.test(first)) return `${first} ${second}`;
-  const bindsLoosely = /\|\||\bor\b|\?/.test(first);
-  return `${bindsLoosely ? `(${first})` : first}\n&& ${second}`;
-}
