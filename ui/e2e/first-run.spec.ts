@@ -1,5 +1,4 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import type { Schemas } from '../src/api/types';
 import { addRoute, alert, button, field, goTo, link, testJiraAccess } from './support/actions';
 import { expect, test } from './support/test';
 
@@ -64,17 +63,33 @@ test('GitHub connects with the gh tool’s login, and offers its repositories', 
   simulators,
 }) => {
   const { url, token, repository } = simulators.github;
-  writeFileSync(join(axiom.toolsDir, 'gh'), `#!/bin/sh\necho ${token}\n`, { mode: 0o755 });
+  axiom.installGh(token);
   await link(page, 'Connect GitHub').click();
   await field(page, 'Link to any repository').fill(url);
   await button(page, 'Use the gh tool’s login').click();
   await expect(page.getByText(/Signed in as/)).toBeVisible();
+  // The form may yet be abandoned.
+  expect(await axiom.call('GET', '/api/v1/secrets')).toEqual([]);
   await field(page, 'Repositories').press('Backspace');
   await field(page, 'Repositories').fill('store');
   await page.getByRole('option', { name: repository }).click();
   await field(page, 'Repositories').press('Escape');
   await button(page, 'Connect').click();
   await expect(page.getByRole('article').first()).toContainText('storefront');
+  const secrets = await axiom.call<Schemas['Secret'][]>('GET', '/api/v1/secrets');
+  expect(secrets).toHaveLength(1);
+  expect(await axiom.call('GET', '/api/v1/event-sources')).toMatchObject({
+    items: [{ secretName: secrets[0]?.name }],
+  });
+});
+
+test('a gh login that GitHub refuses is not kept', async ({ page, axiom, simulators }) => {
+  axiom.installGh('expired');
+  await link(page, 'Connect GitHub').click();
+  await field(page, 'Link to any repository').fill(simulators.github.url);
+  await button(page, 'Use the gh tool’s login').click();
+  await expect(alert(page, /token/)).toBeVisible();
+  expect(await axiom.call('GET', '/api/v1/secrets')).toEqual([]);
 });
 
 test('the first real source takes the place of the sample data, after asking', async ({

@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import type { Schemas } from '../../src/api/types';
@@ -18,7 +18,7 @@ export class Axiom {
   url = '';
   readonly dataDir: string;
   /** All that is on its `PATH`. */
-  readonly toolsDir: string;
+  private readonly toolsDir: string;
   private token = '';
   private child?: ChildProcess;
 
@@ -68,6 +68,11 @@ export class Axiom {
 
   async loginLink(): Promise<string> {
     return (await this.call<Schemas['LoginLink']>('POST', '/internal/login-links')).url;
+  }
+
+  /** Stands in for a gh tool that is logged in with this token. */
+  installGh(token: string): void {
+    writeFileSync(join(this.toolsDir, 'gh'), `#!/bin/sh\necho ${token}\n`, { mode: 0o755 });
   }
 
   /** Adds a simulator as a source, and loads its history. */

@@ -62,3 +62,8 @@ export const updateSecret = (id: number, body: Schemas['SecretInput']) =>
 
 export const deleteSecret = (id: number) =>
   unwrap(client.DELETE('/api/v1/secrets/{id}', { params: { path: { id } } }));
+
+export async function deleteSecretNamed(name: string): Promise<void> {
+  const secret = (await listSecrets()).find((other) => other.name === name);
+  if (secret) await deleteSecret(secret.id);
+}

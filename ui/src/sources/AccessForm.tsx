@@ -3,22 +3,13 @@ import { isNotEmpty, useForm } from '@mantine/form';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Terminal } from 'lucide-react';
-import { ghLoginQuery, saveGhLogin, testSource } from '../api/sources';
-import type { Schemas, SourceKind } from '../api/types';
+import { ghLoginQuery } from '../api/sources';
+import type { SourceKind } from '../api/types';
 import { ErrorNotice } from '../components/Tone';
+import { type Access, type Attempt, tryAccess } from './access';
 import { KINDS } from './kinds';
-import { nameGhSecret } from './naming';
 import { type ParsedLink, parseLink } from './parseLink';
 import { TokenInput } from './TokenInput';
-
-/** A way into a site that has been seen to work. */
-export interface Access extends ParsedLink {
-  /** Empty when a saved secret holds it, or when none is needed. */
-  token: string;
-  secretName?: string;
-  configuration: Record<string, unknown>;
-  report: Schemas['ConnectionReport'];
-}
 
 interface AccessFormProps {
   kind: SourceKind;
@@ -51,7 +42,7 @@ export function AccessForm({ kind, isProven, onAccess }: AccessFormProps) {
     form.onSubmit(({ email, token }) => {
       if (link)
         test.mutate(
-          { link, email: email.trim(), token: token.trim(), usesGh },
+          { ...link, email: email.trim(), token: token.trim(), usesGh },
           { onSuccess: onAccess },
         );
     });
@@ -101,26 +92,6 @@ export function AccessForm({ kind, isProven, onAccess }: AccessFormProps) {
 function describeLink(kind: SourceKind, { baseUrl, scope }: ParsedLink): string {
   const site = `Site: ${baseUrl.replace('https://', '')}`;
   return scope ? `${site} · ${kind === 'jira' ? 'Project' : 'Repository'}: ${scope}` : site;
-}
-
-interface Attempt {
-  link: ParsedLink;
-  email: string;
-  token: string;
-  usesGh: boolean;
-}
-
-async function tryAccess(
-  kind: SourceKind,
-  { link, email, token: typed, usesGh }: Attempt,
-): Promise<Access> {
-  const { baseUrl } = link;
-  const secretName = usesGh ? nameGhSecret(baseUrl) : undefined;
-  const token = usesGh ? '' : typed;
-  if (secretName) await saveGhLogin({ baseUrl, secretName });
-  const configuration = kind === 'jira' ? { email } : {};
-  const tested = await testSource({ sourceType: kind, baseUrl, secretName, token, configuration });
-  return { ...link, token, secretName, ...tested };
 }
 
 interface GhLoginProps {

@@ -9,7 +9,8 @@ import { Page } from '../components/Page';
 import { ErrorNotice, Notice } from '../components/Tone';
 import { personName } from '../events/describe';
 import { daysAgo } from '../lib/format';
-import { type Access, AccessForm } from './AccessForm';
+import type { Access } from './access';
+import { AccessForm } from './AccessForm';
 import { KINDS } from './kinds';
 import { nameSource } from './naming';
 import { connectSource } from './saveSource';
@@ -46,7 +47,7 @@ interface ChoicesProps {
 }
 
 function Choices({ kind, access, takenIds }: ChoicesProps) {
-  const { baseUrl, token, secretName, configuration, scope, report } = access;
+  const { baseUrl, configuration, scope, report } = access;
   const { scopesKey } = KINDS[kind];
   const navigate = useNavigate();
   const { id, name } = nameSource(kind, baseUrl, takenIds);
@@ -67,12 +68,11 @@ function Choices({ kind, access, takenIds }: ChoicesProps) {
           name,
           sourceType: kind,
           baseUrl,
-          secretName,
           enabled: true,
           configuration: { ...configuration, [scopesKey]: scopes },
           ingestFrom: days === '0' ? undefined : daysAgo(Number(days)),
         },
-        token,
+        access,
       ),
     onSuccess: (source) => source && navigate('/events'),
   });

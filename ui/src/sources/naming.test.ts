@@ -13,5 +13,5 @@ it('names a source after its site, and takes no name twice', () => {
   expect(nameSource('github', `https://${'a'.repeat(60)}.example.com`, []).id).toMatch(
     /^[a-z0-9-]{1,63}$/,
   );
-  expect(nameSecret('github', ['GITHUB_SOURCE_TOKEN'])).toBe('GITHUB_SOURCE_TOKEN_2');
+  expect(nameSecret('github', [{ name: 'GITHUB_SOURCE_TOKEN' }])).toBe('GITHUB_SOURCE_TOKEN_2');
 });

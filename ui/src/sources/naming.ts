@@ -14,14 +14,14 @@ export function nameSource(kind: SourceKind, baseUrl: string, takenIds: string[]
   return { id, name: id === stem ? name : `${name} ${id.slice(stem.length + 1)}` };
 }
 
-export function nameSecret(sourceId: string, takenNames: string[]): string {
-  return firstFree(`${inCapitals(sourceId)}_SOURCE_TOKEN`, '_', takenNames);
+export function nameSecret(sourceId: string, secrets: { name: string }[]): string {
+  const stem = sourceId.slice(0, 48).toUpperCase().replace(/\W/g, '_');
+  return firstFree(
+    `${stem}_SOURCE_TOKEN`,
+    '_',
+    secrets.map(({ name }) => name),
+  );
 }
-
-/** One for each site, since the tool has one login for each. */
-export const nameGhSecret = (baseUrl: string) => `GH_LOGIN_${inCapitals(new URL(baseUrl).host)}`;
-
-const inCapitals = (text: string) => text.slice(0, 48).toUpperCase().replace(/\W/g, '_');
 
 function firstFree(stem: string, separator: string, taken: string[]): string {
   let name = stem;

@@ -1,8 +1,8 @@
 import { queryClient } from '../api/queryClient';
-import { createSource, updateSource } from '../api/sources';
+import { createSource, saveGhLogin, updateSource } from '../api/sources';
 import {
   createSecret,
-  deleteSecret,
+  deleteSecretNamed,
   listSecrets,
   removeSampleData,
   sampleDataQuery,
@@ -10,12 +10,13 @@ import {
 } from '../api/system';
 import type { Source, SourceDraft } from '../api/types';
 import { ask } from '../components/dialogs';
+import type { Access } from './access';
 import { nameSecret } from './naming';
 
 /** Saves a new source and its token. Undefined if the user would rather keep the sample data. */
 export async function connectSource(
   draft: SourceDraft & { id: string },
-  token: string,
+  { token, usesGh }: Access,
 ): Promise<Source | undefined> {
   if ((await queryClient.query(sampleDataQuery)).loaded) {
     const isAgreed = await ask({
@@ -26,17 +27,15 @@ export async function connectSource(
     if (!isAgreed) return undefined;
     await removeSampleData();
   }
-  if (!token) return createSource(draft);
+  if (!token && !usesGh) return createSource(draft);
 
-  const name = nameSecret(
-    draft.id,
-    (await listSecrets()).map((secret) => secret.name),
-  );
-  const secret = await createSecret({ name, value: token, description: `For ${draft.name}` });
+  const secretName = nameSecret(draft.id, await listSecrets());
+  if (usesGh) await saveGhLogin({ baseUrl: draft.baseUrl, secretName });
+  else await createSecret({ name: secretName, value: token, description: `For ${draft.name}` });
   try {
-    return await createSource({ ...draft, secretName: name });
+    return await createSource({ ...draft, secretName });
   } catch (error) {
-    await deleteSecret(secret.id);
+    await deleteSecretNamed(secretName);
     throw error;
   }
 }
@@ -44,12 +43,7 @@ export async function connectSource(
 /** Puts the token in the source's secret, which is made if it is missing, and saves the source. */
 export async function replaceToken(source: Source, token: string): Promise<void> {
   const secrets = await listSecrets();
-  const name =
-    source.secretName ??
-    nameSecret(
-      source.id,
-      secrets.map((secret) => secret.name),
-    );
+  const name = source.secretName ?? nameSecret(source.id, secrets);
   const existing = secrets.find((secret) => secret.name === name);
   if (existing)
     await updateSecret(existing.id, { name, value: token, description: existing.description });
