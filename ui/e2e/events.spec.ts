@@ -47,6 +47,12 @@ test('filters narrow the list, and live in the address', async ({ page, axiom, s
   await expect(button(page, /^Time: \d+ \w+$/)).toBeVisible();
   before = Infinity;
   await expectNarrowedTo(new URL(page.url()).search.slice(1));
+
+  await pick(page, button(page, /^Time/), 'Last 24 hours');
+  await expect(chart.locator('div')).toHaveCount(24);
+  await chart.locator('div').nth(-3).click();
+  await expect(button(page, /^Time: \d+ \w+, \d+:\d+ to \d+:\d+$/)).toBeVisible();
+  await expect(chart.locator('div').nth(-3)).toHaveAttribute('data-chosen');
 });
 
 test('the list is live, draws only what is in view, and holds still while it is read', async ({
@@ -93,6 +99,12 @@ test('the list is live, draws only what is in view, and holds still while it is 
   await expect(page).toHaveURL('/sources');
   await page.keyboard.press('?');
   await expect(page.getByRole('dialog')).toContainText('Keyboard shortcuts');
+
+  // The page under a dialog takes no keys.
+  await page.keyboard.press('5');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page).toHaveURL('/sources');
 });
 
 test('an event shows its change, its item’s timeline and its JSON, and starts a subscription', async ({

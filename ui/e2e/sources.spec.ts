@@ -1,5 +1,6 @@
-import type { Schemas } from '../src/api/types';
+import type { Schemas, Source } from '../src/api/types';
 import { alert, button, field, goTo, link, section } from './support/actions';
+import { startSimulators } from './support/simulators';
 import { expect, test } from './support/test';
 
 test.beforeEach(({ axiom, simulators }) => axiom.connect(simulators, 'jira'));
@@ -57,25 +58,25 @@ test('a source is polled, verified, edited and deleted', async ({ page, axiom, s
   expect((await axiom.events()).totalCount).toBe(0);
 });
 
-test('a verification that finds a difference names it', async ({ page, axiom }) => {
-  // A sound Axiom has no differences, so one is added to its report.
-  const report = await axiom.call<Schemas['VerifyReport']>(
-    'POST',
-    '/api/v1/event-sources/sample-jira/verify',
-  );
-  report.ok = false;
-  report.counts.missing = 1;
-  report.differences.push({
-    kind: 'missing',
-    issue: 'SHOP-7',
-    sourceEventId: null,
-    detail: 'A comment has no event',
-  });
-  await page.route('**/verify', (route) => route.fulfill({ json: report }));
-  await page.goto('/sources/sample-jira');
-  await button(page, 'Verify').click();
-  await expect(alert(page, '1 difference')).toBeVisible();
-  await expect(section(page, 'Verification').getByRole('listitem')).toHaveText(
-    /SHOP-7 missing.*A comment has no event/,
-  );
+test('a verification that finds differences names them', async ({ page, axiom }) => {
+  // A simulator dates its history from its own start, so a second one disagrees with the first.
+  const later = await startSimulators();
+  try {
+    const path = '/api/v1/event-sources/sample-jira';
+    const source = await axiom.call<Source>('GET', path);
+    const moved = { ...source, baseUrl: later.jira.url, enabled: false };
+    await axiom.call('PUT', `${path}?sameSite=true`, moved);
+    await page.goto('/sources/sample-jira');
+    await button(page, 'Verify').click();
+    await expect(alert(page, /\d differences/)).toBeVisible();
+
+    const { differences } = await axiom.call<Schemas['VerifyReport']>('POST', `${path}/verify`);
+    const verification = section(page, 'Verification');
+    await expect(verification.getByRole('listitem')).toHaveText(
+      differences.slice(0, 50).map(({ issue, kind, detail }) => `${issue} ${kind}${detail}`),
+    );
+    await expect(verification).toContainText('run axiom verify sample-jira');
+  } finally {
+    later.stop();
+  }
 });

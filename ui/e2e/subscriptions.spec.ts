@@ -101,6 +101,20 @@ test('a replay is counted and asked for first', async ({ page, axiom }) => {
   expect(archive.trim().split('\n')).toHaveLength(totalCount);
 });
 
+test('pressing Ctrl+S again during a save creates nothing more', async ({ page, axiom }) => {
+  await page.goto('/subscriptions/new');
+  await field(page, 'Name').fill('Only one');
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route('**/api/v1/subscriptions', (route) => released.then(() => route.continue()));
+  await page.keyboard.press('ControlOrMeta+s');
+  await expect(button(page, 'Create')).toBeDisabled();
+  await page.keyboard.press('ControlOrMeta+s');
+  release();
+  await expect(page.getByText('Listening')).toBeVisible();
+  expect(await axiom.call('GET', '/api/v1/subscriptions')).toMatchObject({ totalCount: 1 });
+});
+
 test('the test button shows what a webhook was sent and answered', async ({ page, receiver }) => {
   await page.goto('/subscriptions/new?type=issue.closed');
   await field(page, 'Name').fill('Tell Slack');

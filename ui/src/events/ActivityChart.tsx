@@ -5,12 +5,12 @@ import { clockTime, count, iso, shortDate } from '../lib/format';
 import { useNow } from '../lib/useNow';
 import { emptyBars, fillBars } from './activity';
 import classes from './events.module.css';
-import { rangeDays, toIndexedQuery, useFilters } from './filters';
+import { isOneHour, rangeDays, toIndexedQuery, useFilters } from './filters';
 
 export function ActivityChart() {
   const { filters, change } = useFilters();
   const now = useNow();
-  const days = rangeDays(filters) ?? 30;
+  const days = rangeDays(filters) ?? (isOneHour(filters) ? 1 : 30);
   const empty = emptyBars(days, now);
   const start = empty[0]?.start ?? now;
   const histogram = useQuery(

@@ -1,5 +1,5 @@
 import { Anchor, Button, Code, List, Stack } from '@mantine/core';
-import { useDisclosure, useHotkeys } from '@mantine/hooks';
+import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { ArrowUpRight, Zap } from 'lucide-react';
 import { Link, useParams } from 'react-router';
@@ -11,6 +11,7 @@ import { Columns, Page, Section } from '../components/Page';
 import { Facts, Rows } from '../components/Panel';
 import { Loaded, LoadedPage, Nothing } from '../components/States';
 import { Notice } from '../components/Tone';
+import { usePageKeys } from '../components/usePageKeys';
 import { fullTime } from '../lib/format';
 import { webAddress } from '../lib/links';
 import { DeliveryRow } from '../subscriptions/DeliveryRow';
@@ -34,7 +35,7 @@ export function EventPage() {
 function EventDetail({ event }: { event: AxiomEvent }) {
   const item = itemOf(event);
   const address = webAddress(event.ref)?.href;
-  useHotkeys([['o', () => address && window.open(address, '_blank', 'noreferrer')]]);
+  usePageKeys([['o', () => address && window.open(address, '_blank', 'noreferrer')]]);
 
   const actions = (
     <>

@@ -1,9 +1,10 @@
 import { Box, Button, Stack, Text } from '@mantine/core';
-import { useFocusWithin, useHotkeys, useWindowEvent } from '@mantine/hooks';
+import { useFocusWithin, useWindowEvent } from '@mantine/hooks';
 import { ArrowUp } from 'lucide-react';
 import { useState } from 'react';
 import { Page } from '../components/Page';
 import { LoadError, Loading } from '../components/States';
+import { usePageKeys } from '../components/usePageKeys';
 import { count } from '../lib/format';
 import { FirstPolls } from '../sources/PollProgress';
 import { ActivityChart } from './ActivityChart';
@@ -32,7 +33,7 @@ export function EventsPage() {
     showArrivals();
     window.scrollTo({ top: 0 });
   };
-  useHotkeys([['n', jumpToArrivals]]);
+  usePageKeys([['n', jumpToArrivals]]);
 
   const first = query.data?.pages[0];
   const total =

@@ -6,11 +6,10 @@ import { useEffect, useRef } from 'react';
 import { facetsQuery, recentEventsQuery } from '../api/events';
 import { sourcesQuery } from '../api/sources';
 import { SearchInput } from '../components/SearchInput';
-import { shortDate } from '../lib/format';
 import { FAMILIES } from '../schemas/families';
 import { personName } from './describe';
 import { type Choice, FilterMenu } from './FilterMenu';
-import { RANGES, useFilters } from './filters';
+import { RANGES, spanName, useFilters } from './filters';
 
 const VALIDITY = [
   { value: 'valid', label: 'Valid' },
@@ -52,7 +51,7 @@ export function FilterBar() {
       <FilterMenu
         name="Time"
         choices={RANGES}
-        value={filters.range ?? spanName(filters.since, filters.until)}
+        value={filters.range ?? spanName(filters)}
         onChange={(range) => change({ range, since: undefined, until: undefined })}
       />
       <FilterMenu name="Validity" choices={VALIDITY} {...menu('validity')} />
@@ -72,13 +71,6 @@ export function FilterBar() {
       )}
     </Group>
   );
-}
-
-function spanName(since: string | undefined, until: string | undefined): string | undefined {
-  // `until` itself is outside the span.
-  const lastDay = until && shortDate(Date.parse(until) - 1);
-  if (since && lastDay) return [...new Set([shortDate(since), lastDay])].join(' to ');
-  return since ? `since ${shortDate(since)}` : lastDay && `until ${lastDay}`;
 }
 
 /** The store keeps no list of people, so these are the actors of the latest events. */

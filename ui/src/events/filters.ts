@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { useLocation, useSearchParams } from 'react-router';
 import type { EventQuery } from '../api/types';
-import { daysAgo } from '../lib/format';
+import { clockTime, daysAgo, HOUR, shortDate } from '../lib/format';
 
 const NAMES = [
   'q',
@@ -27,6 +27,20 @@ export const RANGES = [
 
 export const rangeDays = (filters: Filters) =>
   RANGES.find(({ value }) => value === filters.range)?.days;
+
+/** Whether the time filter is one bar of the hourly chart. */
+export const isOneHour = ({ since = '', until = '' }: Filters) =>
+  Date.parse(until) - Date.parse(since) === HOUR;
+
+export function spanName(filters: Filters): string | undefined {
+  const { since, until } = filters;
+  if (since && until && isOneHour(filters))
+    return `${shortDate(since)}, ${clockTime(since)} to ${clockTime(until)}`;
+  // `until` itself is outside the span.
+  const lastDay = until && shortDate(Date.parse(until) - 1);
+  if (since && lastDay) return [...new Set([shortDate(since), lastDay])].join(' to ');
+  return since ? `since ${shortDate(since)}` : lastDay && `until ${lastDay}`;
+}
 
 export function useFilters() {
   const [parameters, setParameters] = useSearchParams();

@@ -14,7 +14,7 @@ export function literal(value: unknown): string {
 
 export function joinConditions(first: string, second: string): string {
   if (first === '') return second;
-  if (/(&&|\|\|)$/.test(first)) return `${first} ${second}`;
+  if (/(&&|\|\||\s(and|or))$/.test(first)) return `${first} ${second}`;
   const bindsLoosely = /\|\||\bor\b|\?/.test(first);
   return `${bindsLoosely ? `(${first})` : first}\n&& ${second}`;
 }

@@ -7,9 +7,9 @@ import {
   useComputedColorScheme,
   useMantineColorScheme,
 } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
 import { Activity, BookOpen, Keyboard, Moon, Plug, Power, Settings, Sun, Zap } from 'lucide-react';
 import { NavLink, useNavigate } from 'react-router';
+import { usePageKeys } from '../components/usePageKeys';
 import { useQuit } from '../settings/useQuit';
 import classes from './Shell.module.css';
 import { showShortcuts, useShortcuts } from './shortcuts';
@@ -28,7 +28,7 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
   const isDark = useComputedColorScheme() === 'dark';
   const quit = useQuit();
   useShortcuts();
-  useHotkeys(PAGES.map(({ to }, index) => [String(index + 1), () => void navigate(to)]));
+  usePageKeys(PAGES.map(({ to }, index) => [String(index + 1), () => void navigate(to)]));
 
   return (
     <Stack gap={2} h="100%">

@@ -1,6 +1,6 @@
 import { Group, Kbd, Stack, Text } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
 import { modals } from '@mantine/modals';
+import { usePageKeys } from '../components/usePageKeys';
 
 const SHORTCUTS = [
   ['Go to a page in the sidebar', ['1', '2', '3', '4', '5']],
@@ -15,7 +15,7 @@ const SHORTCUTS = [
 
 export function useShortcuts(): void {
   const search = () => document.querySelector<HTMLElement>('input[type="search"]')?.focus();
-  useHotkeys([
+  usePageKeys([
     ['j', () => moveFocus(1)],
     ['k', () => moveFocus(-1)],
     // Keyboard layouts differ on whether these need Shift.
@@ -38,7 +38,6 @@ function moveFocus(step: number): void {
 }
 
 export function showShortcuts(): void {
-  modals.closeAll();
   modals.open({
     title: 'Keyboard shortcuts',
     children: (

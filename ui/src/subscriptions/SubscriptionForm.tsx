@@ -11,7 +11,7 @@ import {
   TextInput,
 } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
-import { useHotkeys, useMediaQuery } from '@mantine/hooks';
+import { useMediaQuery } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { FlaskConical } from 'lucide-react';
 import { useRef, useState } from 'react';
@@ -22,6 +22,7 @@ import { toast } from '../components/dialogs';
 import { Columns, Section } from '../components/Page';
 import { ErrorNotice } from '../components/Tone';
 import { useLeaveWarning } from '../components/useLeaveWarning';
+import { usePageKeys } from '../components/usePageKeys';
 import { fullTime } from '../lib/format';
 import { useFields } from '../schemas/useFields';
 import { type Draft, draftFrom } from './draft';
@@ -74,7 +75,9 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
   const saveOnly = submit(({ enabled }) =>
     toast(enabled ? 'Saved. It acts on each new event that matches.' : 'Saved, and turned off.'),
   );
-  useHotkeys([['mod+s', () => saveOnly()]], [], true);
+  // Until its own page opens, a subscription that was just created would be created again.
+  const isSaving = save.isPending || (!saved && save.data !== undefined);
+  usePageKeys([['mod+s', () => isSaving || saveOnly()]], { whileTyping: true });
 
   const editor = useRef<ExpressionEditorHandle>(null);
   const [pickedType, setPickedType] = useState('issue.created');
@@ -174,12 +177,12 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
           <Button
             variant="default"
             leftSection={<FlaskConical size={15} />}
-            disabled={draft.routing.length === 0 || save.isPending}
+            disabled={draft.routing.length === 0 || isSaving}
             onClick={() => (saved && !hasEdits ? openTestDialog(saved) : submit(openTestDialog)())}
           >
             {saved && !hasEdits ? 'Test' : 'Save and test'}
           </Button>
-          <Button type="submit" loading={save.isPending} disabled={saved && !hasEdits}>
+          <Button type="submit" loading={isSaving} disabled={saved && !hasEdits}>
             {saved ? 'Save' : 'Create'}
           </Button>
         </Group>
