@@ -130,6 +130,11 @@ test('an event shows its change, its item’s timeline and its JSON, and starts 
   await expect(section(page, 'Preview')).toContainText(/Matches [1-9]/);
 });
 
+test('a link to an event that is gone says so', async ({ page }) => {
+  await page.goto('/events/019a0752-6c1e-7b34-9d52-3f8e41c07a66');
+  await expect(page.getByRole('main')).toContainText('It may have been deleted');
+});
+
 test('an invalid event raises an alert that lists its errors', async ({ page, axiom }) => {
   await axiom.plantInvalidEvent();
   const errors = (await axiom.events('invalid=true')).items[0]?.validationErrors ?? [];

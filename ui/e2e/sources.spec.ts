@@ -1,4 +1,4 @@
-import type { Schemas, Source } from '../src/api/types';
+import type { Schemas } from '../src/api/types';
 import { alert, button, field, goTo, link, section } from './support/actions';
 import { startSimulators } from './support/simulators';
 import { expect, test } from './support/test';
@@ -38,9 +38,7 @@ test('a source is polled, verified, edited and deleted', async ({ page, axiom, s
   await link(page, 'Sample Jira').click();
   await simulators.tell({ do: 'create', title: 'One more' });
   await button(page, 'Poll now').click();
-  await expect(section(page, 'Poll log').getByRole('listitem').first()).toContainText(
-    '1 events ingested',
-  );
+  await expect(section(page, 'Poll log').getByRole('listitem').first()).toContainText(/^1 event/);
   await button(page, 'Verify').click();
   await expect(section(page, 'Verification')).toContainText('Nothing is missing');
 
@@ -58,19 +56,31 @@ test('a source is polled, verified, edited and deleted', async ({ page, axiom, s
   expect((await axiom.events()).totalCount).toBe(0);
 });
 
-test('a verification that finds differences names them', async ({ page, axiom }) => {
+test('a site is moved only on the user’s word, and Verify names each difference', async ({
+  page,
+  axiom,
+}) => {
   // A simulator dates its history from its own start, so a second one disagrees with the first.
   const later = await startSimulators();
   try {
-    const path = '/api/v1/event-sources/sample-jira';
-    const source = await axiom.call<Source>('GET', path);
-    const moved = { ...source, baseUrl: later.jira.url, enabled: false };
-    await axiom.call('PUT', `${path}?sameSite=true`, moved);
     await page.goto('/sources/sample-jira');
+    const polling = section(page, 'Status').getByRole('switch');
+    await polling.press('Space');
+    await expect(polling).not.toBeChecked();
+    await button(page, 'Edit').click();
+    await field(page, 'Site').fill(later.jira.url);
+    await button(page, 'Save').click();
+    await alert(page, 'from another address').getByRole('checkbox').check();
+    await button(page, 'Save').click();
+    await expect(section(page, 'Status')).toContainText(later.jira.url);
+
     await button(page, 'Verify').click();
     await expect(alert(page, /\d differences/)).toBeVisible();
 
-    const { differences } = await axiom.call<Schemas['VerifyReport']>('POST', `${path}/verify`);
+    const { differences } = await axiom.call<Schemas['VerifyReport']>(
+      'POST',
+      '/api/v1/event-sources/sample-jira/verify',
+    );
     const verification = section(page, 'Verification');
     await expect(verification.getByRole('listitem')).toHaveText(
       differences.slice(0, 50).map(({ issue, kind, detail }) => `${issue} ${kind}${detail}`),

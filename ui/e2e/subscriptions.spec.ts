@@ -83,6 +83,11 @@ test('errors and warnings stand at their column', async ({ page }) => {
   await expect(editor(page)).toContainText('titel');
 });
 
+test('the preview says why a rule cannot be checked', async ({ page }) => {
+  await page.goto('/subscriptions/new?type=no.such.type');
+  await expect(section(page, 'Preview')).toContainText('no.such.type');
+});
+
 test('a replay is counted and asked for first', async ({ page, axiom }) => {
   const { totalCount } = await axiom.events('filterType=issue.closed');
   await page.goto('/subscriptions/new?type=issue.closed');

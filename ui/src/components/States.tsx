@@ -48,7 +48,7 @@ export function LoadError({ error, retry }: { error: Error; retry: () => unknown
   if (hasStatus(error, 404)) {
     return (
       <Notice tone="neutral" title="Not found">
-        {error.message}
+        It may have been deleted, or the link may be mistyped.
       </Notice>
     );
   }

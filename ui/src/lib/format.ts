@@ -26,7 +26,9 @@ export function relativeTime(moment: Moment, now: number): string {
   if (distance < MINUTE) return ahead > 20_000 ? 'in under a minute' : 'just now';
   if (distance < HOUR) return relative.format(Math.trunc(ahead / MINUTE), 'minute');
   if (distance < DAY) return relative.format(Math.trunc(ahead / HOUR), 'hour');
-  if (distance < 30 * DAY) return relative.format(Math.trunc(ahead / DAY), 'day');
+  // By the calendar, since 40 hours ago need not be yesterday.
+  const days = Math.round((startOfDay(moment) - startOfDay(now)) / DAY);
+  if (Math.abs(days) < 30) return relative.format(days, 'day');
   return fullTime(moment);
 }
 

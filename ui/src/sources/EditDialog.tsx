@@ -6,7 +6,7 @@ import { hasStatus } from '../api/client';
 import { testSource, updateSource } from '../api/sources';
 import type { Source } from '../api/types';
 import { DialogButtons } from '../components/dialogs';
-import { ErrorNotice } from '../components/Tone';
+import { ErrorNotice, Notice } from '../components/Tone';
 import { iso, localDate } from '../lib/format';
 import { textAt } from '../lib/json';
 import { KINDS, listSetting, scopesOf } from './kinds';
@@ -114,12 +114,18 @@ function EditForm({ source }: { source: Source }) {
             </SimpleGrid>
           </>
         )}
-        <ErrorNotice error={save.error} />
-        {hasStatus(save.error, 409) && (
-          <Checkbox
-            label="It is the same site, at a new address"
-            {...form.getInputProps('isSameSite', { type: 'checkbox' })}
-          />
+        {hasStatus(save.error, 409) ? (
+          <Notice tone="warning" title="The stored events are from another address">
+            Another site’s events could pass for duplicates of them, so connect that as a new
+            source.
+            <Checkbox
+              label="It is the same site, at a new address"
+              mt="xs"
+              {...form.getInputProps('isSameSite', { type: 'checkbox' })}
+            />
+          </Notice>
+        ) : (
+          <ErrorNotice error={save.error} />
         )}
         <DialogButtons submit="Save" isPending={save.isPending} onCancel={modals.closeAll} />
       </Stack>

@@ -1,7 +1,7 @@
 import { Box, Center, Stack, Switch } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { previewQuery, type Rule } from '../api/filters';
+import { previewQuery } from '../api/filters';
 import { Section } from '../components/Page';
 import { Pager } from '../components/Pager';
 import { Panel, Rows } from '../components/Panel';
@@ -9,13 +9,14 @@ import { Loaded } from '../components/States';
 import { Notice } from '../components/Tone';
 import { count } from '../lib/format';
 import { PreviewRow } from './PreviewRow';
+import type { RuleCheck } from './useRuleCheck';
 
 const LIMIT = 3;
 /** Room for that many rows and the pager, so that the routes below stay put while one types. */
 const HEIGHT = 226;
 
 /** How the rule does on the stored events. */
-export function Preview({ rule, isValid }: { rule: Rule; isValid: boolean | undefined }) {
+export function Preview({ check: { rule, isValid, error } }: { check: RuleCheck }) {
   const [showsAll, setShowsAll] = useState(false);
   // A page number holds only for the rule and the view that it was chosen in.
   const view = JSON.stringify([rule, showsAll]);
@@ -46,8 +47,10 @@ export function Preview({ rule, isValid }: { rule: Rule; isValid: boolean | unde
       actions={toggle}
     >
       <Box mih={HEIGHT} display="grid">
-        {isValid === false ? (
-          <NoResults>The preview is back once the filter has no error.</NoResults>
+        {error || isValid === false ? (
+          <NoResults>
+            {error?.message ?? 'The preview is back once the filter has no error.'}
+          </NoResults>
         ) : (
           <Loaded query={preview}>
             {({ results, errorCount, firstError, totalCount, totalMatched }) => (

@@ -129,7 +129,7 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
           </Stack>
         </Stack>
         {isNarrow && fieldsPanel}
-        <Preview rule={check.rule} isValid={check.isValid} />
+        <Preview check={check} />
         <Section
           title="Routes"
           description="What happens for each matching event, in this order."

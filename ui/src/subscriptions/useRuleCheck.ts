@@ -4,22 +4,26 @@ import { useMemo } from 'react';
 import { checkQuery, type Rule } from '../api/filters';
 import type { Problem } from './ExpressionEditor';
 
+export type RuleCheck = ReturnType<typeof useRuleCheck>;
+
 /** The server's word on a rule, asked for once typing pauses. */
 export function useRuleCheck({ eventTypes, filterExpression: typed }: Rule) {
   const [filterExpression] = useDebouncedValue(typed, 300);
-  const { data } = useQuery({
+  const { data, error } = useQuery({
     ...checkQuery({ eventTypes, filterExpression }),
     placeholderData: keepPreviousData,
   });
   const problems = useMemo(
     (): Problem[] => [
-      ...(data?.errors ?? []).map((error) => ({ ...error, severity: 'error' as const })),
-      ...(data?.warnings ?? []).map((warning) => ({ ...warning, severity: 'warning' as const })),
+      ...(data?.errors ?? []).map((problem) => ({ ...problem, severity: 'error' as const })),
+      ...(data?.warnings ?? []).map((problem) => ({ ...problem, severity: 'warning' as const })),
     ],
     [data],
   );
   return {
     problems,
+    /** Why the rule could not be checked at all. */
+    error,
     /** The rule that the problems are about, which trails the typing. */
     rule: data?.rule ?? { eventTypes, filterExpression },
     isValid: data && problems.every(({ severity }) => severity !== 'error'),
