@@ -68,7 +68,7 @@ function Report({ report }: { report: Schemas['VerifyReport'] }) {
               unverifiableCount &&
               `${count(unverifiableCount, 'event')}, such as those of deleted comments`,
             'Fields with no events': ignoredFields
-              .map(({ field, count }) => `${field} (${count})`)
+              .map(({ field, extraField, count }) => `${extraField ?? field} (${count})`)
               .join(', '),
           }}
         />
