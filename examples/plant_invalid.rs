@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use axiom::internals::app::{DataDir, Shutdown};
 use axiom::internals::clock;
-use axiom::internals::event::{Actor, IssuePayload, NewEvent, NormalizedIssue, Payload};
+use axiom::internals::event::{Actor, IssuePayload, NewEvent, NormalizedIssue, Payload, RawJson};
 use axiom::internals::ingest::{Destination, Ingest, Item};
 use axiom::internals::schema::{EventFiles, Registry};
 use axiom::internals::store::Store;
@@ -59,6 +59,6 @@ fn event() -> NewEvent {
             ..Actor::default()
         }),
         payload: Payload::IssueCreated(IssuePayload { issue }),
-        source_data: serde_json::json!({}),
+        source_data: RawJson::of(&serde_json::json!({})),
     }
 }

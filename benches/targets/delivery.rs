@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use axiom::internals::app::{App, DataDir};
 use axiom::internals::clock;
-use axiom::internals::event::{Arrival, Event, IssuePayload, NewEvent, Payload};
+use axiom::internals::event::{Arrival, Event, IssuePayload, NewEvent, Payload, RawJson};
 use axiom::internals::routing::SubscriptionDraft;
 use axiom::internals::simulator::{Clock, Reply, Server};
 use axiom::internals::store::{EncodedItem, EventToStore};
@@ -80,7 +80,7 @@ fn event(number: usize) -> Event {
         timestamp: clock::now(),
         actor: None,
         payload: Payload::IssueCreated(IssuePayload::default()),
-        source_data: json!({}),
+        source_data: RawJson::of(&json!({})),
     };
     event.into_event(Arrival {
         schema: "/axiom/issue.created/1.0.0",

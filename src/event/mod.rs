@@ -2,15 +2,16 @@
 
 mod definitions;
 mod payload;
+mod raw_json;
 mod timestamp;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 pub use definitions::*;
 pub use payload::*;
+pub use raw_json::RawJson;
 pub use timestamp::{InvalidTimestamp, Timestamp};
 
 /// One change at a source, as it is stored, served and delivered.
@@ -37,7 +38,8 @@ pub struct Event {
     pub actor: Option<Actor>,
     pub payload: Payload,
     /// Specific to the kind of source, and never validated.
-    pub source_data: Value,
+    #[schema(value_type = serde_json::Value)]
+    pub source_data: RawJson,
     /// When it was stored.
     pub created_on: Timestamp,
     /// Absent on valid events.
@@ -53,7 +55,7 @@ pub struct NewEvent {
     pub timestamp: Timestamp,
     pub actor: Option<Actor>,
     pub payload: Payload,
-    pub source_data: Value,
+    pub source_data: RawJson,
 }
 
 /// The members of the envelope that ingestion supplies.

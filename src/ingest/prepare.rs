@@ -71,7 +71,7 @@ fn validate(to: &Destination, event: NewEvent) -> Result<Event, StoreError> {
         created_on: clock::now(),
     });
     // No schema looks into `sourceData`, so it is not copied for the validator.
-    let source_data = event.source_data.take();
+    let source_data = std::mem::take(&mut event.source_data);
     event.validation_errors = to.registry.validate(&serde_json::to_value(&event)?);
     event.source_data = source_data;
     if !event.validation_errors.is_empty() {

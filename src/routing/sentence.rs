@@ -65,7 +65,8 @@ fn deed(event: &Event, it: &str) -> String {
 
 /// `WEB-1`, `acme/shop#12`, or the repository alone for what is about no item.
 fn subject(event: &Event) -> String {
-    let repository = event.source_data["repository"]["fullName"].as_str();
+    let source_data: serde_json::Value = event.source_data.parse().unwrap_or_default();
+    let repository = source_data["repository"]["fullName"].as_str();
     let subject = match (repository, event.payload.item()) {
         (Some(repository), Some(item)) => format!("{repository}#{}", item.number),
         (None, Some(item)) => item.number.clone(),

@@ -1,5 +1,7 @@
 //! The `extraFields` setting: which of Jira's fields it names, and since when.
 
+use std::collections::HashSet;
+
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -38,9 +40,9 @@ impl ExtraFields {
         let mut resolved = Self::default();
         for setting in settings {
             resolved.unknown.clear();
-            let places = setting
-                .names
-                .iter()
+            let mut seen = HashSet::new();
+            let places = (setting.names.iter())
+                .filter(|name| seen.insert(*name))
                 .filter_map(|name| resolved.place(name, listed))
                 .collect();
             resolved.periods.push((setting.since, places));

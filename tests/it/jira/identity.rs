@@ -14,6 +14,17 @@ fn worked_on_issue(rig: &Rig) -> u64 {
 }
 
 #[test]
+fn an_extra_field_named_twice_counts_once() {
+    let rig = Rig::with(json!({"extraFields": ["Story Points", "Story Points"]}));
+    let id = rig.create("Estimated");
+    rig.edit(id, [Edit::StoryPoints(Some(3))]);
+    assert_eq!(rig.poll(), 2);
+    let newest = rig.app.get("/stream/events?limit=1").text().to_owned();
+    let members = r#""extraFields":{"Story Points":"3"}"#;
+    assert!(newest.contains(members), "{newest}");
+}
+
+#[test]
 fn two_sources_on_one_project_each_get_every_event_once() {
     let mut rig = Rig::new();
     worked_on_issue(&rig);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use axiom::internals::clock;
-use axiom::internals::event::{IssuePayload, Payload, Timestamp};
+use axiom::internals::event::{IssuePayload, Payload, RawJson, Timestamp};
 use axiom::internals::schema::{EventFiles, Registry};
 use serde_json::{Value, json};
 
@@ -61,7 +61,7 @@ fn me_is_the_account_of_the_source_and_nobody_while_unknown() {
 fn a_mention_is_mine_in_whatever_case_it_was_typed() {
     let rig = Rig::paused();
     let mut mention = event("WEB-1");
-    mention.source_data = json!({"mentions": ["cy", "Sample-Bo"]});
+    mention.source_data = RawJson::of(&json!({"mentions": ["cy", "Sample-Bo"]}));
     rig.store([mention, event("WEB-2")]);
     assert_eq!(rig.read("/stream/events?mine=true")["items"], json!([]));
     rig.change_source(|it| it.login = Some("sample-bo".to_owned()));

@@ -1,6 +1,6 @@
 //! What a notification says. `.ci/checks/routing-notifications.sh` shows them on a real desktop.
 
-use axiom::internals::event::{Arrival, EventType};
+use axiom::internals::event::{Arrival, EventType, RawJson};
 use axiom::internals::routing::sentence;
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ fn said(event_type: &str, title: &str, members: Value) -> String {
     let item = json!(event.payload.item());
     let mut payload = json!({"type": event_type, "issue": item});
     if !event_type.starts_with("issue.") {
-        event.source_data = json!({"repository": {"fullName": "acme/shop"}});
+        event.source_data = RawJson::of(&json!({"repository": {"fullName": "acme/shop"}}));
         payload["pullRequest"] = merged(item, json!({"number": "12"}));
     }
     event.payload = serde_json::from_value(merged(payload, members)).unwrap();

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use axiom::internals::app::{App, DataDir, Instance};
-use axiom::internals::event::{Actor, IssuePayload, NewEvent, NormalizedIssue, Payload, Timestamp};
+use axiom::internals::event::{
+    Actor, IssuePayload, NewEvent, NormalizedIssue, Payload, RawJson, Timestamp,
+};
 use axiom::internals::ingest::{Destination, Ingest, Item};
 use axiom::internals::schema::Registry;
 use axiom::internals::store::SourceFacts;
@@ -149,6 +151,6 @@ pub fn titled(name: &str, title: &str) -> NewEvent {
             ..Default::default()
         }),
         payload: Payload::IssueCreated(IssuePayload { issue }),
-        source_data: json!({}),
+        source_data: RawJson::of(&json!({})),
     }
 }

@@ -7,7 +7,8 @@ mod space;
 use std::path::PathBuf;
 
 use axiom::internals::event::{
-    Actor, Arrival, Event, IssuePayload, NewEvent, NormalizedIssue, Payload, PushPayload, Timestamp,
+    Actor, Arrival, Event, IssuePayload, NewEvent, NormalizedIssue, Payload, PushPayload, RawJson,
+    Timestamp,
 };
 use axiom::internals::store::{Documents, EncodedItem, EventToStore, Store, StoreError, Table};
 use serde_json::json;
@@ -57,7 +58,7 @@ pub fn new_event(key: &str, step: u32, millis: i64) -> NewEvent {
             1 => Payload::IssueClosed(IssuePayload { issue }),
             _ => Payload::Push(PushPayload::default()),
         },
-        source_data: json!({"step": step}),
+        source_data: RawJson::of(&json!({"step": step})),
     }
 }
 

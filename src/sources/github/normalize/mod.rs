@@ -20,7 +20,7 @@ use super::wire::{
     Activity, Comment, Comparison, GitRef, Item, Release, Repository, Review, Rows, TimelineRow,
     User,
 };
-use crate::event::{Actor, NewEvent, Payload, Timestamp};
+use crate::event::{Actor, NewEvent, Payload, RawJson, Timestamp};
 
 /// The repository that events are about, and from when they are wanted.
 #[derive(Debug, Clone, Copy)]
@@ -200,7 +200,7 @@ impl Context<'_> {
             timestamp,
             actor: occurrence.actor,
             payload: occurrence.payload,
-            source_data: serde_json::to_value(source_data).unwrap_or_default(),
+            source_data: RawJson::of(&source_data),
         })
     }
 

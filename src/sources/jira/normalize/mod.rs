@@ -14,7 +14,7 @@ use super::statuses::{DONE, StatusCategories};
 use super::wire::{Comment, Entry, Issue, User};
 use crate::event::{
     Actor, IssueCommentPayload, IssuePayload, ItemState, NewEvent, NormalizedComment,
-    NormalizedIssue, Payload, Timestamp,
+    NormalizedIssue, Payload, RawJson, Timestamp,
 };
 
 /// What is known of the site that an issue is on.
@@ -229,7 +229,7 @@ impl<'a, Wanted: FnMut(Activity<'_>) -> bool> Normalizer<'a, Wanted> {
             timestamp: at,
             actor,
             payload: payload(issue, &mut data),
-            source_data: serde_json::to_value(&data).unwrap_or_default(),
+            source_data: RawJson::of(&data),
         });
     }
 
