@@ -25,6 +25,10 @@ pub(super) fn inspect(path: &Path, depth: Depth, supported: u64) -> Result<Optio
     })?;
     match found {
         Some(0) => Err(StoreError::damaged(path, "it has no format version")),
+        // The number may itself be the damage.
+        Some(found) if found > supported && depth != Depth::EveryPage => {
+            inspect(path, Depth::EveryPage, supported)
+        }
         Some(found) if found > supported => Err(StoreError::Newer {
             path: path.to_owned(),
             found,

@@ -107,6 +107,26 @@ fn a_large_spoiled_file_can_be_read_but_neither_written_nor_copied() {
 }
 
 #[test]
+fn a_large_file_is_newer_only_if_its_format_number_is_sound() {
+    let scratch = Scratch::new();
+    enlarge(&scratch.store);
+    scratch.store.close().unwrap();
+    let sound = fs::read(&scratch.path).unwrap();
+    let mut rotten = sound.clone();
+    let counter = [&b"axiom_format"[..], &1_u64.to_be_bytes()].concat();
+    for at in memchr::memmem::find_iter(&sound, &counter) {
+        rotten[at + counter.len() - 1] ^= 2;
+    }
+    fs::write(&scratch.path, rotten).unwrap();
+    assert!(matches!(refusal(&scratch.path), StoreError::Damaged { .. }));
+
+    fs::write(&scratch.path, sound).unwrap();
+    let newer = Store::open_migrating(&scratch.path, &[add_note]).unwrap();
+    newer.close().unwrap();
+    assert!(matches!(refusal(&scratch.path), StoreError::Newer { .. }));
+}
+
+#[test]
 fn another_programs_redb_file_is_refused() {
     let scratch = closed_store();
     fs::remove_file(&scratch.path).unwrap();
