@@ -135,8 +135,10 @@ impl Attempt<'_> {
                 answer,
             };
             // The entry stays due, so the rest of the attempt is made with the new routes.
-            let is_outdated = failure.is_none() && self.routes_were_edited()?;
-            let is_last = failure.is_some() || (routes.peek().is_none() && !is_outdated);
+            let is_outdated = self.edited_routes()?.is_some_and(|edited| {
+                failure.is_none() || edited.iter().all(|it| it.id != route.id)
+            });
+            let is_last = !is_outdated && (failure.is_some() || routes.peek().is_none());
             let still_there = self.record_outcome(route, outcome, is_last.then_some(failure))?;
             if is_last || is_outdated || !still_there || self.engine.is_stopping() {
                 break;
@@ -185,9 +187,10 @@ impl Attempt<'_> {
         }
     }
 
-    fn routes_were_edited(&self) -> Result<bool, StoreError> {
+    /// The routes as they are now, if that is not as this attempt found them.
+    fn edited_routes(&self) -> Result<Option<Vec<Route>>, StoreError> {
         let saved = db::subscription(&self.engine.store.read()?, self.subscription.id)?;
-        Ok(saved.is_some_and(|it| it.routing != self.subscription.routing))
+        Ok((saved.map(|it| it.routing)).filter(|it| *it != self.subscription.routing))
     }
 
     fn doubt_offline(&self, failure: Failure) -> Result<Failure, StoreError> {

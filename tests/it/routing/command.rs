@@ -37,6 +37,26 @@ fn wait_for_end(pid: &str) {
 }
 
 #[test]
+fn one_that_is_removed_while_it_runs_cannot_fail_the_delivery() {
+    let rig = Rig::start();
+    let folder = rig.folder.path();
+    let script = "echo $$ > child; until [ -e go ]; do sleep 0.02; done; exit 1";
+    let id = rig.subscribe(json!({"routing": [shell(folder, script)]}));
+    rig.store([event("WEB-1")]);
+    wait_for_child(folder);
+    let archive = folder.join("archive.jsonl");
+    rig.edit(
+        id,
+        json!({"routing": [{"type": "archive", "path": archive}]}),
+    );
+    fs::write(folder.join("go"), "").unwrap();
+
+    let outcomes = rig.wait_for(id, 1, "completed")[0]["outcomes"].take();
+    assert_eq!(outcomes[0]["status"], "failed");
+    assert_eq!(json_lines(archive).len(), 1);
+}
+
+#[test]
 fn the_event_comes_on_stdin_and_its_text_stays_text() {
     let rig = Rig::start();
     let folder = rig.folder.path();
