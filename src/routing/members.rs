@@ -7,7 +7,7 @@ use crate::filter::spelling;
 
 /// Unknown members are ignored, so that a reply can be sent back as it is. One that is nearly a
 /// `known` one is refused, or a filter or a signature would be dropped without a word.
-pub(super) fn refuse_misspelt<'a>(
+pub fn refuse_misspelt<'a>(
     owner: &str,
     written: impl IntoIterator<Item = &'a String>,
     known: &[&str],

@@ -31,6 +31,7 @@ use parking_lot::Mutex;
 pub use changes::create_in;
 pub use entry::{DeliveryStatus, Entry, OutcomeStatus, RouteOutcome};
 pub use envelope::Envelope;
+pub use members::refuse_misspelt;
 pub use recipes::{Recipe, recipes};
 pub use replay_count::count_replay;
 pub use retry::Retried;

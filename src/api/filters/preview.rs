@@ -1,10 +1,11 @@
 //! What a subscription would match among the stored events.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use axum::extract::State;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
@@ -16,6 +17,7 @@ use crate::api::{ApiError, ApiResult, Json, Paging};
 use crate::app::App;
 use crate::event::{Event, EventType};
 use crate::filter::{EvalError, Filter, Scan};
+use crate::routing::refuse_misspelt;
 use crate::store::{EventHead, Order, Selection, Snapshot, StoreError};
 
 #[derive(Deserialize, ToSchema)]
@@ -33,6 +35,19 @@ pub struct PreviewRequest {
     limit: Option<usize>,
     /// Leaves the events that do not match out of `results`.
     matched_only: Option<bool>,
+    /// Ignored, so that a whole subscription can be sent.
+    #[serde(flatten)]
+    #[schema(ignore)]
+    other_members: BTreeMap<String, IgnoredAny>,
+}
+
+impl PreviewRequest {
+    /// Without one of these, more events match.
+    fn members_left_out(&self) -> Vec<&'static str> {
+        let filter = (self.filter_expression.is_none()).then_some("filterExpression");
+        let types = self.event_types.is_none().then_some("eventTypes");
+        filter.into_iter().chain(types).collect()
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -75,6 +90,8 @@ pub async fn preview_subscription(
 }
 
 fn preview(app: &App, request: PreviewRequest, unwanted: &CancellationToken) -> ApiResult<Preview> {
+    let others = request.other_members.keys();
+    refuse_misspelt("a preview", others, &request.members_left_out())?;
     let paging = Paging::new(request.page, request.limit)?;
     let filter = parse_field("filterExpression", request.filter_expression.as_deref())?;
     let event_types = request.event_types.unwrap_or_default();

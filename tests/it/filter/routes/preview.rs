@@ -83,6 +83,16 @@ fn an_event_must_have_one_of_the_types_and_match_the_filter() {
 }
 
 #[test]
+fn the_other_members_of_a_subscription_are_ignored() {
+    let app = app_with(&six_events());
+    let mut saved = (app.post("/subscriptions", json!({"name": "All"}))).expect(201);
+    check(&app, saved.clone(), "DECABF", 6);
+    let members = saved.as_object_mut().unwrap();
+    members.retain(|name, _| name != "filterExpression" && name != "eventTypes");
+    check(&app, saved, "DECABF", 6);
+}
+
+#[test]
 fn it_warns_of_typos_and_refuses_what_is_wrong() {
     let app = app_with(&six_events());
     let typos = "event.payload.issue.titel == 'x' || event.type == 'issue.opened'";
@@ -99,6 +109,14 @@ fn it_warns_of_typos_and_refuses_what_is_wrong() {
             "filterExpression: column 4: `=`",
         ),
         (json!({"eventTypes": ["issue.opened"]}), "eventTypes[0]: "),
+        (
+            json!({"filter": "me == 'bo'"}),
+            "filter: is not a member of a preview; write filterExpression",
+        ),
+        (
+            json!({"eventType": "push"}),
+            "eventType: is not a member of a preview; write eventTypes",
+        ),
         (json!({"page": 0}), "page: "),
         (json!({"limit": -1}), "limit: "),
     ] {
