@@ -87,6 +87,48 @@ fn poll_and_status_work_whether_or_not_an_instance_runs() {
     assert_says(&status.stdout, "Events: 2");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_poll_shows_its_progress_on_a_terminal_and_nowhere_else() {
+    use std::io::Read;
+    use std::process::Stdio;
+
+    use rustix::fs::{Mode, OFlags, open};
+    use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
+
+    use crate::jira::rig::is_search;
+    use crate::support::eventually;
+
+    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+    unlockpt(&screen).unwrap();
+    rustix::io::ioctl_fionbio(&screen, true).unwrap();
+    let device = ptsname(&screen, []).unwrap();
+    let terminal = open(
+        device,
+        OFlags::WRONLY | OFlags::NOCTTY | OFlags::CLOEXEC,
+        Mode::empty(),
+    )
+    .unwrap();
+    let mut screen = std::fs::File::from(screen);
+
+    let rig = Rig::new();
+    rig.create("Watched");
+    let held = rig.hold_next(is_search);
+    let mut poll = rig.app.command(&["poll", "site"]);
+    poll.env("TERM", "xterm").stdout(Stdio::piped());
+    let running = poll.stderr(terminal).spawn().unwrap();
+    let mut shown = Vec::new();
+    eventually("the progress line", || {
+        // It fails once there is nothing more to read yet.
+        let _ = screen.read_to_end(&mut shown);
+        (String::from_utf8_lossy(&shown).contains("(0 read, 0 events)")).then_some(())
+    });
+    drop(held);
+    let ran = Ran::from(running.wait_with_output().unwrap());
+    assert_eq!(ran.expect(0), "site: 1 events ingested\n");
+    assert_eq!(rig.app.cli(&["poll", "site"]).stderr, "");
+}
+
 #[test]
 fn a_poll_that_fails_is_exit_1_and_shows_in_the_health() {
     let mut rig = Rig::new();
