@@ -6,10 +6,10 @@
 use std::sync::Arc;
 
 use anyhow::Context;
-use axiom::internals::app::{DataDir, Shutdown};
-use axiom::internals::clock;
+use axiom::internals::base::clock;
+use axiom::internals::base::{DataDir, Shutdown};
 use axiom::internals::event::{Actor, IssuePayload, NewEvent, NormalizedIssue, Payload, RawJson};
-use axiom::internals::ingest::{Destination, Ingest, Item};
+use axiom::internals::ingest::{Batch, Destination, Ingest};
 use axiom::internals::schema::{EventFiles, Registry};
 use axiom::internals::store::Store;
 
@@ -19,11 +19,11 @@ fn main() -> anyhow::Result<()> {
     let ingest = Ingest::new(Destination {
         store: store.clone(),
         registry: Arc::new(strict_registry()?),
-        source_id: "planted".to_owned(),
+        source_id: "planted".into(),
         source_type: "jira",
         cancel: Shutdown::default(),
     });
-    ingest.submit(Item::new("ODD", vec![event()]), clock::now())?;
+    ingest.submit(Batch::new("ODD", vec![event()]), clock::now())?;
     ingest.flush()?;
     drop(ingest);
     let snapshot = store.read()?;

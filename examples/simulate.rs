@@ -8,7 +8,7 @@ use std::io;
 use std::time::Duration;
 
 use anyhow::Context;
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::simulator::demo::Demo;
 use axiom::internals::simulator::jira::catalog::{ANA, ME};
 use axiom::internals::simulator::jira::demo::PROJECT;

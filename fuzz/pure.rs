@@ -9,8 +9,16 @@ pub mod event;
 pub mod filter;
 #[path = "../src/schema/mod.rs"]
 pub mod schema;
-#[path = "../src/text_file.rs"]
-mod text_file;
+
+#[path = "../src/base"]
+mod base {
+    mod id;
+    pub mod text_file;
+    mod timestamp;
+
+    pub(crate) use id::{number_id, text_id};
+    pub use timestamp::{InvalidTimestamp, Timestamp};
+}
 
 #[path = "../src/sources"]
 pub mod sources {

@@ -8,17 +8,17 @@
 
 mod api;
 mod app;
+mod base;
 mod cli;
-mod clock;
 mod event;
 mod filter;
 mod ingest;
 mod routing;
 mod schema;
+mod service;
 mod simulator;
 mod sources;
 mod store;
-mod text_file;
 
 pub use cli::run;
 
@@ -30,6 +30,6 @@ pub mod internals {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(
-        api, app, clock, event, filter, ingest, routing, schema, simulator, sources, store
+        api, app, base, event, filter, ingest, routing, schema, service, simulator, sources, store
     );
 }

@@ -4,10 +4,11 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use axiom::internals::app::{App, DataDir};
-use axiom::internals::clock;
+use axiom::internals::base::DataDir;
+use axiom::internals::base::clock;
 use axiom::internals::event::{Arrival, Event, IssuePayload, NewEvent, Payload, RawJson};
 use axiom::internals::routing::SubscriptionDraft;
+use axiom::internals::service::Service;
 use axiom::internals::simulator::{Clock, Reply, Server};
 use axiom::internals::store::{EncodedItem, EventToStore};
 use serde_json::json;
@@ -27,7 +28,7 @@ pub fn measure(table: &mut Table) -> Result<()> {
         Reply::empty(204)
     })?;
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let app = App::open(DataDir::create(folder.path())?)?;
+    let app = Service::open(DataDir::create(folder.path())?, &drop)?;
     subscribe(&app, &receiver.url())?;
     app.start()?;
 
@@ -42,7 +43,11 @@ pub fn measure(table: &mut Table) -> Result<()> {
             is_history: false,
         };
         let item = EncodedItem::new("BIG", &[to_store]);
-        let commit = seconds_of(|| Ok(app.store.write(|it| it.insert_events("big", [&item]))?))?;
+        let commit = seconds_of(|| {
+            Ok(app
+                .store
+                .write(|it| it.insert_events(&"big".into(), [&item]))?)
+        })?;
         let committed = Instant::now();
         let delivered = arrivals.recv_timeout(Duration::from_secs(10))?;
         delays.push(delivered.duration_since(committed).as_secs_f64());
@@ -63,13 +68,13 @@ pub fn measure(table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-fn subscribe(app: &App, url: &str) -> Result<()> {
+fn subscribe(app: &Service, url: &str) -> Result<()> {
     let draft: SubscriptionDraft = serde_json::from_value(json!({
         "name": "Everything",
         "enabled": true,
         "routing": [{"type": "webhook", "url": url}],
     }))?;
-    app.routing.create(draft.check()?)?;
+    app.routing.create(draft.check(&app.registry)?)?;
     Ok(())
 }
 
@@ -86,7 +91,7 @@ fn event(number: usize) -> Event {
         schema: "/axiom/issue.created/1.0.0",
         id: Uuid::now_v7(),
         source: "jira",
-        event_source_id: "big",
+        event_source_id: &"big".into(),
         created_on: clock::now(),
     })
 }

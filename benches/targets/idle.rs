@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::simulator::demo::Demo;
 use serde_json::json;
 

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::simulator::jira::Archive;
 use axiom::internals::simulator::{Clock, Fault, Reply, Server};
 use serde_json::json;

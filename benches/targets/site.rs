@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::simulator::jira::{Archive, EMAIL, Jira, TOKEN};
 use serde_json::{Value, json};
 

@@ -15,7 +15,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::event::Timestamp;
 use clap::Parser;
 use serde_json::{Value, json};

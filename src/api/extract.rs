@@ -3,14 +3,14 @@
 use axum::body::Body;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
-use axum::http::{StatusCode, Uri};
+use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{ApiError, ApiResult};
-use crate::text_file;
+use crate::base::{EditConflict, SeenVersion, text_file};
 
 const MAX_BODY_BYTES: usize = 4 << 20;
 /// A client that is cut off while it sends sees a reset instead of our reply.
@@ -133,5 +133,22 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T>
                 rejection.body_text()
             ),
         ))
+    }
+}
+
+/// `If-Match`, which holds in quotes the `modifiedOn` that the client last read.
+impl<S: Send + Sync> FromRequestParts<S> for SeenVersion {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _state: &S) -> ApiResult<Self> {
+        let header = parts.headers.get(header::IF_MATCH).filter(|it| *it != "*");
+        let text = header.map(|it| String::from_utf8_lossy(it.as_bytes()));
+        Ok(Self(text.map(|it| it.trim_matches('"').to_owned())))
+    }
+}
+
+impl From<EditConflict> for ApiError {
+    fn from(error: EditConflict) -> Self {
+        Self::new(StatusCode::PRECONDITION_FAILED, error)
     }
 }

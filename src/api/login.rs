@@ -10,10 +10,11 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{ApiError, ApiResult, Json};
-use crate::app::{App, Instance};
-use crate::clock;
+use crate::app::Instance;
+use crate::base::clock;
+use crate::service::Service;
 
-pub fn routes() -> OpenApiRouter<Arc<App>> {
+pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(log_in))
         .routes(routes!(create_login_link))

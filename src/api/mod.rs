@@ -30,9 +30,11 @@ pub use extract::{Json, Path, Query};
 pub use login::LoginLink;
 pub use page::{Page, Paging};
 
-use crate::app::{App, Instance};
+use crate::service::Service;
 
-pub fn router(app: Arc<App>, instance: Arc<Instance>) -> Router {
+use crate::app::Instance;
+
+pub fn router(service: Arc<Service>, instance: Arc<Instance>) -> Router {
     Router::from(routes())
         .route("/openapi.json", get(async || Json(document())))
         .method_not_allowed_fallback(refuse_method)
@@ -40,7 +42,7 @@ pub fn router(app: Arc<App>, instance: Arc<Instance>) -> Router {
         .layer(CatchPanicLayer::custom(error::reply_to_panic))
         .layer(middleware::from_fn(guard::admit))
         .layer(Extension(instance))
-        .with_state(app)
+        .with_state(service)
 }
 
 /// The OpenAPI document, made from the handlers.
@@ -48,7 +50,7 @@ pub fn document() -> OpenApi {
     openapi::complete(routes().into_openapi())
 }
 
-fn routes() -> OpenApiRouter<Arc<App>> {
+fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::with_openapi(openapi::base())
         .merge(sources::routes())
         .merge(verify::routes())

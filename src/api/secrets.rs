@@ -8,9 +8,10 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{ApiError, ApiResult, Json, Path, blocking};
-use crate::app::{App, Secret, SecretError, SecretInput};
+use crate::base::{Secret, SecretError, SecretId, SecretInput};
+use crate::service::Service;
 
-pub fn routes() -> OpenApiRouter<Arc<App>> {
+pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(list_secrets, create_secret))
         .routes(routes!(update_secret, delete_secret))
@@ -20,8 +21,8 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
 #[utoipa::path(get, path = "/api/v1/secrets", tag = "secrets", responses(
     (status = 200, description = "Every secret, sorted by name", body = Vec<Secret>),
 ))]
-async fn list_secrets(State(app): State<Arc<App>>) -> ApiResult<Json<Vec<Secret>>> {
-    blocking(move || Ok(Json(app.secrets.list()))).await
+async fn list_secrets(State(service): State<Arc<Service>>) -> ApiResult<Json<Vec<Secret>>> {
+    blocking(move || Ok(Json(service.secrets.list()))).await
 }
 
 /// Store a secret.
@@ -30,12 +31,12 @@ async fn list_secrets(State(app): State<Arc<App>>) -> ApiResult<Json<Vec<Secret>
     (status = 409, description = "The name is taken"),
 ))]
 async fn create_secret(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(input): Json<SecretInput>,
 ) -> ApiResult<(StatusCode, Json<Secret>)> {
     blocking(move || {
-        let secret = app.secrets.create(input)?;
-        app.sources.secrets_changed();
+        let secret = service.secrets.create(input)?;
+        service.sources.secrets_changed();
         Ok((StatusCode::CREATED, Json(secret)))
     })
     .await
@@ -48,13 +49,13 @@ async fn create_secret(
     (status = 409, description = "The name is taken"),
 ))]
 async fn update_secret(
-    State(app): State<Arc<App>>,
-    Path(id): Path<u64>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SecretId>,
     Json(input): Json<SecretInput>,
 ) -> ApiResult<Json<Secret>> {
     blocking(move || {
-        let secret = app.secrets.update(id, input)?;
-        app.sources.secrets_changed();
+        let secret = service.secrets.update(id, input)?;
+        service.sources.secrets_changed();
         Ok(Json(secret))
     })
     .await
@@ -63,8 +64,11 @@ async fn update_secret(
 /// Delete a secret.
 #[utoipa::path(delete, path = "/api/v1/secrets/{id}", tag = "secrets", params(("id" = u64, Path)),
     responses((status = 204, description = "Deleted")))]
-async fn delete_secret(State(app): State<Arc<App>>, Path(id): Path<u64>) -> ApiResult<StatusCode> {
-    blocking(move || Ok(app.secrets.delete(id)?)).await?;
+async fn delete_secret(
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SecretId>,
+) -> ApiResult<StatusCode> {
+    blocking(move || Ok(service.secrets.delete(id)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

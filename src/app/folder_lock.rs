@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{DataDir, private_file};
+use crate::base::{DataDir, private_file};
 
 const RETRY_EVERY: Duration = Duration::from_millis(50);
 const EXPLAIN_AFTER: Duration = Duration::from_millis(250);

@@ -5,7 +5,8 @@ use std::net::{Ipv4Addr, TcpListener};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{DataDir, private_file, random_token};
+use super::random_token;
+use crate::base::{DataDir, private_file};
 
 const DEFAULT_PORT: u16 = 9191;
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use subtle::ConstantTimeEq;
 
 use super::sample_data::SampleData;
-use crate::clock;
+use crate::base::clock;
 use crate::event::Timestamp;
 
 const CODE_LIFETIME: Duration = Duration::from_secs(5 * 60);

@@ -6,7 +6,7 @@ use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
-use super::DataDir;
+use crate::base::DataDir;
 
 const FILES_KEPT: usize = 7;
 

@@ -7,15 +7,24 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use tempfile::TempPath;
 
-use super::{DataDir, FolderLock, private_file};
-use crate::clock;
-use crate::store::{Store, StoreError, check_backup};
+use super::FolderLock;
+use crate::base::clock;
+use crate::base::{DataDir, private_file};
+use crate::service::open_store;
+use crate::store::{RetentionSetting, StoreError, check_backup};
 
 /// Makes `copy`, a file in the scratch folder, the store of the next start.
 pub fn stage(data_dir: &DataDir, copy: TempPath) -> Result<(), StoreError> {
     check_backup(&copy)?;
     // Opening migrates an older format.
-    Store::open(&copy)?.close()?;
+    let store = open_store(&copy, &drop)?;
+    store.write(|transaction| {
+        // The backup's events may be past their age by now.
+        let mut retention = RetentionSetting::of(transaction)?;
+        retention.is_on_hold = retention.event_retention_days > 0;
+        retention.save(transaction)
+    })?;
+    store.close()?;
     Ok(private_file::put_in_place(
         copy,
         &data_dir.staged_restore_path(),

@@ -4,9 +4,11 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::{App, SecretInput};
-use crate::clock;
-use crate::event::Timestamp;
+use crate::base::SecretInput;
+use crate::base::clock;
+use crate::event::{SourceId, Timestamp};
+use crate::routing;
+use crate::service::Service;
 use crate::simulator::demo::Demo;
 use crate::sources::{NewSource, SourceError};
 use crate::store::{Documents, Table};
@@ -26,7 +28,7 @@ struct Loaded {
     "this data folder holds the real source {0:?} or its events, and sample data is never mixed \
      in; run `axiom --demo` without --data-dir or AXIOM_HOME, which uses a temporary folder"
 )]
-pub struct HoldsRealData(String);
+pub struct HoldsRealData(SourceId);
 
 #[derive(Default)]
 pub struct SampleData {
@@ -34,59 +36,62 @@ pub struct SampleData {
 }
 
 impl SampleData {
-    pub fn is_loaded(&self, app: &App) -> Result<bool> {
-        let sources = app.sources.list()?;
-        Ok(epoch(app)?.is_some() && sources.iter().any(|it| is_sample(&it.id)))
+    pub fn is_loaded(&self, service: &Service) -> Result<bool> {
+        let sources = service.sources.list()?;
+        Ok(epoch(service)?.is_some() && sources.iter().any(|it| is_sample(&it.id)))
     }
 
     /// Adds whichever of the sample sources is missing. Fails with [`HoldsRealData`].
-    pub fn load(&self, app: &App) -> Result<()> {
+    pub fn load(&self, service: &Service) -> Result<()> {
         let mut simulators = self.simulators.lock();
-        let known_epoch = epoch(app)?;
-        let mut source_ids = ids_in_use(app)?.into_iter();
+        let known_epoch = epoch(service)?;
+        let mut source_ids = ids_in_use(service)?.into_iter();
         if let Some(id) = source_ids.find(|id| known_epoch.is_none() || !is_sample(id)) {
             return Err(HoldsRealData(id).into());
         }
         let epoch = known_epoch.unwrap_or_else(clock::now);
-        app.store
+        service
+            .store
             .write(|it| SETTING.put(it, KEY, &Loaded { epoch }))?;
-        for source in connect(&mut simulators, app, epoch)? {
-            if let Err(SourceError::NotFound(_)) = app.sources.get(&source.id) {
-                app.sources.create(source, true)?;
+        for source in connect(&mut simulators, service, epoch)? {
+            if let Err(SourceError::NotFound(_)) = service.sources.get(&source.id) {
+                service.sources.create(source, true)?;
             }
         }
         Ok(())
     }
 
     /// Starts the simulators again, if the folder holds sample data.
-    pub(super) fn resume(&self, app: &App) -> Result<()> {
-        if let Some(epoch) = epoch(app)?
-            && self.is_loaded(app)?
+    pub(super) fn resume(&self, service: &Service) -> Result<()> {
+        if let Some(epoch) = epoch(service)?
+            && self.is_loaded(service)?
         {
-            connect(&mut self.simulators.lock(), app, epoch)?;
+            connect(&mut self.simulators.lock(), service, epoch)?;
         }
         Ok(())
     }
 
     /// Removes the sample sources with their events and secrets, and nothing else.
-    pub fn remove(&self, app: &App) -> Result<()> {
+    pub fn remove(&self, service: &Service) -> Result<()> {
         let mut simulators = self.simulators.lock();
-        if epoch(app)?.is_none() {
+        if epoch(service)?.is_none() {
             return Ok(());
         }
-        for id in SOURCE_IDS {
-            match app.sources.delete(id, true) {
-                Err(SourceError::NotFound(_)) => drop(app.store.remove_events_of(id)?),
+        for id in &SOURCE_IDS.map(SourceId::from) {
+            match service.sources.delete(id, true) {
+                Err(SourceError::NotFound(_)) => {
+                    service.store.remove_events_of(id, &routing::release_all)?;
+                }
                 deleted => deleted?,
             }
         }
-        for secret in app.secrets.list() {
+        for secret in service.secrets.list() {
             if Demo::SECRETS.iter().any(|(name, _)| *name == secret.name) {
-                app.secrets.delete(secret.id)?;
+                service.secrets.delete(secret.id)?;
             }
         }
         *simulators = None;
-        Ok(app.store.write(|it| SETTING.remove(it, KEY))?)
+        Ok(service.store.write(|it| SETTING.remove(it, KEY))?)
     }
 
     pub(super) fn stop(&self) {
@@ -95,14 +100,18 @@ impl SampleData {
 }
 
 /// Runs the simulators, points the saved sample sources at them, and gives both sources as new.
-fn connect(simulators: &mut Option<Demo>, app: &App, epoch: Timestamp) -> Result<Vec<NewSource>> {
+fn connect(
+    simulators: &mut Option<Demo>,
+    service: &Service,
+    epoch: Timestamp,
+) -> Result<Vec<NewSource>> {
     let demo = match simulators {
         Some(demo) => demo,
         None => simulators.insert(Demo::start(epoch).context("cannot start the sample data")?),
     };
     for (name, value) in Demo::SECRETS {
-        if app.secrets.value(name).is_none() {
-            app.secrets.create(SecretInput {
+        if service.secrets.value(name).is_none() {
+            service.secrets.create(SecretInput {
                 name: name.to_owned(),
                 value: Some(value.to_owned()),
                 description: Some("For the sample data".to_owned()),
@@ -112,7 +121,7 @@ fn connect(simulators: &mut Option<Demo>, app: &App, epoch: Timestamp) -> Result
     let sources = demo.sources().into_iter().map(serde_json::from_value);
     let sources: Vec<NewSource> = sources.collect::<Result<_, _>>()?;
     for source in &sources {
-        if let Ok(saved) = app.sources.get(&source.id)
+        if let Ok(saved) = service.sources.get(&source.id)
             && saved.base_url != source.base_url
             && saved.base_url.starts_with("http://127.0.0.1:")
         {
@@ -120,14 +129,14 @@ fn connect(simulators: &mut Option<Demo>, app: &App, epoch: Timestamp) -> Result
                 base_url: source.base_url.clone(),
                 ..saved.into()
             };
-            app.sources.update(&source.id, moved, true)?;
+            service.sources.update(&source.id, moved, true)?;
         }
     }
     Ok(sources)
 }
 
-fn epoch(app: &App) -> Result<Option<Timestamp>> {
-    Ok(SETTING.get(&app.store.read()?, KEY)?.map(|it| it.epoch))
+fn epoch(service: &Service) -> Result<Option<Timestamp>> {
+    Ok(SETTING.get(&service.store.read()?, KEY)?.map(|it| it.epoch))
 }
 
 fn is_sample(source_id: &str) -> bool {
@@ -135,9 +144,18 @@ fn is_sample(source_id: &str) -> bool {
 }
 
 /// Those of the sources, and those that events still carry.
-fn ids_in_use(app: &App) -> Result<Vec<String>> {
-    let mut ids: Vec<_> = app.sources.list()?.into_iter().map(|it| it.id).collect();
-    let snapshot = app.store.read()?;
-    ids.extend(snapshot.stream_counts()?.map(|it| it.0.source_id.clone()));
+fn ids_in_use(service: &Service) -> Result<Vec<SourceId>> {
+    let mut ids: Vec<_> = service
+        .sources
+        .list()?
+        .into_iter()
+        .map(|it| it.id)
+        .collect();
+    let snapshot = service.store.read()?;
+    ids.extend(
+        snapshot
+            .partition_counts()?
+            .map(|it| it.0.source_id.clone()),
+    );
     Ok(ids)
 }

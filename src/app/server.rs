@@ -10,11 +10,11 @@ use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
 use tokio::runtime::Runtime;
 
-use super::{
-    App, FolderLock, Instance, InstanceFile, Retention, Shutdown, identity, random_token,
-    release_freed_memory, restore,
-};
+use super::{FolderLock, Instance, InstanceFile, identity, random_token, restore};
 use crate::api;
+use crate::base::Shutdown;
+use crate::base::allocator::release_freed_memory;
+use crate::service::Service;
 use crate::store::check_store;
 
 /// How long requests, and then polls and deliveries, get to finish. The store survives being cut off.
@@ -44,7 +44,7 @@ pub fn run(
         let session = Session::open(lock, instance)?;
         // After a restore, the demo shows whatever the backup holds.
         if options.is_demo && on_ready.is_some() {
-            session.instance.sample_data.load(&session.app)?;
+            session.instance.sample_data.load(&session.service)?;
         }
         lock.announce(&InstanceFile {
             url: session.instance.url.clone(),
@@ -64,11 +64,11 @@ pub fn run(
         let failure = runtime.block_on(async {
             tokio::select! {
                 () = quit.requested() => None,
-                () = session.app.shutdown.requested() => None,
+                () = session.service.shutdown.requested() => None,
                 Err(error) = session.begin_work() => Some(error),
             }
         });
-        session.app.shutdown.request();
+        session.service.shutdown.request();
         let restarts = session.instance.is_restart_wanted() && !quit.is_requested();
         if !restarts {
             lock.withdraw();
@@ -98,7 +98,7 @@ impl OneOffServer {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let (url, token) = (url_of(&listener)?, random_token()?);
         let session = Session::open(&lock, Instance::new(url.clone(), token.clone(), false))?;
-        session.app.store.check()?;
+        session.service.store.check()?;
         let runtime = new_runtime()?;
         runtime.spawn(session.serve(listener));
         Ok(Self {
@@ -113,7 +113,7 @@ impl OneOffServer {
 impl Drop for OneOffServer {
     fn drop(&mut self) {
         if let Some((runtime, session)) = self.running.take() {
-            session.app.shutdown.request();
+            session.service.shutdown.request();
             runtime.shutdown_timeout(GRACE);
             session.close();
         }
@@ -122,7 +122,7 @@ impl Drop for OneOffServer {
 
 /// One opening of the store.
 struct Session {
-    app: Arc<App>,
+    service: Arc<Service>,
     instance: Arc<Instance>,
 }
 
@@ -132,36 +132,38 @@ impl Session {
         let _ = fs::remove_dir_all(data_dir.scratch_dir());
         restore::finish(lock)?;
         let open = || {
-            let app = App::open(data_dir.clone())?;
-            if let Err(error) = instance.sample_data.resume(&app) {
+            let service = Service::open(data_dir.clone(), &|progress| {
+                tracing::info!("upgrading the store: {progress:?}")
+            })?;
+            if let Err(error) = instance.sample_data.resume(&service) {
                 tracing::warn!("{error:#}");
             }
-            anyhow::Ok(app)
+            anyhow::Ok(service)
         };
         // A large store is read before it is checked, and redb may panic on a damaged page.
-        let app = panic::catch_unwind(AssertUnwindSafe(open)).unwrap_or_else(|cause| {
+        let service = panic::catch_unwind(AssertUnwindSafe(open)).unwrap_or_else(|cause| {
             check_store(&data_dir.store_path())?;
             panic::resume_unwind(cause)
         })?;
         Ok(Self {
-            app,
+            service,
             instance: Arc::new(instance),
         })
     }
 
     /// Begins to poll, route and purge, once every page of the store has been checked.
     async fn begin_work(&self) -> Result<()> {
-        let store = self.app.store.clone();
+        let store = self.service.store.clone();
         tokio::task::spawn_blocking(move || store.check()).await??;
         release_freed_memory();
-        self.app.start()?;
-        Ok(Retention::keep_applying(self.app.clone())?)
+        self.service.start()?;
+        Ok(self.service.clone().keep_applying_retention()?)
     }
 
     /// Answers requests until the app's shutdown.
     fn serve(&self, listener: TcpListener) -> impl Future<Output = io::Result<()>> + use<> {
-        let router = api::router(self.app.clone(), self.instance.clone());
-        let shutdown = self.app.shutdown.clone();
+        let router = api::router(self.service.clone(), self.instance.clone());
+        let shutdown = self.service.shutdown.clone();
         async move {
             listener.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|connection| {
@@ -181,7 +183,7 @@ impl Session {
     fn close(self) {
         let (done, stopped) = std::sync::mpsc::channel();
         thread::spawn(move || {
-            self.app.stop();
+            self.service.stop();
             self.instance.sample_data.stop();
             drop(self);
             let _ = done.send(());

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::output::say;
-use crate::app::{DataDir, autostart};
+use crate::app::autostart;
+use crate::base::DataDir;
 
 #[derive(clap::Args)]
 #[command(

@@ -10,7 +10,7 @@ use ureq::http::Method;
 
 use super::client::Client;
 use super::output::say;
-use crate::app::{DataDir, private_file};
+use crate::base::{DataDir, private_file};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  axiom backup ~/Documents/axiom-backup.redb")]

@@ -11,7 +11,8 @@ use ureq::http::{Method, Request, Response};
 
 use crate::api::ApiError;
 use crate::app::server::OneOffServer;
-use crate::app::{Claim, DataDir, InstanceFile};
+use crate::app::{Claim, InstanceFile};
+use crate::base::DataDir;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// For requests that do no real work. A poll or a backup takes as long as it takes.

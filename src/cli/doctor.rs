@@ -9,8 +9,9 @@ use indicatif::DecimalBytes;
 use super::client::Client;
 use super::output::say;
 use crate::api::system::InstanceFacts;
-use crate::app::diagnosis::Finding;
-use crate::app::{Claim, DataDir, private_file};
+use crate::app::Claim;
+use crate::base::{DataDir, private_file};
+use crate::service::diagnosis::Finding;
 use crate::store::{FORMAT_VERSION, StoreError};
 
 const LEAST_FREE_BYTES: u64 = 200_000_000;

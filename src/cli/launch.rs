@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 use super::client::Client;
 use super::output;
 use crate::api::LoginLink;
-use crate::app::{Claim, DataDir, FolderLock, InstanceFile, desktop, logs, server};
+use crate::app::{Claim, FolderLock, InstanceFile, desktop, logs, server};
+use crate::base::DataDir;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(id = "launch")]

@@ -22,7 +22,9 @@ use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::app::{DataDir, desktop};
+use crate::base::DataDir;
+
+use crate::app::desktop;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,7 +79,7 @@ enum Command {
 
 /// Runs the `axiom` program with the process's own arguments.
 pub fn run() -> ExitCode {
-    crate::app::limit_allocator_arenas();
+    crate::base::allocator::limit_allocator_arenas();
     #[cfg(windows)]
     desktop::attach_to_terminal();
     match dispatch(Cli::parse()) {

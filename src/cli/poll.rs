@@ -9,7 +9,9 @@ use indicatif::ProgressBar;
 
 use super::client::{Client, segment};
 use super::output::{plain, say};
-use crate::app::{DataDir, Shutdown, desktop};
+use crate::app::desktop;
+use crate::base::{DataDir, Shutdown};
+use crate::event::SourceId;
 use crate::sources::{PollLog, PollStatus, Progress, SourceHealth, SourceStatus};
 
 const REFRESH_EVERY: Duration = Duration::from_millis(150);
@@ -18,7 +20,7 @@ const REFRESH_EVERY: Duration = Duration::from_millis(150);
 #[command(after_help = "Examples:\n  axiom poll\n  axiom poll jira-prod")]
 pub struct Args {
     /// A source's id; it is polled even if disabled
-    source: Option<String>,
+    source: Option<SourceId>,
 }
 
 pub fn run(args: Args, data_dir: &DataDir) -> Result<ExitCode> {
@@ -41,7 +43,7 @@ pub fn run(args: Args, data_dir: &DataDir) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(has_failed)))
 }
 
-fn chosen_ids(client: &Client, named: Option<String>) -> Result<Vec<String>> {
+fn chosen_ids(client: &Client, named: Option<SourceId>) -> Result<Vec<SourceId>> {
     let sources: Vec<SourceHealth> = client.get("/api/v1/event-sources/health")?;
     ensure!(
         !sources.is_empty(),

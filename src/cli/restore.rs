@@ -11,7 +11,8 @@ use super::client::Client;
 use super::output::say;
 use super::status::report_missing_secrets;
 use crate::api::system::InstanceFacts;
-use crate::app::{Claim, DataDir, restore};
+use crate::app::{Claim, restore};
+use crate::base::DataDir;
 use crate::store::check_backup;
 
 #[derive(clap::Args)]

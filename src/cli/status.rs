@@ -9,7 +9,7 @@ use indicatif::DecimalBytes;
 use super::client::Client;
 use super::output::say;
 use crate::api::system::{InstanceFacts, SystemHealth};
-use crate::app::DataDir;
+use crate::base::DataDir;
 use crate::sources::{HealthState, SourceHealth};
 
 pub fn run(data_dir: &DataDir) -> Result<ExitCode> {

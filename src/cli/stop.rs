@@ -9,7 +9,8 @@ use ureq::http::Method;
 
 use super::client::Client;
 use super::output::say;
-use crate::app::{Claim, DataDir};
+use crate::app::Claim;
+use crate::base::DataDir;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const LOOK_EVERY: Duration = Duration::from_millis(20);

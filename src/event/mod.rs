@@ -1,18 +1,32 @@
-//! The event envelope, the 31 types and their payloads. Nothing here does I/O or reads a clock.
+//! The event envelope, the built-in types and their payloads. Nothing here does I/O or reads a clock.
 
 mod definitions;
+mod envelope;
+mod item_key;
 mod payload;
 mod raw_json;
-mod timestamp;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 pub use definitions::*;
+pub use envelope::Envelope;
+pub use item_key::ItemKey;
 pub use payload::*;
 pub use raw_json::RawJson;
-pub use timestamp::{InvalidTimestamp, Timestamp};
+
+pub use crate::base::{InvalidTimestamp, Timestamp};
+
+crate::base::text_id! {
+    /// The id that a person gave a source.
+    SourceId
+}
+
+crate::base::text_id! {
+    /// The name of an event type, such as `issue.closed`. `GET /api/v1/schemas/events` lists them.
+    TypeName
+}
 
 /// One change at a source, as it is stored, served and delivered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -26,9 +40,9 @@ pub struct Event {
     pub source_event_id: String,
     /// The kind of source: `jira` or `github`.
     pub source: String,
-    pub event_source_id: String,
+    pub event_source_id: SourceId,
     #[serde(rename = "type")]
-    pub event_type: EventType,
+    pub event_type: TypeName,
     /// The web address of the subject.
     #[serde(rename = "ref")]
     pub subject_url: String,
@@ -45,6 +59,12 @@ pub struct Event {
     /// Absent on valid events.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub validation_errors: Vec<String>,
+}
+
+impl Event {
+    pub fn item_key(&self) -> ItemKey {
+        ItemKey::new(&self.event_source_id, &self.subject_url, &self.source_data)
+    }
 }
 
 /// What a normalizer knows of an event. Ingestion adds the rest of the envelope.
@@ -64,7 +84,7 @@ pub struct Arrival<'a> {
     pub schema: &'a str,
     pub id: Uuid,
     pub source: &'a str,
-    pub event_source_id: &'a str,
+    pub event_source_id: &'a SourceId,
     pub created_on: Timestamp,
 }
 
@@ -75,8 +95,8 @@ impl NewEvent {
             id: arrival.id,
             source_event_id: self.source_event_id,
             source: arrival.source.to_owned(),
-            event_source_id: arrival.event_source_id.to_owned(),
-            event_type: self.payload.event_type(),
+            event_source_id: arrival.event_source_id.clone(),
+            event_type: self.payload.type_name(),
             subject_url: self.subject_url,
             timestamp: self.timestamp,
             actor: self.actor,

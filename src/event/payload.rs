@@ -1,4 +1,4 @@
-//! The 31 event types and what each carries. `schemas/events/payloads/` describes each member.
+//! The built-in event types and what each carries. `schemas/events/payloads/` describes each member.
 
 use std::fmt;
 
@@ -7,17 +7,18 @@ use utoipa::ToSchema;
 
 use super::{
     Actor, Change, Commit, NormalizedComment, NormalizedIssue, NormalizedLabel,
-    NormalizedPullRequest, NormalizedReview, Timestamp,
+    NormalizedPullRequest, NormalizedReview, Timestamp, TypeName,
 };
 
 /// Declares [`EventType`] and [`Payload`] from one list, so that they cannot disagree.
 // A `literal` would reach utoipa wrapped in a group, where it overlooks the rename.
 macro_rules! event_types {
     ($($name:tt => $variant:ident($members:ident),)*) => {
-        /// What happened.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+        /// The built-in types. Only code that builds or words their payloads needs it: the store,
+        /// routing and filters take any [`TypeName`].
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub enum EventType {
-            $(#[serde(rename = $name)] $variant,)*
+            $($variant,)*
         }
 
         /// The members that go with an event's type.
@@ -25,6 +26,8 @@ macro_rules! event_types {
         #[serde(tag = "type")]
         pub enum Payload {
             $(#[serde(rename = $name)] $variant($members),)*
+            #[serde(untagged)]
+            Custom(CustomPayload),
         }
 
         impl EventType {
@@ -38,9 +41,10 @@ macro_rules! event_types {
         }
 
         impl Payload {
-            pub fn event_type(&self) -> EventType {
+            pub fn type_name(&self) -> TypeName {
                 match self {
-                    $(Self::$variant(_) => EventType::$variant,)*
+                    $(Self::$variant(_) => $name.into(),)*
+                    Self::Custom(custom) => custom.type_name.clone(),
                 }
             }
 
@@ -48,6 +52,7 @@ macro_rules! event_types {
             pub fn item(&self) -> Option<&NormalizedIssue> {
                 match self {
                     $(Self::$variant(members) => members.item(),)*
+                    Self::Custom(_) => None,
                 }
             }
         }
@@ -92,6 +97,20 @@ impl EventType {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|it| it.name() == name)
     }
+}
+
+impl From<EventType> for TypeName {
+    fn from(event_type: EventType) -> Self {
+        event_type.name().into()
+    }
+}
+
+/// The payload of a type that is not built in.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct CustomPayload {
+    #[serde(rename = "type")]
+    pub type_name: TypeName,
+    pub data: serde_json::Value,
 }
 
 impl fmt::Display for EventType {

@@ -1,10 +1,12 @@
 //! Validate, then store: the only way an event gets in.
 //!
-//! Items pass through a pipeline. Several threads validate and compress them, and one commits
+//! Batches pass through a pipeline. Several threads validate and compress them, and one commits
 //! them in the order submitted, many to a transaction. It stops at its first failure, so whatever
-//! is durable has everything submitted before it durable too: a checkpoint is just another item.
+//! is durable has everything submitted before it durable too: a checkpoint is just another batch.
 
-mod memory;
+mod batch;
+mod budget;
+mod cursors;
 mod prepare;
 mod writer;
 
@@ -17,55 +19,22 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::app::Shutdown;
-use crate::event::{NewEvent, Timestamp};
+pub use batch::{Batch, Inserted, Outcome, Receipt};
+pub use cursors::{forget_source, recall};
+
+use crate::base::Shutdown;
+use crate::event::{NewEvent, SourceId, Timestamp};
 use crate::schema::Registry;
-use crate::store::{Inserted, Store, StoreError};
-use memory::{Remembered, Uncommitted};
-pub use memory::{forget_source, recall};
+use crate::store::{Store, StoreError};
+use budget::{Budget, Share};
+use cursors::{CursorChange, Uncommitted};
 use prepare::Prepared;
 
-/// How far a source may run ahead of the disk, which bounds a catch-up's memory.
-const ITEMS_IN_FLIGHT: usize = 256;
+/// How far a source may run ahead of the disk, which with a [`Budget`] bounds a catch-up's memory.
+const BATCHES_IN_FLIGHT: usize = 256;
+/// Events are validated and compressed in parts of about this many bytes.
+const PART_WEIGHT: usize = 2 << 20;
 const MOST_VALIDATING_THREADS: usize = 4;
-
-/// An item's events, oldest first, and what is remembered of it. They commit together.
-#[derive(Default)]
-pub struct Item {
-    scope: String,
-    events: Vec<NewEvent>,
-    memory: Vec<Remembered>,
-}
-
-impl Item {
-    /// `scope` is the project's key or the repository's name, as configured.
-    pub fn new(scope: impl Into<String>, events: Vec<NewEvent>) -> Self {
-        Self {
-            scope: scope.into(),
-            events,
-            memory: Vec::new(),
-        }
-    }
-
-    pub fn remember(
-        mut self,
-        key: impl Into<String>,
-        value: &impl Serialize,
-    ) -> Result<Self, IngestError> {
-        let json = serde_json::value::to_raw_value(value).map_err(StoreError::from)?;
-        self.memory.push((key.into(), Some(json)));
-        Ok(self)
-    }
-
-    pub fn forget(mut self, key: impl Into<String>) -> Self {
-        self.memory.push((key.into(), None));
-        self
-    }
-
-    pub fn scope(&self) -> &str {
-        &self.scope
-    }
-}
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum IngestError {
@@ -93,7 +62,7 @@ impl From<std::io::Error> for IngestError {
 pub struct Destination {
     pub store: Store,
     pub registry: Arc<Registry>,
-    pub source_id: String,
+    pub source_id: SourceId,
     pub source_type: &'static str,
     /// Once it is requested, nothing more is committed.
     pub cancel: Shutdown,
@@ -116,8 +85,10 @@ struct Shared {
 struct Lanes {
     to_validators: Option<Sender<Job>>,
     to_writer: Option<Sender<Step>>,
+    to_validate: Budget,
+    to_write: Budget,
     threads: Vec<JoinHandle<()>>,
-    items: u64,
+    batches: u64,
 }
 
 struct Job {
@@ -125,14 +96,19 @@ struct Job {
     events: Vec<NewEvent>,
     history_before: Timestamp,
     done: Sender<Prepared>,
+    _share: Share,
+}
+
+struct QueuedBatch {
+    number: u64,
+    parts: Vec<Receiver<Prepared>>,
+    cursors: Vec<CursorChange>,
+    receipt: Sender<Vec<Outcome>>,
+    _share: Share,
 }
 
 enum Step {
-    Item {
-        number: u64,
-        events: Option<Receiver<Prepared>>,
-        memory: Vec<Remembered>,
-    },
+    Batch(QueuedBatch),
     /// Commit now, and say so.
     Flush(Sender<()>),
 }
@@ -151,49 +127,55 @@ impl Ingest {
         }
     }
 
-    /// Queues an item, waiting if the pipeline is full. Events stored before are dropped; those
+    /// Adds an event to a batch that is yet to be submitted, with the same `history_before`.
+    pub fn push(
+        &self,
+        batch: &mut Batch,
+        event: NewEvent,
+        history_before: Timestamp,
+    ) -> Result<(), IngestError> {
+        batch.events_weight += batch::weight(&event);
+        batch.events.push(event);
+        match batch.events_weight >= PART_WEIGHT {
+            true => self.send_part(&mut self.lanes.lock(), batch, history_before),
+            false => Ok(()),
+        }
+    }
+
+    /// Queues a batch, waiting if the pipeline is full. Events stored before are dropped; those
     /// dated before `history_before` are marked as history.
-    pub fn submit(&self, item: Item, history_before: Timestamp) -> Result<(), IngestError> {
-        if self.shared.destination.cancel.is_requested() {
-            return Err(IngestError::Cancelled);
+    pub fn submit(
+        &self,
+        mut batch: Batch,
+        history_before: Timestamp,
+    ) -> Result<Receipt, IngestError> {
+        if batch.events_weight >= PART_WEIGHT {
+            batch.events_weight = 0;
+            for event in std::mem::take(&mut batch.events) {
+                self.push(&mut batch, event, history_before)?;
+            }
         }
-        if let Some(failure) = self.shared.failure.lock().clone() {
-            return Err(failure);
-        }
-        let Item {
-            scope,
-            events,
-            memory,
-        } = item;
         let mut lanes = self.lanes.lock();
-        lanes.items += 1;
-        let number = lanes.items;
-        self.shared.uncommitted.add(number, &memory);
-        let events = if events.is_empty() {
-            None
-        } else {
-            let (done, prepared) = bounded(1);
-            let job = Job {
-                scope,
-                events,
-                history_before,
-                done,
-            };
-            lanes
-                .validators(&self.shared)?
-                .send(job)
-                .map_err(|_| self.failure())?;
-            Some(prepared)
-        };
-        let step = Step::Item {
-            number,
-            events,
-            memory,
-        };
-        lanes
-            .writer(&self.shared)?
-            .send(step)
-            .map_err(|_| self.failure())
+        self.send_part(&mut lanes, &mut batch, history_before)?;
+        lanes.batches += 1;
+        self.shared.uncommitted.add(lanes.batches, &batch.cursors);
+        let (receipt, outcomes) = bounded(1);
+        let step = Step::Batch(QueuedBatch {
+            number: lanes.batches,
+            parts: batch.parts,
+            cursors: batch.cursors,
+            receipt,
+            _share: lanes.to_write.take(batch.parts_weight),
+        });
+        let sent = lanes.writer(&self.shared)?.send(step);
+        sent.map(|()| Receipt(outcomes)).map_err(|_| self.failure())
+    }
+
+    /// What became of each event of a batch, in order, once it is durable.
+    #[cfg_attr(not(feature = "internals"), expect(dead_code))]
+    pub fn outcomes(&self, receipt: &Receipt) -> Result<Vec<Outcome>, IngestError> {
+        self.flush()?;
+        receipt.0.recv().map_err(|_| self.failure())
     }
 
     /// Waits until all that was submitted is durable.
@@ -230,13 +212,44 @@ impl Ingest {
             self.flush()?;
         }
         let to = &self.shared.destination;
-        Ok(memory::list(
+        Ok(cursors::list(
             &to.store,
             &to.source_id,
             prefix,
             after,
             limit,
         )?)
+    }
+
+    /// Hands the batch's waiting events, if it has any, to the validators.
+    fn send_part(
+        &self,
+        lanes: &mut Lanes,
+        batch: &mut Batch,
+        history_before: Timestamp,
+    ) -> Result<(), IngestError> {
+        if self.shared.destination.cancel.is_requested() {
+            return Err(IngestError::Cancelled);
+        }
+        if let Some(failure) = self.shared.failure.lock().clone() {
+            return Err(failure);
+        }
+        if batch.events.is_empty() {
+            return Ok(());
+        }
+        let weight = std::mem::take(&mut batch.events_weight);
+        let (done, prepared) = bounded(1);
+        let job = Job {
+            scope: batch.scope.clone(),
+            events: std::mem::take(&mut batch.events),
+            history_before,
+            done,
+            _share: lanes.to_validate.take(weight),
+        };
+        batch.parts.push(prepared);
+        batch.parts_weight += weight;
+        let sent = lanes.validators(&self.shared)?.send(job);
+        sent.map_err(|_| self.failure())
     }
 
     fn failure(&self) -> IngestError {
@@ -298,7 +311,7 @@ fn open_lane<'a, T: Send + 'static>(
     if let Some(sender) = lane {
         return Ok(sender);
     }
-    let (sender, receiver) = bounded(ITEMS_IN_FLIGHT);
+    let (sender, receiver) = bounded(BATCHES_IN_FLIGHT);
     for _ in 0..count {
         let (shared, receiver) = (Arc::clone(shared), receiver.clone());
         let thread = thread::Builder::new().name(name.to_owned());

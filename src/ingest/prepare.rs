@@ -3,12 +3,19 @@
 use crossbeam_channel::Receiver;
 use uuid::Uuid;
 
-use super::{Destination, Job, Shared};
-use crate::clock;
+use super::{Destination, Job, Outcome, Shared};
+use crate::base::clock;
 use crate::event::{Arrival, Event, NewEvent, Timestamp};
 use crate::store::{EncodedItem, EventToStore, StoreError};
 
-pub(super) type Prepared = Result<EncodedItem, StoreError>;
+pub(super) type Prepared = Result<Part, StoreError>;
+
+/// Some of a batch's events.
+pub(super) struct Part {
+    pub encoded: EncodedItem,
+    /// One for each event. Those that are no repeat so far are in `encoded`, in this order.
+    pub outcomes: Vec<Outcome>,
+}
 
 pub(super) fn run(shared: &Shared, jobs: &Receiver<Job>) {
     for job in jobs {
@@ -29,11 +36,21 @@ fn prepare(
     events: Vec<NewEvent>,
     history_before: Timestamp,
 ) -> Prepared {
-    let validated = not_yet_stored(to, events)?
-        .into_iter()
-        .map(|event| validate(to, event));
-    let events = validated.collect::<Result<Vec<_>, _>>()?;
-    let serialized = events.iter().map(|event| {
+    let are_repeats = find_repeats(to, &events)?;
+    let (mut outcomes, mut validated) = (Vec::new(), Vec::new());
+    for (event, is_repeat) in events.into_iter().zip(are_repeats) {
+        if is_repeat {
+            outcomes.push(Outcome::Repeat);
+            continue;
+        }
+        let event = validate(to, event)?;
+        outcomes.push(match event.validation_errors.as_slice() {
+            [] => Outcome::Stored,
+            errors => Outcome::Invalid(errors.to_vec()),
+        });
+        validated.push(event);
+    }
+    let serialized = validated.iter().map(|event| {
         let mut json = Vec::with_capacity(4096);
         serde_json::to_writer(&mut json, event)?;
         Ok(EventToStore {
@@ -42,28 +59,21 @@ fn prepare(
             is_history: event.timestamp < history_before,
         })
     });
-    Ok(EncodedItem::new(
-        scope,
-        &serialized.collect::<Result<Vec<_>, StoreError>>()?,
-    ))
+    let encoded = EncodedItem::new(scope, &serialized.collect::<Result<Vec<_>, StoreError>>()?);
+    Ok(Part { encoded, outcomes })
 }
 
 /// Saves work and repeated warnings. The writer's own check is the one that prevents doubles.
-fn not_yet_stored(to: &Destination, events: Vec<NewEvent>) -> Result<Vec<NewEvent>, StoreError> {
+fn find_repeats(to: &Destination, events: &[NewEvent]) -> Result<Vec<bool>, StoreError> {
     let snapshot = to.store.read()?;
-    let mut new = Vec::with_capacity(events.len());
-    for event in events {
-        if !snapshot.has_event(&to.source_id, &event.source_event_id)? {
-            new.push(event);
-        }
-    }
-    Ok(new)
+    let is_repeat = |it: &NewEvent| snapshot.has_had_event(&to.source_id, &it.source_event_id);
+    events.iter().map(is_repeat).collect()
 }
 
 fn validate(to: &Destination, event: NewEvent) -> Result<Event, StoreError> {
-    let schema = to.registry.schema_uri(event.payload.event_type());
+    let schema = to.registry.schema_uri(&event.payload.type_name());
     let mut event = event.into_event(Arrival {
-        schema,
+        schema: schema.as_deref().unwrap_or_default(),
         // Version 7 rises with time, so the id index grows at its end.
         id: Uuid::now_v7(),
         source: to.source_type,
@@ -76,7 +86,7 @@ fn validate(to: &Destination, event: NewEvent) -> Result<Event, StoreError> {
     event.source_data = source_data;
     if !event.validation_errors.is_empty() {
         tracing::warn!(
-            source = to.source_id,
+            source = %to.source_id,
             sourceEventId = event.source_event_id,
             errors = ?event.validation_errors,
             "an event failed schema validation, and is stored with its errors",

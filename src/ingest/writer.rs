@@ -1,17 +1,17 @@
-//! The pipeline's second half: committing items in order, many at a time.
+//! The pipeline's second half: committing batches in order, many at a time.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
-use super::memory::{self, Remembered};
-use super::{IngestError, Shared, Step};
+use super::cursors::{self, CursorChange};
+use super::{IngestError, Outcome, QueuedBatch, Shared, Step};
 use crate::store::EncodedItem;
 
 /// A commit rewrites every index page that it touches, so large ones are much cheaper.
 const BYTES_PER_COMMIT: usize = 4 << 20;
-/// The longest that an item waits for company, when its source is slow.
+/// The longest that a batch waits for company, when its source is slow.
 const GATHER_FOR: Duration = Duration::from_millis(300);
 
 pub(super) fn run(shared: &Shared, steps: &Receiver<Step>) {
@@ -26,21 +26,13 @@ pub(super) fn run(shared: &Shared, steps: &Receiver<Step>) {
 fn write_all(shared: &Shared, steps: &Receiver<Step>) -> Result<(), IngestError> {
     while let Ok(mut step) = steps.recv() {
         let deadline = Instant::now() + GATHER_FOR;
-        let mut batch = Batch::default();
+        let mut commit = Commit::default();
         let waiting = loop {
             match step {
                 Step::Flush(waiting) => break Some(waiting),
-                Step::Item {
-                    number,
-                    events,
-                    memory,
-                } => {
-                    let events = events.map(|it| it.recv()).transpose();
-                    let events = events.map_err(|_| IngestError::Crashed)?.transpose()?;
-                    batch.add(number, events, memory);
-                }
+                Step::Batch(batch) => commit.add(batch)?,
             }
-            if batch.bytes >= BYTES_PER_COMMIT {
+            if commit.bytes >= BYTES_PER_COMMIT {
                 break None;
             }
             match steps.recv_deadline(deadline) {
@@ -48,7 +40,7 @@ fn write_all(shared: &Shared, steps: &Receiver<Step>) -> Result<(), IngestError>
                 Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => break None,
             }
         };
-        if let Err(error) = batch.commit(shared) {
+        if let Err(error) = commit.write(shared) {
             // Recorded while `waiting` is still held, so that it finds the cause.
             *shared.failure.lock() = Some(error.clone());
             return Err(error);
@@ -61,45 +53,57 @@ fn write_all(shared: &Shared, steps: &Receiver<Step>) -> Result<(), IngestError>
 }
 
 #[derive(Default)]
-struct Batch {
+struct Commit {
     items: Vec<EncodedItem>,
-    memory: Vec<Remembered>,
+    cursors: Vec<CursorChange>,
+    /// For each batch, what its events come to unless the store finds them to be repeats.
+    answers: Vec<(Sender<Vec<Outcome>>, Vec<Outcome>)>,
     last_number: Option<u64>,
     bytes: usize,
 }
 
-impl Batch {
-    fn add(&mut self, number: u64, events: Option<EncodedItem>, memory: Vec<Remembered>) {
-        let remembered = memory
-            .iter()
-            .map(|(key, value)| key.len() + value.as_ref().map_or(0, |it| it.get().len()));
-        self.bytes += events
-            .iter()
-            .map(EncodedItem::weight)
-            .chain(remembered)
-            .sum::<usize>();
-        self.items.extend(events);
-        self.memory.extend(memory);
-        self.last_number = Some(number);
+impl Commit {
+    fn add(&mut self, batch: QueuedBatch) -> Result<(), IngestError> {
+        let mut outcomes = Vec::new();
+        for part in batch.parts {
+            let part = part.recv().map_err(|_| IngestError::Crashed)??;
+            self.bytes += part.encoded.weight();
+            self.items.push(part.encoded);
+            outcomes.extend(part.outcomes);
+        }
+        for (key, value) in &batch.cursors {
+            self.bytes += key.len() + value.as_ref().map_or(0, |it| it.get().len());
+        }
+        self.cursors.extend(batch.cursors);
+        self.answers.push((batch.receipt, outcomes));
+        self.last_number = Some(batch.number);
+        Ok(())
     }
 
-    fn commit(self, shared: &Shared) -> Result<(), IngestError> {
+    fn write(self, shared: &Shared) -> Result<(), IngestError> {
         let Some(last_number) = self.last_number else {
             return Ok(());
         };
         let to = &shared.destination;
-        let inserted = to.store.write(|transaction| {
+        let are_new = to.store.write(|transaction| {
             // Checked under the write lock, so nothing lands after a source is deleted.
             if to.cancel.is_requested() {
                 return Err(IngestError::Cancelled);
             }
-            memory::save(transaction, &to.source_id, &self.memory)?;
+            cursors::save(transaction, &to.source_id, &self.cursors)?;
             Ok(transaction.insert_events(&to.source_id, &self.items)?)
         })?;
         shared.uncommitted.drop_through(last_number);
-        let mut total = shared.inserted.lock();
-        total.events += inserted.events;
-        total.invalid += inserted.invalid;
+        let mut are_new = are_new.into_iter();
+        for (receipt, mut outcomes) in self.answers {
+            for outcome in &mut outcomes {
+                if *outcome != Outcome::Repeat && are_new.next() == Some(false) {
+                    *outcome = Outcome::Repeat;
+                }
+            }
+            shared.inserted.lock().count(&outcomes);
+            receipt.send(outcomes).ok();
+        }
         Ok(())
     }
 }

@@ -3,41 +3,54 @@
 //! A change applies to the events that arrive after its commit. Those before it are matched by
 //! the subscription as it was, however far the matcher lags.
 
-use super::{CheckedDraft, Routing, Start, Subscription};
-use crate::clock;
+use super::tables::{self as db, Replay, Rule, SubscriptionRecord};
+use super::{
+    CheckedDraft, DeliveryStatus, Routing, SourceStarts, Start, Subscription, SubscriptionId,
+};
+use crate::base::{EditConflict, SeenVersion, clock};
 use crate::event::Timestamp;
-use crate::store::routing::{self as db, Replay, Rule, SubscriptionRecord};
-use crate::store::{StoreError, Transaction};
+use crate::store::{Read, Seq, SourceFacts, StoreError, Transaction};
+
+#[derive(Debug, thiserror::Error)]
+pub enum SubscriptionError {
+    #[error("There is no subscription {0}; GET /api/v1/subscriptions lists them")]
+    NotFound(SubscriptionId),
+    #[error(transparent)]
+    Conflict(#[from] EditConflict),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
 
 impl Routing {
     pub fn create(&self, draft: CheckedDraft) -> Result<Subscription, StoreError> {
         self.change(|tx| create_in(tx, draft))
     }
 
-    /// `None` if there is no such subscription.
-    pub fn update(&self, id: u64, draft: CheckedDraft) -> Result<Option<Subscription>, StoreError> {
-        self.change(|tx| {
-            let old = db::subscription_record(tx, id)?;
-            old.map(|old| update_in(tx, old, draft)).transpose()
-        })
-    }
-
-    /// Its ledger entries go with it. False if there is no such subscription.
-    pub fn delete(&self, id: u64) -> Result<bool, StoreError> {
-        self.change(|tx| {
-            let exists = db::subscription_exists(tx, id)?;
-            if exists {
-                db::remove_subscription(tx, id)?;
-                db::sweep_deleted(tx, id)?;
-            }
-            Ok(exists)
-        })
-    }
-
-    pub(super) fn change<T>(
+    pub fn update(
         &self,
-        work: impl FnOnce(&mut Transaction) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+        id: SubscriptionId,
+        draft: CheckedDraft,
+        seen: &SeenVersion,
+    ) -> Result<Subscription, SubscriptionError> {
+        self.change(|tx| update_in(tx, id, draft, seen))
+    }
+
+    /// Its deliveries go with it.
+    pub fn delete(&self, id: SubscriptionId) -> Result<(), SubscriptionError> {
+        self.change(|tx| {
+            if !db::subscription_exists(tx, id)? {
+                return Err(SubscriptionError::NotFound(id));
+            }
+            db::remove_subscription(tx, id)?;
+            db::sweep_deleted(tx, id)?;
+            Ok(())
+        })
+    }
+
+    pub(super) fn change<T, E: From<StoreError>>(
+        &self,
+        work: impl FnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
         self.engine.write(work).inspect(|_| self.wake())
     }
 }
@@ -45,57 +58,92 @@ impl Routing {
 /// Creates a subscription as part of a larger commit. Call [`Routing::wake`] after it.
 pub fn create_in(tx: &mut Transaction, draft: CheckedDraft) -> Result<Subscription, StoreError> {
     let id = db::new_subscription_id(tx)?;
-    let record = SubscriptionRecord {
-        subscription: draft.into_subscription(id, None, clock::now()),
-        after_seq: tx.last_seq()?,
-        earlier: Vec::new(),
-    };
-    if record.subscription.process_events_from < record.subscription.created_on {
-        request_replay(tx, &record, Start::Given(Timestamp::MAX))?;
-    }
-    db::put_subscription(tx, &record)?;
-    Ok(record.subscription)
+    edited(tx, id, None, draft, tx.last_seq()?)?.save(tx)
 }
 
-fn update_in(
+/// As [`create_in`], for an edit.
+pub fn update_in(
     tx: &mut Transaction,
-    old: SubscriptionRecord,
+    id: SubscriptionId,
     draft: CheckedDraft,
-) -> Result<Subscription, StoreError> {
-    let last_seq = tx.last_seq()?;
-    let matched_through = db::matched_through(tx)?;
-    let ending = old.subscription.enabled.then(|| Rule {
-        through_seq: last_seq,
-        ..old.rule()
-    });
-    let is_needed = |rule: &Rule| rule.through_seq > rule.after_seq.max(matched_through);
-    let earlier = old.earlier.into_iter().chain(ending).filter(is_needed);
-
-    let old = old.subscription;
-    let record = SubscriptionRecord {
-        subscription: draft.into_subscription(old.id, Some(&old), clock::now()),
-        after_seq: last_seq,
-        earlier: earlier.collect(),
-    };
-    if record.subscription.process_events_from < old.process_events_from {
-        request_replay(tx, &record, old.start())?;
+    seen: &SeenVersion,
+) -> Result<Subscription, SubscriptionError> {
+    let old = db::subscription_record(tx, id)?.ok_or(SubscriptionError::NotFound(id))?;
+    seen.check(old.subscription.modified_on)?;
+    let old_routes = old.subscription.routing.clone();
+    let new = edited(tx, id, Some(old), draft, tx.last_seq()?)?.save(tx)?;
+    let is_kept = |route_id: &_| new.routing.iter().any(|it| it.id == *route_id);
+    if !old_routes.iter().all(|it| is_kept(&it.id)) {
+        // Nothing waits any longer for a route that is gone.
+        db::change_deliveries(tx, id, &DeliveryStatus::OPEN, |delivery| {
+            let waited_for = delivery.next_run(&old_routes);
+            if delivery.wait_began_at.is_some() && waited_for.is_some_and(|it| !is_kept(&it.0.id)) {
+                delivery.reopen();
+            }
+        })?;
     }
-    db::put_subscription(tx, &record)?;
-    Ok(record.subscription)
+    Ok(new)
 }
 
-fn request_replay(
-    tx: &mut Transaction,
-    record: &SubscriptionRecord,
-    old_start: Start,
-) -> Result<(), StoreError> {
-    let replay = Replay {
-        subscription_id: record.subscription.id,
-        id: db::new_replay_id(tx)?,
-        dated_from: record.subscription.process_events_from,
-        old_start,
-        after_seq: 0,
-        through_seq: record.after_seq,
+/// A subscription as a draft would leave it, and the stored events that this asks for.
+pub(super) struct Edit {
+    pub record: SubscriptionRecord,
+    pub replay: Option<Replay>,
+}
+
+pub(super) fn edited(
+    view: &impl Read,
+    id: SubscriptionId,
+    old: Option<SubscriptionRecord>,
+    draft: CheckedDraft,
+    last_seq: Seq,
+) -> Result<Edit, StoreError> {
+    let now = clock::now();
+    let subscription = draft.into_subscription(id, old.as_ref().map(|it| &it.subscription), now);
+    let start = subscription.process_events_from;
+    let (earlier, source_starts, replaced_start) = match old {
+        None => {
+            let readings = SourceFacts::clocks(view)?;
+            // This machine's clock may be behind the dates of the stored events.
+            let present = readings
+                .iter()
+                .map(|it| it.1.server_time)
+                .fold(now, Ord::max);
+            let asks = start != now && start < present;
+            let all = asks.then_some(Start::Given(Timestamp::MAX));
+            (Vec::new(), SourceStarts::after(readings), all)
+        }
+        Some(old) => {
+            let matched_through = db::matched_through(view)?;
+            let ending = old.subscription.enabled.then(|| Rule {
+                through_seq: last_seq,
+                ..old.rule()
+            });
+            let is_needed = |rule: &Rule| rule.through_seq > rule.after_seq.max(matched_through);
+            let earlier = old.earlier.into_iter().chain(ending).filter(is_needed);
+            let asks = start < old.subscription.process_events_from;
+            (
+                earlier.collect(),
+                old.source_starts,
+                asks.then(|| old.subscription.start()),
+            )
+        }
     };
-    db::put_replay(tx, &replay)
+    Ok(Edit {
+        replay: replaced_start.map(|until| Replay::new(id, start, until, last_seq)),
+        record: SubscriptionRecord {
+            subscription,
+            after_seq: last_seq,
+            earlier,
+            source_starts,
+        },
+    })
+}
+
+impl Edit {
+    fn save(self, tx: &mut Transaction) -> Result<Subscription, StoreError> {
+        db::put_subscription(tx, &self.record)?;
+        self.replay.map_or(Ok(()), |it| it.request(tx))?;
+        Ok(self.record.subscription)
+    }
 }

@@ -1,4 +1,4 @@
-//! The thread that matches events and starts couriers. It sleeps until there is work.
+//! The thread that matches events and starts workers. It sleeps until there is work.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use tokio::runtime::Runtime;
 
-use super::courier;
+use super::delivery_worker::{self, Task};
 use super::engine::Engine;
-use crate::clock;
+use super::{DeliveryStatus, SubscriptionId, tables as db};
+use crate::base::clock;
+use crate::event::Timestamp;
 use crate::store::StoreError;
-use crate::store::routing::{self as db, Turn};
 
 /// Timers stand still while a laptop sleeps, so a retry's time is looked at this often.
 const LONGEST_TIMER: Duration = Duration::from_secs(15);
@@ -24,7 +25,7 @@ pub(super) fn run(engine: &Arc<Engine>, runtime: &Runtime) {
     while !engine.is_stopping() {
         arrivals.mark_unchanged();
         let Some(wait) = surviving_faults("match events", || work(engine)) else {
-            engine.outside.shutdown.sleep(PAUSE_AFTER_FAULT);
+            engine.context.shutdown.sleep(PAUSE_AFTER_FAULT);
             continue;
         };
         if wait == Some(Duration::ZERO) {
@@ -34,13 +35,13 @@ pub(super) fn run(engine: &Arc<Engine>, runtime: &Runtime) {
             tokio::select! {
                 _ = arrivals.changed() => {}
                 () = engine.wake.notified() => {}
-                () = engine.outside.shutdown.requested() => {}
+                () = engine.context.shutdown.requested() => {}
                 () = tokio::time::sleep(wait.unwrap_or_default()), if wait.is_some() => {}
             }
         });
     }
     let mut busy = engine.busy.lock();
-    (engine.courier_ended).wait_while_for(&mut busy, |it| !it.is_empty(), STOP_GRACE);
+    (engine.worker_ended).wait_while_for(&mut busy, |it| !it.is_empty(), STOP_GRACE);
     drop(busy);
     surviving_faults("save its place", || engine.matcher.lock().save(engine));
 }
@@ -62,7 +63,7 @@ pub(super) fn surviving_faults<T>(
 fn work(engine: &Arc<Engine>) -> Result<Option<Duration>, StoreError> {
     let mut matcher = engine.matcher.lock();
     let mut has_more = matcher.match_arrivals(engine)?;
-    let next_retry = start_couriers(engine)?;
+    let next_retry = start_workers(engine)?;
     has_more |= matcher.replay(engine)?;
     has_more |= matcher.sweep(engine)?;
 
@@ -75,14 +76,14 @@ fn work(engine: &Arc<Engine>) -> Result<Option<Duration>, StoreError> {
     Ok(waits.into_iter().flatten().min())
 }
 
-/// Gives the wait until the next retry of a subscription that has no courier.
-fn start_couriers(engine: &Arc<Engine>) -> Result<Option<Duration>, StoreError> {
-    // Read before the snapshot: a courier that ends after this wakes the coordinator again.
+/// Gives the wait until the next retry of a subscription that has no worker.
+fn start_workers(engine: &Arc<Engine>) -> Result<Option<Duration>, StoreError> {
+    // Read before the snapshot: a worker that ends after this wakes the coordinator again.
     let busy = engine.busy.lock().clone();
     let snapshot = engine.store.read()?;
     let now = clock::now();
     let mut wait: Option<Duration> = None;
-    let mut id = 0;
+    let mut id = SubscriptionId::default();
     while let Some(next) = db::next_waiting_subscription(&snapshot, id)? {
         id = next;
         if busy.contains(&id) {
@@ -91,13 +92,34 @@ fn start_couriers(engine: &Arc<Engine>) -> Result<Option<Duration>, StoreError> 
         let Some(subscription) = db::subscription(&snapshot, id)? else {
             continue;
         };
-        let until = match courier::next_turn(&snapshot, &subscription, now)? {
-            Turn::Never => continue,
-            Turn::At(time) => time.since(now),
-            Turn::Now(_) if courier::start(engine, id) => continue,
-            Turn::Now(_) => PAUSE_AFTER_FAULT,
+        let until = match delivery_worker::next_task(engine, &snapshot, &subscription, now)? {
+            Task::Rest(None) => continue,
+            Task::Rest(_) if db::tally(&snapshot, id)?.latest_wait_began_at > Some(now) => {
+                restart_future_waits(engine, id, now)?;
+                Duration::ZERO
+            }
+            Task::Rest(Some(time)) => time.since(now),
+            _ if delivery_worker::start(engine, id) => continue,
+            _ => PAUSE_AFTER_FAULT,
         };
         wait = Some(wait.unwrap_or(LONGEST_TIMER).min(until));
     }
     Ok(wait)
+}
+
+/// Keeps each wait as long as it was meant to be, now that the clock has been set back.
+fn restart_future_waits(
+    engine: &Engine,
+    id: SubscriptionId,
+    now: Timestamp,
+) -> Result<(), StoreError> {
+    engine.write_lazily(|tx| {
+        db::change_deliveries(tx, id, &DeliveryStatus::OPEN, |it| {
+            it.restart_future_wait(now)
+        })?;
+        let mut tally = db::tally(tx, id)?;
+        tally.latest_wait_began_at = Some(now);
+        tally.failing_since = tally.failing_since.min(Some(now));
+        tally.save(tx, id)
+    })
 }

@@ -1,24 +1,31 @@
-//! What the coordinator, the couriers and the API's calls share.
+//! What the coordinator, the workers and the API's calls share.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
 
+use super::attempt::FinishedRun;
 use super::matcher::Matcher;
-use super::routes::Outside;
-use crate::store::{Store, StoreError, Transaction};
+use super::routes::RouteContext;
+use super::tables::Receiver;
+use super::{LastOnlineAt, Route, RouteId, SubscriptionId};
+use crate::event::Timestamp;
+use crate::store::{Seq, Store, StoreError, Transaction};
 
 pub(super) struct Engine {
     pub store: Store,
-    pub outside: Outside,
+    pub context: RouteContext,
     pub matcher: Mutex<Matcher>,
     /// Makes the coordinator look for work.
     pub wake: Notify,
-    /// The subscriptions that have a courier.
-    pub busy: Mutex<HashSet<u64>>,
-    pub courier_ended: Condvar,
+    /// The subscriptions that have a worker.
+    pub busy: Mutex<HashSet<SubscriptionId>>,
+    pub worker_ended: Condvar,
+    /// The runs that were made, but are not durable yet.
+    pub unrecorded: Mutex<HashMap<(SubscriptionId, Seq, RouteId), FinishedRun>>,
+    last_online_at: LastOnlineAt,
     unsynced: Mutex<Option<Unsynced>>,
 }
 
@@ -27,31 +34,45 @@ pub(super) struct Engine {
 struct Unsynced {
     since: Instant,
     /// Events commit durably, so the arrival of a later one has saved this commit too.
-    last_seq: u64,
+    last_seq: Seq,
 }
 
 impl Engine {
-    pub fn new(store: Store, outside: Outside) -> Result<Self, StoreError> {
+    pub fn new(
+        store: Store,
+        context: RouteContext,
+        last_online_at: LastOnlineAt,
+    ) -> Result<Self, StoreError> {
         Ok(Self {
             matcher: Mutex::new(Matcher::resume(&store.read()?)?),
             store,
-            outside,
+            context,
             wake: Notify::new(),
             busy: Mutex::default(),
-            courier_ended: Condvar::new(),
+            worker_ended: Condvar::new(),
+            unrecorded: Mutex::default(),
+            last_online_at,
             unsynced: Mutex::default(),
         })
     }
 
     pub fn is_stopping(&self) -> bool {
-        self.outside.shutdown.is_requested()
+        self.context.shutdown.is_requested()
+    }
+
+    pub fn last_online_at(&self) -> Option<Timestamp> {
+        (self.last_online_at)(&self.store.read().ok()?).ok()?
+    }
+
+    pub fn receiver_of(&self, route: &Route) -> Option<Receiver> {
+        Some(Receiver::at(&route.kind.action().receiver(&self.context)?))
     }
 
     /// Commits durably, and with it every lazy commit before.
-    pub fn write<T>(
+    pub fn write<T, E: From<StoreError>>(
         &self,
-        work: impl FnOnce(&mut Transaction) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+        work: impl FnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
         self.store.write(|tx| {
             *self.unsynced.lock() = None;
             work(tx)
@@ -75,7 +96,7 @@ impl Engine {
     }
 
     /// Since when a lazy commit has waited for the disk, now that events up to `last_seq` are stored.
-    pub fn unsynced_since(&self, last_seq: u64) -> Option<Instant> {
+    pub fn unsynced_since(&self, last_seq: Seq) -> Option<Instant> {
         let unsynced = (*self.unsynced.lock())?;
         (unsynced.last_seq >= last_seq).then_some(unsynced.since)
     }

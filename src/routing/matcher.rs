@@ -1,40 +1,42 @@
-//! Turns stored events into ledger entries, in order of arrival and in short steps.
+//! Turns stored events into deliveries, in order of arrival and in short steps.
 //!
-//! Entries commit together with the place that the matcher has reached, and without waiting for
-//! the disk: if a crash undoes both, the same events give the same entries again.
+//! Deliveries commit together with the place that the matcher has reached, and without waiting for
+//! the disk: if a crash undoes both, the same events give the same deliveries again.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
-
-use sha2::{Digest, Sha256};
 
 use super::engine::Engine;
 use super::rules::{KnownSources, Rules, Verdict};
-use super::{Entry, Envelope};
-use crate::clock;
-use crate::store::routing::{self as db, Replay, Rule};
-use crate::store::{EventHead, Snapshot, SourceFacts, StoreError, Transaction};
+use super::tables::{self as db, Replay, SubscriptionRecord};
+use super::{Delivery, DeliveryStatus, ReplayId, SubscriptionId};
+use crate::base::{ClockReading, clock};
+use crate::event::{Envelope, SourceId};
+use crate::store::{EventHead, Seq, Snapshot, SourceFacts, StoreError, Transaction};
 
 const STEP_TIME: Duration = Duration::from_millis(10);
-const STEP_ENTRIES: usize = 200;
+const STEP_DELIVERIES: usize = 200;
 /// Where nothing matches, the place is saved only this often.
 const UNSAVED_EVENTS: u64 = 10_000;
 
 pub(super) struct Matcher {
-    matched_through: u64,
+    matched_through: Seq,
     /// The place that the store was last told.
-    saved: u64,
+    saved: Seq,
     /// The generation of the subscriptions that `rules` was made from.
     generation: Option<u64>,
     rules: Rules,
-    deleted_ids: Vec<u64>,
+    /// The sources' clocks when the subscriptions' starts were last settled.
+    readings: Vec<(SourceId, ClockReading)>,
+    deleted_ids: Vec<SubscriptionId>,
     /// Replays take turns, so that a long one holds up no other.
-    last_replay_id: u64,
+    last_replay_id: ReplayId,
 }
 
 /// What one step found, and how far it came.
 struct Step {
-    entries: Vec<Entry>,
-    through_seq: u64,
+    deliveries: Vec<Delivery>,
+    through_seq: Seq,
 }
 
 impl Matcher {
@@ -45,12 +47,13 @@ impl Matcher {
             saved,
             generation: None,
             rules: Rules::new([]),
+            readings: Vec::new(),
             deleted_ids: Vec::new(),
-            last_replay_id: 0,
+            last_replay_id: ReplayId::default(),
         })
     }
 
-    pub fn matched_through(&self) -> u64 {
+    pub fn matched_through(&self) -> Seq {
         self.matched_through
     }
 
@@ -61,6 +64,9 @@ impl Matcher {
         if db::matched_through(&snapshot)? != self.saved {
             // A disk error undid the last steps.
             *self = Self::resume(&snapshot)?;
+        }
+        if self.settle_starts(engine, &snapshot)? {
+            return Ok(true);
         }
         let was_edited = self.load_rules(&snapshot)?;
         let last_seq = snapshot.last_seq()?;
@@ -76,11 +82,11 @@ impl Matcher {
 
         // After an edit, a saved place lets the next edit drop the rules that have had their day.
         let unsaved_limit = if was_edited { 0 } else { UNSAVED_EVENTS };
-        if !step.entries.is_empty() || step.through_seq - self.saved > unsaved_limit {
+        if !step.deliveries.is_empty() || step.through_seq.0 - self.saved.0 > unsaved_limit {
             let is_saved = engine.write_lazily(|tx| {
                 let is_saved = self.move_place(tx, step.through_seq)?;
                 if is_saved {
-                    add_entries(tx, step.entries)?;
+                    add_deliveries(tx, step.deliveries)?;
                 }
                 Ok(is_saved)
             })?;
@@ -97,7 +103,7 @@ impl Matcher {
     pub fn replay(&mut self, engine: &Engine) -> Result<bool, StoreError> {
         let snapshot = engine.store.read()?;
         let mut replays = db::all_replays(&snapshot)?;
-        // A replay stays behind the arrivals, or its entries could overtake theirs.
+        // A replay stays behind the arrivals, or its deliveries could overtake theirs.
         replays.retain(|it| it.after_seq < self.matched_through);
         replays.sort_by_key(|it| (it.id <= self.last_replay_id, it.id));
         for replay in replays {
@@ -106,15 +112,11 @@ impl Matcher {
                 continue;
             };
             self.last_replay_id = replay.id;
-            let rules = Rules::new([(replay.subscription_id, record.rule_for_any_arrival())]);
+            let rules = Rules::new([(&record, replay.rule(&record))]);
             let through_seq = replay.through_seq.min(self.matched_through);
-            let is_in_gap = |head: &EventHead, source: &SourceFacts| {
-                head.timestamp >= replay.dated_from
-                    && replay
-                        .old_start
-                        .follows(head.timestamp, source.clock_skew_millis)
-            };
-            let step = step(&snapshot, &rules, replay.after_seq, through_seq, is_in_gap)?;
+            let covers =
+                |head: &EventHead, source: &SourceFacts| replay.covers(head, source, &record);
+            let step = step(&snapshot, &rules, replay.after_seq, through_seq, covers)?;
             drop(snapshot);
             engine.write_lazily(|tx| advance_replay(tx, replay, step))?;
             return Ok(true);
@@ -122,7 +124,7 @@ impl Matcher {
         Ok(false)
     }
 
-    /// Drops some entries of a deleted subscription. True if more may be left.
+    /// Drops some deliveries of a deleted subscription. True if more may be left.
     pub fn sweep(&mut self, engine: &Engine) -> Result<bool, StoreError> {
         if let Some(&id) = self.deleted_ids.last()
             && engine.write_lazily(|tx| db::sweep_deleted(tx, id))?
@@ -140,13 +142,50 @@ impl Matcher {
         Ok(())
     }
 
+    /// Tells the store the place, without waiting for the disk.
+    pub fn note_place(&mut self, engine: &Engine) -> Result<(), StoreError> {
+        if self.saved != self.matched_through
+            && engine.write_lazily(|tx| self.move_place(tx, self.matched_through))?
+        {
+            self.saved = self.matched_through;
+        }
+        Ok(())
+    }
+
     /// False if the store has lost the place that this move starts from.
-    fn move_place(&self, tx: &mut Transaction, seq: u64) -> Result<bool, StoreError> {
+    fn move_place(&self, tx: &mut Transaction, seq: Seq) -> Result<bool, StoreError> {
         let is_intact = db::matched_through(tx)? == self.saved;
         if is_intact {
             db::set_matched_through(tx, seq)?;
         }
         Ok(is_intact)
+    }
+
+    /// A poll reads its source's clock before it stores an event, so this comes before they are
+    /// matched. True if it changed a subscription.
+    fn settle_starts(&mut self, engine: &Engine, snapshot: &Snapshot) -> Result<bool, StoreError> {
+        let readings = SourceFacts::clocks(snapshot)?;
+        if readings == self.readings {
+            return Ok(false);
+        }
+        let settled = |mut record: SubscriptionRecord, readings: &[_]| {
+            let created_on = record.subscription.created_on;
+            record
+                .source_starts
+                .settle(created_on, readings)
+                .then_some(record)
+        };
+        let mut records = db::subscription_records(snapshot)?.into_iter();
+        if !records.any(|it| settled(it, &readings).is_some()) {
+            self.readings = readings;
+            return Ok(false);
+        }
+        engine.write_lazily(|tx| {
+            let (readings, records) = (SourceFacts::clocks(tx)?, db::subscription_records(tx)?);
+            let mut records = records.into_iter().filter_map(|it| settled(it, &readings));
+            records.try_for_each(|it| db::put_subscription(tx, &it))
+        })?;
+        Ok(true)
     }
 
     /// True if the subscriptions have changed.
@@ -155,12 +194,12 @@ impl Matcher {
         if generation == self.generation {
             return Ok(false);
         }
-        let mut rules: Vec<(u64, Rule)> = Vec::new();
-        for record in db::subscription_records(snapshot)? {
+        let (records, mut rules) = (db::subscription_records(snapshot)?, Vec::new());
+        for record in &records {
             let current = record.subscription.enabled.then(|| record.rule());
-            let all = record.earlier.into_iter().chain(current);
+            let all = record.earlier.iter().cloned().chain(current);
             let ahead = all.filter(|it| it.through_seq > self.matched_through);
-            rules.extend(ahead.map(|it| (record.subscription.id, it)));
+            rules.extend(ahead.map(|it| (record, it)));
         }
         self.rules = Rules::new(rules);
         self.deleted_ids = db::deleted_subscription_ids(snapshot)?;
@@ -173,12 +212,12 @@ impl Matcher {
 fn step(
     snapshot: &Snapshot,
     rules: &Rules,
-    after_seq: u64,
-    through_seq: u64,
+    after_seq: Seq,
+    through_seq: Seq,
     is_eligible: impl Fn(&EventHead, &SourceFacts) -> bool,
 ) -> Result<Step, StoreError> {
     let mut step = Step {
-        entries: Vec::new(),
+        deliveries: Vec::new(),
         through_seq,
     };
     if !rules.reach_beyond(after_seq) {
@@ -193,10 +232,10 @@ fn step(
         }
         let source = sources.of(snapshot, &head)?;
         if is_eligible(&head, source) && rules.could_want(&head, source) {
-            step.entries
-                .extend(entries_for(snapshot, rules, &head, source)?);
+            step.deliveries
+                .extend(deliveries_for(snapshot, rules, &head, source)?);
         }
-        if step.entries.len() >= STEP_ENTRIES || started.elapsed() >= STEP_TIME {
+        if step.deliveries.len() >= STEP_DELIVERIES || started.elapsed() >= STEP_TIME {
             step.through_seq = head.seq;
             break;
         }
@@ -204,42 +243,27 @@ fn step(
     Ok(step)
 }
 
-fn entries_for(
+fn deliveries_for(
     snapshot: &Snapshot,
     rules: &Rules,
     head: &EventHead,
     source: &SourceFacts,
-) -> Result<Vec<Entry>, StoreError> {
-    let Some(event) = snapshot.event_at(head.seq)? else {
-        return Ok(Vec::new());
-    };
-    let verdicts = rules.judge(head, source, &event.json);
+) -> Result<Vec<Delivery>, StoreError> {
+    let (verdicts, json) = rules.judge_stored(snapshot, head, source)?;
     if verdicts.is_empty() {
         return Ok(Vec::new());
     }
-    let ref_hash = ref_hash(&serde_json::from_slice(&event.json)?);
-    let entry = |(subscription_id, verdict)| {
-        let mut entry = Entry {
-            seq: head.seq,
-            subscription_id,
-            ref_hash,
-            ..Entry::default()
-        };
+    // Without an envelope it is the delivery that fails, and says why.
+    let envelope = serde_json::from_slice::<Envelope>(&json);
+    let item = envelope.map(|it| it.item_key()).unwrap_or_default();
+    let delivery = |(subscription_id, verdict)| {
+        let mut delivery = Delivery::new(subscription_id, vec![head.seq], item);
         if let Verdict::Error(message) = verdict {
-            entry.fail_filter(message, clock::now());
+            delivery.fail_filter(message, clock::now());
         }
-        entry
+        delivery
     };
-    Ok(verdicts.into_iter().map(entry).collect())
-}
-
-/// Two refs that collide merely share a queue.
-fn ref_hash(envelope: &Envelope) -> u64 {
-    let digest = Sha256::digest(&envelope.subject_url);
-    digest
-        .iter()
-        .take(8)
-        .fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+    Ok(verdicts.into_iter().map(delivery).collect())
 }
 
 fn advance_replay(tx: &mut Transaction, mut replay: Replay, step: Step) -> Result<(), StoreError> {
@@ -250,17 +274,33 @@ fn advance_replay(tx: &mut Transaction, mut replay: Replay, step: Step) -> Resul
     {
         replay.after_seq = step.through_seq;
         db::put_replay(tx, &replay)?;
-        add_entries(tx, step.entries)?;
+        add_deliveries(tx, step.deliveries)?;
     }
     Ok(())
 }
 
-/// An event gets one entry in a subscription, however often it is asked for.
-fn add_entries(tx: &mut Transaction, entries: Vec<Entry>) -> Result<(), StoreError> {
-    for mut entry in entries {
-        if db::can_add_entry(tx, entry.seq, entry.subscription_id)? {
-            db::put_entry(tx, &mut entry)?;
+/// An event gets one delivery in a subscription, however often it is asked for.
+fn add_deliveries(tx: &mut Transaction, deliveries: Vec<Delivery>) -> Result<(), StoreError> {
+    let mut route_counts = HashMap::new();
+    for mut new in deliveries {
+        let (seq, id) = (new.first_event(), new.subscription_id);
+        let route_count = match route_counts.get(&id) {
+            Some(known) => *known,
+            None => db::subscription(tx, id)?.map(|it| it.routing.len()),
+        };
+        route_counts.insert(id, route_count);
+        if route_count.is_none() || !tx.has_event_at(seq)? {
+            continue;
         }
+        match db::delivery_of(tx, seq, id)? {
+            Some(old) if old.status == DeliveryStatus::FilterError => new.id = old.id,
+            Some(_) => continue,
+            None => {}
+        }
+        if route_count == Some(0) && new.status.is_open() {
+            new.end_attempt(None, clock::now(), 0.0);
+        }
+        db::put_delivery(tx, &mut new)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::InvalidSubscription;
+use crate::base::InvalidField;
 use crate::filter::spelling;
 
 /// Unknown members are ignored, so that a reply can be sent back as it is. One that is nearly a
@@ -11,13 +11,13 @@ pub fn refuse_misspelt<'a>(
     owner: &str,
     written: impl IntoIterator<Item = &'a String>,
     known: &[&str],
-) -> Result<(), InvalidSubscription> {
+) -> Result<(), InvalidField> {
     for name in written {
         if !known.contains(&name.as_str())
             && let Some(meant) = meant(name, known)
         {
             let problem = format!("is not a member of {owner}; write {meant}");
-            return Err(InvalidSubscription::new(name, problem));
+            return Err(InvalidField::new(name, problem));
         }
     }
     Ok(())

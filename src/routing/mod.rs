@@ -1,18 +1,20 @@
 //! Subscriptions, the ledger of their deliveries, and the routes that deliver.
 //!
-//! One thread, the coordinator, matches events in order of arrival and writes an entry for each
-//! match. A subscription with an entry due gets a courier thread, which ends when none is left.
+//! One thread, the coordinator, matches events in order of arrival and writes a delivery for each
+//! match. A subscription with one due gets a worker thread, which ends when none is left.
 
+mod attempt;
 mod changes;
 mod coordinator;
-mod courier;
+mod delivery;
+mod delivery_worker;
 mod engine;
-mod entry;
-mod envelope;
+mod ids;
 mod matcher;
 mod members;
 mod recipes;
-mod replay_count;
+mod release;
+mod replay;
 mod retry;
 mod routes;
 mod rules;
@@ -20,7 +22,9 @@ mod schedule;
 mod sentence;
 mod start;
 mod subscription;
+pub mod tables;
 mod trial;
+mod trouble;
 
 use std::io;
 use std::sync::Arc;
@@ -28,26 +32,32 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 
-pub use changes::create_in;
-pub use entry::{DeliveryStatus, Entry, OutcomeStatus, RouteOutcome};
-pub use envelope::Envelope;
+pub use changes::{SubscriptionError, create_in, update_in};
+pub use delivery::{Delivery, DeliveryStatus, OutcomeStatus, RouteOutcome};
+pub use ids::{DeliveryId, LedgerId, ReplayId, RouteId, SubscriptionId};
 pub use members::refuse_misspelt;
 pub use recipes::{Recipe, recipes};
-pub use replay_count::count_replay;
-pub use retry::Retried;
+pub use release::{release_all, release_settled};
+pub use replay::ReplaySpan;
+pub use retry::Decided;
 pub use routes::{
     Failure, FailureKind, Route, RouteAnswer, RouteKind, RouteRequest, connection_failure,
 };
 pub use schedule::{MAX_ATTEMPTS, retry_wait};
 pub use sentence::sentence;
-pub use start::Start;
-pub use subscription::{CheckedDraft, InvalidSubscription, Subscription, SubscriptionDraft};
+pub use start::{SourceStarts, Start};
+pub use subscription::{CheckedDraft, Subscription, SubscriptionDraft};
 pub use trial::RouteTrial;
+pub use trouble::Trouble;
 
-use crate::app::{DataDir, Secrets, Shutdown};
-use crate::store::{Store, StoreError, routing as db};
+use crate::base::{DataDir, Secrets, Shutdown};
+use crate::event::Timestamp;
+use crate::store::{Seq, Snapshot, Store, StoreError};
 use engine::Engine;
-use routes::Outside;
+use routes::RouteContext;
+
+/// When this computer last reached another, which tells a wrong host name from a missing network.
+pub type LastOnlineAt = fn(&Snapshot) -> Result<Option<Timestamp>, StoreError>;
 
 /// Every method blocks.
 pub struct Routing {
@@ -62,8 +72,13 @@ impl Routing {
         secrets: Arc<Secrets>,
         data_dir: DataDir,
         shutdown: Shutdown,
+        last_online_at: LastOnlineAt,
     ) -> Result<Self, StoreError> {
-        let engine = Engine::new(store, Outside::new(secrets, data_dir, shutdown))?;
+        let engine = Engine::new(
+            store,
+            RouteContext::new(secrets, data_dir, shutdown),
+            last_online_at,
+        )?;
         Ok(Self {
             engine: Arc::new(engine),
             coordinator: Mutex::new(None),
@@ -83,7 +98,7 @@ impl Routing {
     /// Requests the shutdown and ends running commands. A delivery that hangs is left behind,
     /// and made again after the next start.
     pub fn stop(&self) {
-        self.engine.outside.shutdown.request();
+        self.engine.context.shutdown.request();
         if let Some(coordinator) = self.coordinator.lock().take() {
             coordinator.join().ok();
         }
@@ -94,34 +109,25 @@ impl Routing {
         self.engine.wake.notify_one();
     }
 
-    /// Matches every stored event, so that retention sees all open deliveries.
-    pub fn catch_up(&self) -> Result<(), StoreError> {
+    /// Matches every event that is stored by now, and says through which one all are matched.
+    pub fn catch_up(&self) -> Result<Seq, StoreError> {
         let last_seq = self.engine.store.read()?.last_seq()?;
-        loop {
-            if self.engine.is_stopping() {
-                return Err(StoreError::Closed);
-            }
+        while !self.engine.is_stopping() {
             let mut matcher = self.engine.matcher.lock();
             matcher.match_arrivals(&self.engine)?;
             if matcher.matched_through() >= last_seq {
-                break;
+                matcher.note_place(&self.engine)?;
+                self.wake();
+                return Ok(matcher.matched_through());
             }
         }
-        self.wake();
-        Ok(())
-    }
-
-    /// How many deliveries have used up their attempts and wait for a person.
-    pub fn exhausted_count(&self) -> Result<u64, StoreError> {
-        let snapshot = self.engine.store.read()?;
-        let exhausted = |it: &Subscription| Ok(db::tally(&snapshot, it.id)?.counts.exhausted);
-        db::subscriptions(&snapshot)?.iter().map(exhausted).sum()
+        Err(StoreError::Closed)
     }
 
     /// What would keep its routes from succeeding today.
     pub fn route_warnings(&self, subscription: &Subscription) -> Vec<String> {
         let warning = |(index, route): (usize, &Route)| {
-            let warning = route.kind.action().warning(&self.engine.outside)?;
+            let warning = route.kind.action().warning(&self.engine.context)?;
             Some(format!("routing[{index}]: {warning}"))
         };
         subscription

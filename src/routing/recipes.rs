@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Route;
-use crate::event::EventType;
+use crate::event::TypeName;
 
 /// A subscription to start from. It can be posted as it is.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -13,7 +13,7 @@ pub struct Recipe {
     pub id: String,
     pub name: String,
     pub description: String,
-    pub event_types: Vec<EventType>,
+    pub event_types: Vec<TypeName>,
     pub filter_expression: String,
     pub routing: Vec<Route>,
 }

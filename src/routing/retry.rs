@@ -1,18 +1,15 @@
-//! Attempts that a person asks for.
+//! What a person can do about a delivery that failed: have it tried again, or give it up.
 
 use super::rules::{Rules, Verdict};
-use super::{DeliveryStatus, Entry, Routing};
-use crate::clock;
-use crate::store::routing as db;
-use crate::store::{StoreError, Transaction};
-
-const RETRIED_AT_ONCE: usize = 200;
+use super::{Delivery, DeliveryStatus, LedgerId, Routing, SubscriptionId, tables as db};
+use crate::base::clock;
+use crate::store::{Read, Seq, StoreError, Transaction};
 
 #[derive(Debug)]
-pub enum Retried {
-    /// It is due now, or its filter has failed again.
-    Again(Entry),
-    /// Its filter now says that the event does not match, so the entry is gone.
+pub enum Decided {
+    /// The delivery as it is now.
+    Changed(Delivery),
+    /// Its filter now says that the event does not match, so it is gone.
     NoLongerMatches,
     /// It needs no attention.
     Refused,
@@ -20,88 +17,105 @@ pub enum Retried {
 }
 
 impl Routing {
-    /// One more attempt for an entry of the event with that arrival number.
-    pub fn retry(&self, seq: u64, entry_id: u64) -> Result<Retried, StoreError> {
-        let entries = db::entries_of_event(&self.engine.store.read()?, seq)?;
-        let Some(entry) = entries.into_iter().find(|it| it.id == entry_id) else {
-            return Ok(Retried::NotFound);
+    /// One more attempt for a delivery of the event with that arrival number, even a dismissed one.
+    pub fn retry(&self, seq: Seq, id: LedgerId) -> Result<Decided, StoreError> {
+        let Some(delivery) = find(&self.engine.store.read()?, seq, id)? else {
+            return Ok(Decided::NotFound);
         };
-        let mut retried = self.retry_entries(entry.subscription_id, &[entry])?;
-        Ok(retried.pop().unwrap_or(Retried::NotFound))
+        let mut retried = self.retry_each(delivery.subscription_id, &[delivery])?;
+        Ok(retried.pop().unwrap_or(Decided::NotFound))
     }
 
-    /// One more attempt for each entry of a subscription that needs attention. Gives their count.
-    pub fn retry_all(&self, id: u64) -> Result<u64, StoreError> {
+    /// One more attempt for each delivery of a subscription that needs attention. Gives their count.
+    pub fn retry_all(&self, id: SubscriptionId) -> Result<u64, StoreError> {
         // From one snapshot, so that what fails again meanwhile is not asked for twice.
         let snapshot = self.engine.store.read()?;
-        let mut count = 0;
-        let mut after_seq = 0;
-        loop {
-            // Oldest first across the statuses, to keep each `ref` in order.
-            let mut entries = Vec::new();
-            for status in DeliveryStatus::NEEDING_ATTENTION {
-                entries.extend(db::entries_after(
-                    &snapshot,
-                    id,
-                    status,
-                    after_seq,
-                    RETRIED_AT_ONCE,
-                )?);
-            }
-            entries.sort_by_key(|it| it.seq);
-            entries.truncate(RETRIED_AT_ONCE);
-            let Some(last) = entries.last() else {
-                return Ok(count);
-            };
-            after_seq = last.seq;
+        let (mut after, mut count) = (Seq::default(), 0);
+        while let deliveries @ [.., last] =
+            &db::deliveries_after(&snapshot, id, &DeliveryStatus::NEEDING_ATTENTION, after)?[..]
+        {
+            after = last.first_event();
             let was_retried =
-                |it: &&Retried| matches!(it, Retried::Again(_) | Retried::NoLongerMatches);
+                |it: &&Decided| matches!(it, Decided::Changed(_) | Decided::NoLongerMatches);
             count += self
-                .retry_entries(id, &entries)?
+                .retry_each(id, deliveries)?
                 .iter()
                 .filter(was_retried)
                 .count() as u64;
         }
+        Ok(count)
     }
 
-    fn retry_entries(&self, id: u64, entries: &[Entry]) -> Result<Vec<Retried>, StoreError> {
+    /// Gives up a delivery that needs attention, which lets retention remove its event.
+    pub fn dismiss(&self, seq: Seq, id: LedgerId) -> Result<Decided, StoreError> {
+        self.change(|tx| match find(tx, seq, id)? {
+            None => Ok(Decided::NotFound),
+            Some(delivery) if !delivery.status.needs_attention() => Ok(Decided::Refused),
+            Some(mut delivery) => {
+                delivery.dismiss();
+                db::put_delivery(tx, &mut delivery).map(|()| Decided::Changed(delivery))
+            }
+        })
+    }
+
+    /// Gives up each delivery of a subscription that needs attention, and counts them.
+    pub fn dismiss_all(&self, id: SubscriptionId) -> Result<u64, StoreError> {
+        let statuses = &DeliveryStatus::NEEDING_ATTENTION;
+        self.change(|tx| db::change_deliveries(tx, id, statuses, Delivery::dismiss))
+    }
+
+    fn retry_each(
+        &self,
+        id: SubscriptionId,
+        deliveries: &[Delivery],
+    ) -> Result<Vec<Decided>, StoreError> {
         let snapshot = self.engine.store.read()?;
         let Some(record) = db::subscription_record(&snapshot, id)? else {
             return Ok(Vec::new());
         };
         // Filters run before the transaction, which would hold up every poll.
-        let rules = Rules::new([(id, record.rule_for_any_arrival())]);
+        let rules = Rules::new([(&record, record.rule_for_any_event())]);
         let mut verdicts = Vec::new();
-        for entry in entries {
-            verdicts.push(match entry.status {
-                DeliveryStatus::FilterError => rules.judge_again(&snapshot, entry.seq)?,
-                _ => Verdict::Match,
+        for delivery in deliveries {
+            // One that was dismissed before any route ran may have had a filter error.
+            let is_unjudged = delivery.status == DeliveryStatus::FilterError
+                || (delivery.status == DeliveryStatus::Dismissed && delivery.outcomes.is_empty());
+            verdicts.push(match is_unjudged {
+                true => rules.judge_again(&snapshot, delivery.first_event())?,
+                false => Verdict::Match,
             });
         }
         self.change(|tx| {
-            let asked = entries.iter().zip(verdicts);
+            let asked = deliveries.iter().zip(verdicts);
             asked
-                .map(|(entry, verdict)| ask_again(tx, entry, verdict))
+                .map(|(it, verdict)| ask_again(tx, it.id, verdict))
                 .collect()
         })
     }
 }
 
-fn ask_again(tx: &mut Transaction, seen: &Entry, verdict: Verdict) -> Result<Retried, StoreError> {
-    let Some(mut entry) = db::entry(tx, seen.seq, seen.subscription_id)? else {
-        return Ok(Retried::NotFound);
+fn find(view: &impl Read, seq: Seq, id: LedgerId) -> Result<Option<Delivery>, StoreError> {
+    Ok(db::delivery(view, id)?.filter(|it| it.events.contains(&seq)))
+}
+
+fn ask_again(tx: &mut Transaction, id: LedgerId, verdict: Verdict) -> Result<Decided, StoreError> {
+    let Some(mut delivery) = db::delivery(tx, id)? else {
+        return Ok(Decided::NotFound);
     };
-    if !entry.status.needs_attention() {
-        return Ok(Retried::Refused);
+    if matches!(
+        delivery.status,
+        DeliveryStatus::Pending | DeliveryStatus::Completed
+    ) {
+        return Ok(Decided::Refused);
     }
     match verdict {
-        Verdict::Match => entry.ask_for_attempt(),
-        Verdict::Error(message) => entry.fail_filter(message, clock::now()),
+        Verdict::Match => delivery.ask_for_attempt(),
+        Verdict::Error(message) => delivery.fail_filter(message, clock::now()),
         Verdict::NoMatch => {
-            db::remove_entry(tx, &entry)?;
-            return Ok(Retried::NoLongerMatches);
+            db::remove_delivery(tx, &delivery)?;
+            return Ok(Decided::NoLongerMatches);
         }
     }
-    db::put_entry(tx, &mut entry)?;
-    Ok(Retried::Again(entry))
+    db::put_delivery(tx, &mut delivery)?;
+    Ok(Decided::Changed(delivery))
 }

@@ -2,23 +2,28 @@
 //! them could want it.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
-use crate::event::EventType;
-use crate::filter::{Filter, FilterSet};
-use crate::store::routing::Rule;
-use crate::store::{EventHead, Snapshot, SourceFacts, StoreError};
+use super::tables::{Rule, SubscriptionRecord};
+use super::{SourceStarts, SubscriptionId};
+use crate::event::{SourceId, TypeName};
+use crate::filter::{Filter, FilterSet, Problem};
+use crate::store::{EventHead, Seq, Snapshot, SourceFacts, StoreError};
 
 pub(super) struct Rules {
     all: Vec<Compiled>,
     filters: FilterSet,
-    by_type: HashMap<EventType, Vec<usize>>,
+    /// Places in `all`, of the rules that name each type and of those that take any.
+    by_type: HashMap<TypeName, Vec<usize>>,
+    of_any_type: Vec<usize>,
 }
 
 struct Compiled {
-    subscription_id: u64,
+    subscription_id: SubscriptionId,
+    source_starts: SourceStarts,
     rule: Rule,
     /// Its place in the set. A saved filter fails to parse only if another release saved it.
-    filter: Result<usize, String>,
+    filter: Result<usize, Problem>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,35 +33,38 @@ pub(super) enum Verdict {
     Error(String),
 }
 
+type Verdicts = Vec<(SubscriptionId, Verdict)>;
+
 impl Rules {
-    pub fn new(rules: impl IntoIterator<Item = (u64, Rule)>) -> Self {
-        let (mut all, mut filters) = (Vec::new(), Vec::new());
+    pub fn new<'a>(rules: impl IntoIterator<Item = (&'a SubscriptionRecord, Rule)>) -> Self {
+        let (mut all, mut filters, mut of_any_type) = (Vec::new(), Vec::new(), Vec::new());
         let mut by_type: HashMap<_, Vec<_>> = HashMap::new();
-        for (subscription_id, rule) in rules {
-            for &event_type in EventType::ALL {
-                if rule.event_types.is_empty() || rule.event_types.contains(&event_type) {
-                    by_type.entry(event_type).or_default().push(all.len());
-                }
+        for (record, rule) in rules {
+            for name in &rule.event_types {
+                by_type.entry(name.clone()).or_default().push(all.len());
             }
+            of_any_type.extend(rule.event_types.is_empty().then_some(all.len()));
             let filter = Filter::parse(&rule.filter_expression).map(|filter| {
                 filters.push(filter);
                 filters.len() - 1
             });
             all.push(Compiled {
-                subscription_id,
+                subscription_id: record.subscription.id,
+                source_starts: record.source_starts.clone(),
                 rule,
-                filter: filter.map_err(|error| error.to_string()),
+                filter,
             });
         }
         Self {
             all,
             filters: FilterSet::new(filters),
             by_type,
+            of_any_type,
         }
     }
 
     /// Whether any rule applies to an event that arrived after `seq`.
-    pub fn reach_beyond(&self, seq: u64) -> bool {
+    pub fn reach_beyond(&self, seq: Seq) -> bool {
         self.all.iter().any(|it| it.rule.through_seq > seq)
     }
 
@@ -65,29 +73,45 @@ impl Rules {
     }
 
     /// The subscriptions that match the event, and those whose filter fails on it.
-    pub fn judge(
-        &self,
-        head: &EventHead,
-        source: &SourceFacts,
-        json: &[u8],
-    ) -> Vec<(u64, Verdict)> {
+    pub fn judge(&self, head: &EventHead, source: &SourceFacts, json: &[u8]) -> Verdicts {
         let (reading, me) = (self.filters.read(json), source.login.as_deref());
         let verdict = |it: &Compiled| match it.filter.as_ref().map(|&at| reading.matches(at, me)) {
             Ok(Ok(false)) => None,
             Ok(Ok(true)) => Some((it.subscription_id, Verdict::Match)),
             Ok(Err(error)) => Some((it.subscription_id, Verdict::Error(error.to_string()))),
-            Err(error) => Some((it.subscription_id, Verdict::Error(error.clone()))),
+            Err(error) => Some((it.subscription_id, Verdict::Error(error.to_string()))),
         };
         self.candidates(head, source).filter_map(verdict).collect()
     }
 
+    /// As [`Self::judge`], and gives the event's JSON too. An event that cannot be read is an
+    /// error in each subscription that might have wanted it, and holds up no other event.
+    pub fn judge_stored(
+        &self,
+        snapshot: &Snapshot,
+        head: &EventHead,
+        source: &SourceFacts,
+    ) -> Result<(Verdicts, Vec<u8>), StoreError> {
+        match snapshot.event_at(head.seq) {
+            Ok(Some(event)) => Ok((self.judge(head, source, &event.json), event.json)),
+            Ok(None) => Ok(Default::default()),
+            Err(StoreError::Corrupt(cause)) => {
+                let error = Verdict::Error(format!("The event cannot be read: {cause}"));
+                let candidates = self.candidates(head, source);
+                let verdicts = candidates.map(|it| (it.subscription_id, error.clone()));
+                Ok((verdicts.collect(), Vec::new()))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
     /// The verdict on a stored event, where there is a single rule.
-    pub fn judge_again(&self, snapshot: &Snapshot, seq: u64) -> Result<Verdict, StoreError> {
-        let Some(event) = snapshot.event_at(seq)? else {
+    pub fn judge_again(&self, snapshot: &Snapshot, seq: Seq) -> Result<Verdict, StoreError> {
+        let Some(head) = snapshot.head_at(seq)? else {
             return Ok(Verdict::NoMatch);
         };
-        let source = SourceFacts::of(snapshot, &event.head.stream.source_id)?;
-        let verdict = self.judge(&event.head, &source, &event.json).pop();
+        let source = SourceFacts::of(snapshot, &head.partition.source_id)?;
+        let verdict = self.judge_stored(snapshot, &head, &source)?.0.pop();
         Ok(verdict.map_or(Verdict::NoMatch, |(_, verdict)| verdict))
     }
 
@@ -98,22 +122,22 @@ impl Rules {
     ) -> impl Iterator<Item = &Compiled> {
         let of_type = self
             .by_type
-            .get(&head.stream.event_type)
+            .get(&head.partition.event_type)
             .into_iter()
             .flatten();
-        of_type
+        (of_type.chain(&self.of_any_type))
             .map(|&index| &self.all[index])
-            .filter(|Compiled { rule, .. }| {
-                head.seq > rule.after_seq
-                    && head.seq <= rule.through_seq
-                    && rule.start.admits(head.timestamp, source.clock_skew_millis)
+            .filter(|it| {
+                head.seq > it.rule.after_seq
+                    && head.seq <= it.rule.through_seq
+                    && it.rule.start.admits(head, source, &it.source_starts)
             })
     }
 }
 
 /// What is known of each source, looked up once.
 #[derive(Default)]
-pub(super) struct KnownSources(Vec<(String, SourceFacts)>);
+pub(super) struct KnownSources(HashMap<SourceId, SourceFacts>);
 
 impl KnownSources {
     pub fn of(
@@ -121,15 +145,10 @@ impl KnownSources {
         snapshot: &Snapshot,
         head: &EventHead,
     ) -> Result<&SourceFacts, StoreError> {
-        let id = &head.stream.source_id;
-        let index = self
-            .0
-            .iter()
-            .position(|(known, _)| known == id)
-            .unwrap_or(self.0.len());
-        if index == self.0.len() {
-            self.0.push((id.clone(), SourceFacts::of(snapshot, id)?));
-        }
-        Ok(&self.0[index].1)
+        let id = &head.partition.source_id;
+        Ok(match self.0.entry(id.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(SourceFacts::of(snapshot, id)?),
+        })
     }
 }

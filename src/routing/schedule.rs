@@ -10,7 +10,7 @@ pub const OFFLINE_WAIT: Duration = Duration::from_secs(30);
 const WAIT_SECONDS: [u64; MAX_ATTEMPTS as usize - 1] =
     [2, 10, 60, 300, 1_800, 3_600, 7_200, 14_400, 28_800];
 
-/// A receiver cannot park a delivery, and the later ones of its `ref`, for longer than this.
+/// A receiver cannot park a delivery, and the later ones of its item, for longer than this.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3_600);
 
 const JITTER_SHARE: f64 = 0.1;
@@ -23,4 +23,9 @@ pub fn retry_wait(attempts: u32, jitter: f64, retry_after: Option<Duration>) -> 
     let seconds = *WAIT_SECONDS.get(attempts.saturating_sub(1) as usize)?;
     let wait = Duration::from_secs(seconds).mul_f64(1.0 + JITTER_SHARE * (2.0 * jitter - 1.0));
     Some(wait.max(retry_after.unwrap_or_default().min(LONGEST_RETRY_AFTER)))
+}
+
+/// Without the floor, `Retry-After: 0` would have one call follow another for good.
+pub fn rate_limit_wait(retry_after: Duration) -> Duration {
+    retry_after.clamp(Duration::from_secs(1), LONGEST_RETRY_AFTER)
 }

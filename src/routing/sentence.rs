@@ -56,6 +56,10 @@ fn deed(event: &Event, it: &str) -> String {
         BranchCreated(members) => format!("created {} in {it}", named("branch", &members.git_ref)),
         TagCreated(members) => format!("created {} in {it}", named("tag", &members.git_ref)),
         BranchDeleted(members) => format!("deleted {} in {it}", named("branch", &members.git_ref)),
+        Custom(members) => format!(
+            "sent {} to {it}",
+            one_line(&members.type_name, MAX_VALUE_CHARS)
+        ),
         ReleasePublished(members) => {
             let title = value(&members.name).or_else(|| value(&members.tag_name));
             format!("published {} of {it}", named("release", &title))
@@ -71,7 +75,7 @@ fn subject(event: &Event) -> String {
         (Some(repository), Some(item)) => format!("{repository}#{}", item.number),
         (None, Some(item)) => item.number.clone(),
         (Some(repository), None) => repository.to_owned(),
-        (None, None) => event.event_source_id.clone(),
+        (None, None) => event.event_source_id.to_string(),
     };
     one_line(&subject, MAX_TITLE_CHARS)
 }

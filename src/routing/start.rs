@@ -1,10 +1,13 @@
 //! Which events a subscription's `processEventsFrom` lets through.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::event::Timestamp;
+use crate::base::ClockReading;
+use crate::event::{SourceId, Timestamp};
+use crate::store::{EventHead, SourceFacts};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,28 +18,69 @@ pub enum Start {
     Creation(Timestamp),
 }
 
+/// When a subscription was made, by each source's clock. The first poll after the creation settles
+/// it, so that no later jump of this machine's clock can move it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct SourceStarts(BTreeMap<SourceId, SourceStart>);
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum SourceStart {
+    /// The source's clock was last read before the creation.
+    After(ClockReading),
+    Settled(Timestamp),
+}
+
 impl Start {
-    /// `skew_millis` is how far the event's source runs ahead of this machine.
-    pub fn admits(self, dated: Timestamp, skew_millis: i64) -> bool {
+    pub fn admits(self, event: &EventHead, source: &SourceFacts, starts: &SourceStarts) -> bool {
+        let dated = event.timestamp;
         match self {
             Self::Given(start) => dated >= start,
             // GitHub drops the fraction, so its event may be from the very end of that second.
             Self::Creation(start) if dated.as_millis() % 1000 == 0 => {
-                dated + Duration::from_millis(999) >= at_source(start, skew_millis)
+                dated + Duration::from_millis(999) >= starts.at_source(start, event, source)
             }
-            Self::Creation(start) => dated >= at_source(start, skew_millis),
+            Self::Creation(start) => dated >= starts.at_source(start, event, source),
         }
     }
 
     /// Whether moving it earlier asks for that event.
-    pub fn follows(self, dated: Timestamp, skew_millis: i64) -> bool {
-        match self {
-            Self::Given(start) => dated < start,
-            Self::Creation(start) => dated < start.max(at_source(start, skew_millis)),
-        }
+    pub fn follows(self, event: &EventHead, source: &SourceFacts, starts: &SourceStarts) -> bool {
+        event.timestamp
+            < match self {
+                Self::Given(start) => start,
+                Self::Creation(start) => start.max(starts.at_source(start, event, source)),
+            }
     }
 }
 
-fn at_source(here: Timestamp, skew_millis: i64) -> Timestamp {
-    Timestamp::from_millis(here.as_millis().saturating_add(skew_millis))
+impl SourceStarts {
+    /// For a subscription that is made now, with each source's last reading.
+    pub fn after(readings: Vec<(SourceId, ClockReading)>) -> Self {
+        let after = |(id, reading)| (id, SourceStart::After(reading));
+        Self(readings.into_iter().map(after).collect())
+    }
+
+    /// Settles each source whose clock has been read since `created_on`. True if there was one.
+    pub fn settle(&mut self, created_on: Timestamp, readings: &[(SourceId, ClockReading)]) -> bool {
+        let mut has_changed = false;
+        for (id, reading) in readings {
+            let before = match self.0.get(id) {
+                None => None,
+                Some(SourceStart::After(before)) if before != reading => Some(*before),
+                Some(_) => continue,
+            };
+            let start = reading.place(created_on, before);
+            self.0.insert(id.clone(), SourceStart::Settled(start));
+            has_changed = true;
+        }
+        has_changed
+    }
+
+    fn at_source(&self, here: Timestamp, event: &EventHead, source: &SourceFacts) -> Timestamp {
+        match self.0.get(&event.partition.source_id) {
+            Some(SourceStart::Settled(start)) => *start,
+            _ => Timestamp::from_millis(here.as_millis().saturating_add(source.clock_skew_millis)),
+        }
+    }
 }

@@ -7,11 +7,13 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::Start;
 use super::members::{null_as_default, refuse_misspelt};
 use super::routes::{Route, RouteKind};
-use crate::event::{EventType, Timestamp};
+use super::{RouteId, Start, SubscriptionId};
+use crate::base::{InvalidField, SeenVersion};
+use crate::event::{Timestamp, TypeName};
 use crate::filter::Filter;
+use crate::schema::Registry;
 
 const MAX_NAME_CHARS: usize = 255;
 const MAX_DESCRIPTION_CHARS: usize = 4_096;
@@ -30,14 +32,14 @@ const DECIDING_MEMBERS: &[&str] = &[
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Subscription {
-    pub id: u64,
+    pub id: SubscriptionId,
     pub name: String,
     #[schema(required)]
     pub description: Option<String>,
     pub labels: Vec<String>,
     pub enabled: bool,
     /// Empty means all.
-    pub event_types: Vec<EventType>,
+    pub event_types: Vec<TypeName>,
     /// Blank matches everything.
     pub filter_expression: String,
     /// Run in order.
@@ -61,7 +63,7 @@ pub struct SubscriptionDraft {
     pub enabled: bool,
     /// Empty means all.
     #[serde(default, deserialize_with = "null_as_default")]
-    pub event_types: Vec<EventType>,
+    pub event_types: Vec<TypeName>,
     /// Blank matches everything.
     #[serde(default, deserialize_with = "null_as_default")]
     pub filter_expression: String,
@@ -81,27 +83,6 @@ pub struct SubscriptionDraft {
 /// A draft that is fit to be saved.
 #[derive(Debug, Clone)]
 pub struct CheckedDraft(SubscriptionDraft);
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{field}: {problem}")]
-pub struct InvalidSubscription {
-    pub field: String,
-    pub problem: String,
-}
-
-impl InvalidSubscription {
-    pub(super) fn new(field: &str, problem: impl ToString) -> Self {
-        Self {
-            field: field.to_owned(),
-            problem: problem.to_string(),
-        }
-    }
-
-    /// Refuses `field` with `problem` unless `holds`.
-    pub(super) fn unless(holds: bool, field: &str, problem: impl ToString) -> Result<(), Self> {
-        holds.then_some(()).ok_or_else(|| Self::new(field, problem))
-    }
-}
 
 impl Subscription {
     pub fn start(&self) -> Start {
@@ -128,14 +109,14 @@ impl Subscription {
 }
 
 impl SubscriptionDraft {
-    pub fn check(mut self) -> Result<CheckedDraft, InvalidSubscription> {
+    pub fn check(mut self, registry: &Registry) -> Result<CheckedDraft, InvalidField> {
         refuse_misspelt(
             "a subscription",
             self.other_members.keys(),
             DECIDING_MEMBERS,
         )?;
         self.name = self.name.trim().to_owned();
-        InvalidSubscription::unless(!self.name.is_empty(), "name", "is blank; give it a name")?;
+        InvalidField::unless(!self.name.is_empty(), "name", "is blank; give it a name")?;
         check_length("name", &self.name, MAX_NAME_CHARS)?;
         let description = self.description.as_deref().unwrap_or_default();
         check_length("description", description, MAX_DESCRIPTION_CHARS)?;
@@ -143,16 +124,15 @@ impl SubscriptionDraft {
         for label in &self.labels {
             check_length("labels", label, MAX_NAME_CHARS)?;
         }
+        registry.check_names("eventTypes", &self.event_types)?;
         let mut seen = HashSet::new();
-        self.event_types.retain(|it| seen.insert(*it));
+        self.event_types.retain(|it| seen.insert(it.clone()));
         Filter::parse(&self.filter_expression)
-            .map_err(|error| InvalidSubscription::new("filterExpression", error))?;
+            .map_err(|error| InvalidField::new("filterExpression", error))?;
         check_count("routing", self.routing.len(), MAX_ROUTES)?;
         for (index, route) in self.routing.iter().enumerate() {
             let checked = route.kind.action().check(self.enabled);
-            checked.map_err(|it| {
-                InvalidSubscription::new(&format!("routing[{index}].{}", it.field), it.problem)
-            })?;
+            checked.map_err(|it| it.within(format_args!("routing[{index}]")))?;
         }
         Ok(CheckedDraft(self))
     }
@@ -174,7 +154,7 @@ impl SubscriptionDraft {
 impl CheckedDraft {
     pub(super) fn into_subscription(
         self,
-        id: u64,
+        id: SubscriptionId,
         old: Option<&Subscription>,
         now: Timestamp,
     ) -> Subscription {
@@ -192,7 +172,7 @@ impl CheckedDraft {
                 .or(old.map(|it| it.process_events_from))
                 .unwrap_or(now),
             created_on: old.map_or(now, |it| it.created_on),
-            modified_on: now,
+            modified_on: SeenVersion::next(old.map(|it| it.modified_on), now),
         }
     }
 }
@@ -209,17 +189,18 @@ fn with_stable_ids(mut routes: Vec<Route>, old: &[Route]) -> Vec<Route> {
         route.id = claim(&|it| it.id == route.id).unwrap_or_default();
     }
     for route in routes.iter_mut().filter(|it| it.id.is_empty()) {
-        route.id = claim(&|it| it.kind == route.kind).unwrap_or_else(|| Uuid::new_v4().to_string());
+        route.id = claim(&|it| it.kind == route.kind)
+            .unwrap_or_else(|| RouteId::from(Uuid::new_v4().to_string()));
     }
     routes
 }
 
-fn check_length(field: &str, text: &str, max: usize) -> Result<(), InvalidSubscription> {
+fn check_length(field: &str, text: &str, max: usize) -> Result<(), InvalidField> {
     let problem = format_args!("is too long; keep it to {max} characters");
-    InvalidSubscription::unless(text.chars().nth(max).is_none(), field, problem)
+    InvalidField::unless(text.chars().nth(max).is_none(), field, problem)
 }
 
-fn check_count(field: &str, count: usize, max: usize) -> Result<(), InvalidSubscription> {
+fn check_count(field: &str, count: usize, max: usize) -> Result<(), InvalidField> {
     let problem = format_args!("has {count} items; keep it to {max}");
-    InvalidSubscription::unless(count <= max, field, problem)
+    InvalidField::unless(count <= max, field, problem)
 }

@@ -6,14 +6,14 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::routes::Parcel;
-use super::{Failure, RouteAnswer, RouteRequest, Routing, Subscription};
+use super::routes::OutgoingEvent;
+use super::{DeliveryId, Failure, RouteAnswer, RouteId, RouteRequest, Routing, Subscription};
 
 /// What one route did in a test.
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RouteTrial {
-    pub route_id: String,
+    pub route_id: RouteId,
     pub route_type: String,
     pub ok: bool,
     pub duration_ms: u64,
@@ -32,15 +32,14 @@ impl Routing {
         subscription: &Subscription,
         event_json: &[u8],
     ) -> Result<Vec<RouteTrial>, Failure> {
-        let parcel = Parcel::open(subscription, event_json)?;
+        let outgoing = OutgoingEvent::open(subscription, event_json)?;
         let mut trials = Vec::new();
         for route in &subscription.routing {
             // A fresh id, or the receiver would drop the real delivery as a duplicate.
-            let id = parcel
-                .envelope
-                .delivery_id(subscription.id, &Uuid::new_v4().to_string());
+            let no_route = Uuid::new_v4().to_string().into();
+            let id = DeliveryId::new(&outgoing.envelope, subscription.id, &no_route);
             let started = Instant::now();
-            let report = parcel.send(route, &id, None, &self.engine.outside);
+            let report = outgoing.send(route, &id, None, &self.engine.context);
             let ok = report.failure.is_none();
             trials.push(RouteTrial {
                 route_id: route.id.clone(),

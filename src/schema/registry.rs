@@ -1,28 +1,36 @@
-//! The schemas of Axiom's own event types, and the validation that every event goes through.
+//! The schema of each event type, by name and version, and the validation that every event goes
+//! through.
 
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
+use semver::Version;
 use serde_json::Value;
 
 use super::assembly::Assembled;
-use super::inline::{inline, no_other_files};
-use super::{EventFiles, Fault, Shape, Validator};
-use crate::event::EventType;
+use super::inline::{Document, inline, no_other_files};
+use super::{EventFiles, Fault, Shape, Standalone, Validator};
+use crate::base::InvalidField;
+use crate::event::{EventType, TypeName};
 
-/// Holds only the files' text until it is asked for more, so an idle instance pays for nothing.
+/// Holds only the schemas' text until it is asked for more, so an idle instance pays for nothing.
 pub struct Registry {
     files: EventFiles,
-    entries: BTreeMap<&'static str, Entry>,
+    types: RwLock<BTreeMap<TypeName, Versions>>,
     judge: fn(&Validator, &Value) -> Vec<String>,
 }
 
+type Versions = BTreeMap<Version, Arc<Entry>>;
+
+#[derive(Default)]
 struct Entry {
-    uri: String,
+    uri: Arc<str>,
     description: String,
+    /// `None` for a built-in type, whose schema is assembled from the files.
+    registered: Option<Value>,
     shape: Mutex<Option<Arc<Shape>>>,
     /// Grows to the number of threads that validate this type at once.
     idle_validators: Mutex<Vec<Validator>>,
@@ -46,43 +54,82 @@ impl Registry {
             ));
         }
         let assembler = files.assembler()?;
-        let mut entries = BTreeMap::new();
+        let mut types = BTreeMap::new();
         let mut shapes = Vec::new();
-        for event_type in EventType::ALL {
+        for &event_type in EventType::ALL {
             let assembled = assembler.assemble(event_type.name())?;
             shapes.push((assembled.document.name.clone(), shape_of(&assembled)?));
+            let version = version_in(&assembled.uri, &assembled.document.name)?;
             let entry = Entry {
-                uri: assembled.uri,
+                uri: assembled.uri.into(),
                 description: assembled.description,
-                shape: Mutex::default(),
-                idle_validators: Mutex::default(),
+                ..Entry::default()
             };
-            entries.insert(event_type.name(), entry);
+            types.insert(event_type.into(), [(version, Arc::new(entry))].into());
         }
         Validator::prove(shapes.iter().map(|(file, shape)| (file, shape)))
             .map_err(|(file, problem)| Fault::new(file, problem))?;
         Ok(Self {
             files,
-            entries,
+            types: RwLock::new(types),
             judge: Validator::validate,
         })
     }
 
-    /// What is wrong with an event, by the schema of its `type`. A validator that fails or panics
-    /// gives one error that says so.
+    /// Adds a type, or a version of one, while Axiom runs. `schema` describes the whole event, and
+    /// its `$id` ends in the version. A version that is known cannot change.
+    #[cfg_attr(not(feature = "internals"), expect(dead_code))]
+    pub fn register(&self, name: TypeName, schema: Value) -> Result<(), Fault> {
+        let is_allowed = |it: char| it.is_alphanumeric() || "._-".contains(it);
+        if name.is_empty() || !name.chars().all(is_allowed) {
+            let problem =
+                "is no name for a type; use letters, digits, dots, dashes and underscores";
+            return Err(Fault::new(format!("{name:?}"), problem));
+        }
+        if EventType::from_name(&name).is_some() {
+            return Err(Fault::new(
+                &*name,
+                "is a built-in type; choose another name",
+            ));
+        }
+        let text = |member: &str| schema[member].as_str().unwrap_or_default().to_owned();
+        let (uri, description) = (text("$id"), text("description"));
+        let version = version_in(&uri, &name)?;
+        let schema = standalone(&name, schema)?.json;
+        let mut types = self.types.write();
+        let versions = types.entry(name).or_default();
+        let entry = versions.entry(version).or_insert_with(|| {
+            Arc::new(Entry {
+                uri: uri.as_str().into(),
+                description,
+                registered: Some(schema.clone()),
+                ..Entry::default()
+            })
+        });
+        match entry.registered == Some(schema) {
+            true => Ok(()),
+            false => Err(Fault::new(
+                uri,
+                "differs from the schema that has this version; give it a new version",
+            )),
+        }
+    }
+
+    /// What is wrong with an event, by the version of its `type` that its `$schema` names, or
+    /// else by the latest. A validator that fails or panics gives one error that says so.
     pub fn validate(&self, event: &Value) -> Vec<String> {
         let name = match event.get("type") {
             Some(Value::String(name)) => name,
             Some(_) => return vec!["$.type: must be of type string".to_owned()],
             None => return vec!["$.type: is required".to_owned()],
         };
-        let Some(entry) = self.entries.get(name.as_str()) else {
+        let Some(entry) = self.entry(name, event["$schema"].as_str()) else {
             return vec![format!("$.type: unknown event type {name:?}")];
         };
         // A validator that panics is dropped, not returned to the pool.
         let attempt = AssertUnwindSafe(|| {
             let pooled = entry.idle_validators.lock().pop();
-            let validator = pooled.map_or_else(|| self.compile(name), Ok)?;
+            let validator = pooled.map_or_else(|| self.compile(name, &entry), Ok)?;
             let errors = (self.judge)(&validator, event);
             entry.idle_validators.lock().push(validator);
             Ok::<_, Fault>(errors)
@@ -96,48 +143,82 @@ impl Registry {
     }
 
     /// The `$schema` of new events of a type, such as `/axiom/issue.closed/1.0.0`.
-    pub fn schema_uri(&self, event_type: EventType) -> &str {
-        &self.entries[event_type.name()].uri
+    pub fn schema_uri(&self, name: &str) -> Option<Arc<str>> {
+        Some(Arc::clone(&self.entry(name, None)?.uri))
     }
 
-    /// A type's assembled schema, made afresh and not kept.
-    pub fn assemble(&self, event_type: &str) -> Option<Value> {
-        Some(self.assembled(event_type).ok()?.with_example().json)
+    /// A type's latest schema, made afresh and not kept.
+    pub fn assemble(&self, name: &str) -> Option<Value> {
+        let built_in = || Some(self.assembled(name).ok()?.with_example().json);
+        self.entry(name, None)?.registered.clone().or_else(built_in)
     }
 
-    /// A type's constraints, kept until [`Self::release_idle`].
-    pub fn shape(&self, event_type: EventType) -> Option<Arc<Shape>> {
-        let mut shape = self.entries.get(event_type.name())?.shape.lock();
+    /// A type's latest constraints, kept until [`Self::release_idle`].
+    pub fn shape(&self, name: &str) -> Option<Arc<Shape>> {
+        let entry = self.entry(name, None)?;
+        let mut shape = entry.shape.lock();
         if shape.is_none() {
-            let assembled = self.assembled(event_type.name()).ok()?;
-            *shape = shape_of(&assembled).ok().map(Arc::new);
+            *shape = self.read_shape(name, &entry).ok().map(Arc::new);
         }
         shape.clone()
     }
 
+    /// The built-in types in the order of the manual, then the others by name.
+    pub fn names(&self) -> Vec<TypeName> {
+        let types = self.types.read();
+        let others = types.keys().filter(|it| EventType::from_name(it).is_none());
+        let built_in = EventType::ALL.iter().map(|&it| it.into());
+        built_in.chain(others.cloned()).collect()
+    }
+
+    /// Refuses the first of `names` that is no known type. `field` is the list's own name.
+    pub fn check_names(&self, field: &str, names: &[TypeName]) -> Result<(), InvalidField> {
+        let Some(index) = names.iter().position(|it| self.entry(it, None).is_none()) else {
+            return Ok(());
+        };
+        let (name, known) = (&names[index], self.names().join(", "));
+        let problem = format!("{name:?} is no event type; write one of {known}");
+        Err(InvalidField::new(format!("{field}[{index}]"), problem))
+    }
+
     /// Each type with its description, sorted by type.
-    pub fn descriptions(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.entries
-            .iter()
-            .map(|(name, entry)| (*name, entry.description.as_str()))
+    pub fn descriptions(&self) -> Vec<(TypeName, String)> {
+        let types = self.types.read();
+        let described = types.iter().filter_map(|(name, versions)| {
+            Some((name.clone(), versions.values().last()?.description.clone()))
+        });
+        described.collect()
     }
 
     /// Drops the pooled validators and shapes. The next event of a type compiles one again.
     pub fn release_idle(&self) {
-        for entry in self.entries.values() {
+        for entry in self.types.read().values().flat_map(Versions::values) {
             *entry.idle_validators.lock() = Vec::new();
             *entry.shape.lock() = None;
         }
     }
 
-    fn assembled(&self, event_type: &str) -> Result<Assembled, Fault> {
-        self.files.assembler()?.assemble(event_type)
+    fn entry(&self, name: &str, uri: Option<&str>) -> Option<Arc<Entry>> {
+        let types = self.types.read();
+        let versions = types.get(name)?;
+        let named = versions.values().find(|it| Some(&*it.uri) == uri);
+        named.or_else(|| versions.values().last()).cloned()
     }
 
-    fn compile(&self, event_type: &str) -> Result<Validator, Fault> {
-        let assembled = self.assembled(event_type)?;
-        Validator::compile(&shape_of(&assembled)?)
-            .map_err(|problem| Fault::new(assembled.document.name, problem))
+    fn assembled(&self, name: &str) -> Result<Assembled, Fault> {
+        self.files.assembler()?.assemble(name)
+    }
+
+    fn read_shape(&self, name: &str, entry: &Entry) -> Result<Shape, Fault> {
+        match &entry.registered {
+            Some(schema) => Ok(standalone(name, schema.clone())?.shape),
+            None => shape_of(&self.assembled(name)?),
+        }
+    }
+
+    fn compile(&self, name: &str, entry: &Entry) -> Result<Validator, Fault> {
+        Validator::compile(&self.read_shape(name, entry)?)
+            .map_err(|problem| Fault::new(&*entry.uri, problem))
     }
 }
 
@@ -152,11 +233,26 @@ impl Registry {
     }
 
     pub fn pooled_validators(&self) -> usize {
-        self.entries
-            .values()
+        (self.types.read().values())
+            .flat_map(Versions::values)
             .map(|entry| entry.idle_validators.lock().len())
             .sum()
     }
+}
+
+fn version_in(uri: &str, file: &str) -> Result<Version, Fault> {
+    let version = uri.rsplit('/').next().unwrap_or_default().parse();
+    version.map_err(|_| {
+        Fault::new(
+            file,
+            "needs an `$id` that ends in a version, such as /1.0.0",
+        )
+    })
+}
+
+fn standalone(name: &str, json: Value) -> Result<Standalone, Fault> {
+    let name = name.to_owned();
+    Standalone::of(&Document { name, json }, &no_other_files)
 }
 
 fn shape_of(assembled: &Assembled) -> Result<Shape, Fault> {

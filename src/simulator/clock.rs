@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use crate::clock;
+use crate::base::clock;
 use crate::event::Timestamp;
 
 /// A settable clock. Its clones share one time. The default runs with this machine's clock.

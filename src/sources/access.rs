@@ -5,9 +5,10 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::http::{Client, ServerClock};
+use super::http_client::Client;
+use super::server_clock::ServerClock;
 use super::{NewSource, PollError};
-use crate::app::{Secrets, Shutdown};
+use crate::base::{Secrets, Shutdown};
 use crate::event::Timestamp;
 
 pub struct Access {

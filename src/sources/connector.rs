@@ -5,6 +5,7 @@ use url::Url;
 use utoipa::ToSchema;
 
 use super::{Access, NewSource, Poll, PollError, github, jira};
+use crate::base::InvalidField;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -31,9 +32,12 @@ impl SourceType {
 
 pub trait Connector: Sync {
     /// Checks `configuration` and gives its *scopes*: the projects or repositories that it names.
-    /// An error names the field, as in `configuration.projects[0]`, and the fix. There must be at
-    /// least one scope, unless the source is only being `tested`.
-    fn check_configuration(&self, source: &NewSource, tested: bool) -> Result<Vec<String>, String>;
+    /// There must be at least one scope, unless the source is only being `tested`.
+    fn check_configuration(
+        &self,
+        source: &NewSource,
+        tested: bool,
+    ) -> Result<Vec<String>, InvalidField>;
 
     /// The same for every spelling of one site's address.
     fn site(&self, base_url: &Url) -> String {

@@ -1,6 +1,7 @@
 //! How polling a source, and managing one, can fail.
 
-use crate::event::Timestamp;
+use crate::base::InvalidField;
+use crate::event::{SourceId, Timestamp};
 use crate::ingest::IngestError;
 use crate::store::StoreError;
 
@@ -25,8 +26,8 @@ pub enum PollError {
 impl PollError {
     pub const CANCELLED: Self = Self::Ingest(IngestError::Cancelled);
 
-    pub fn failed(message: impl Into<String>) -> Self {
-        Self::Failed(message.into())
+    pub fn failed(message: impl ToString) -> Self {
+        Self::Failed(message.to_string())
     }
 
     /// Whether going on with another item, project or repository is pointless.
@@ -43,12 +44,12 @@ impl From<StoreError> for PollError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SourceError {
-    #[error("{0}")]
-    Invalid(String),
+    #[error(transparent)]
+    Invalid(#[from] InvalidField),
     #[error("there is no event source with the id {0:?}; GET /api/v1/event-sources lists them")]
-    NotFound(String),
+    NotFound(SourceId),
     #[error("{0}")]
-    Conflict(String),
+    Conflict(InvalidField),
     #[error(transparent)]
     Store(#[from] StoreError),
 }

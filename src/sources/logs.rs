@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{SourceError, Sources};
-use crate::clock;
-use crate::event::Timestamp;
-use crate::store::{Documents, Inserted, StoreError, Table, Transaction};
+use crate::base::clock;
+use crate::event::{SourceId, Timestamp};
+use crate::ingest::Inserted;
+use crate::store::{Documents, StoreError, Table, Transaction};
 
 const KEPT_FOR: Duration = Duration::from_hours(3 * 24);
-const LOGS: Documents<PollLog> = Documents::new(Table::POLL_LOGS);
+const LOGS: Documents<PollLog> = Documents::new(Table::named("poll_logs"));
 
 /// What one poll did.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -20,7 +21,7 @@ const LOGS: Documents<PollLog> = Documents::new(Table::POLL_LOGS);
 pub struct PollLog {
     /// Rises with each poll of the source.
     pub id: u64,
-    pub event_source_id: String,
+    pub event_source_id: SourceId,
     pub status: PollStatus,
     /// How many events were stored, or why the poll failed and what to do.
     pub message: String,
@@ -43,7 +44,7 @@ impl Sources {
     /// The logs at those positions, counted from the newest, and how many there are.
     pub fn logs(
         &self,
-        id: &str,
+        id: &SourceId,
         positions: Range<usize>,
     ) -> Result<(Vec<PollLog>, usize), SourceError> {
         self.get(id)?;
@@ -59,25 +60,31 @@ pub(super) fn summary(Inserted { events, invalid }: Inserted) -> String {
     }
 }
 
-/// Adds a log, and drops the source's old ones.
+/// Adds a log, and drops the source's old ones. So it does those from when the clock was ahead,
+/// which would pass for the newest.
 pub(super) fn append(transaction: &mut Transaction, log: &PollLog) -> Result<(), StoreError> {
     let source = &log.event_source_id;
     LOGS.remove_range(
         transaction,
         &prefix(source)..&key(source, log.created_on - KEPT_FOR, 0),
     )?;
+    let ahead = key(source, log.created_on, log.id)..key(source, Timestamp::MAX, 0);
+    LOGS.remove_range(transaction, &ahead.start..&ahead.end)?;
     LOGS.put(transaction, &key(source, log.created_on, log.id), log)
 }
 
-pub(super) fn forget(transaction: &mut Transaction, source_id: &str) -> Result<(), StoreError> {
+pub(super) fn forget(
+    transaction: &mut Transaction,
+    source_id: &SourceId,
+) -> Result<(), StoreError> {
     LOGS.remove_prefix(transaction, &prefix(source_id))
 }
 
-fn prefix(source_id: &str) -> String {
+fn prefix(source_id: &SourceId) -> String {
     format!("{source_id}/")
 }
 
-fn key(source_id: &str, created_on: Timestamp, id: u64) -> String {
+fn key(source_id: &SourceId, created_on: Timestamp, id: u64) -> String {
     format!(
         "{}{:015}/{id:012}",
         prefix(source_id),

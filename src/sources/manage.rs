@@ -9,12 +9,13 @@ use super::{
     Access, ConnectionReport, NewSource, PollError, Source, SourceError, SourceRecord, Sources,
     logs,
 };
-use crate::app::Retention;
+use crate::base::{InvalidField, clock};
+use crate::event::SourceId;
+use crate::ingest;
 use crate::store::{Documents, Read, SourceFacts, StoreError, Table, Transaction};
-use crate::{clock, ingest};
 
 /// The sources that were deleted while their events were kept.
-const DELETED: Documents<SourceRecord> = Documents::new(Table::DELETED_SOURCES);
+const DELETED: Documents<SourceRecord> = Documents::new(Table::named("deleted_sources"));
 
 impl Sources {
     /// By id.
@@ -26,11 +27,11 @@ impl Sources {
             .collect())
     }
 
-    pub fn get(&self, id: &str) -> Result<Source, SourceError> {
+    pub fn get(&self, id: &SourceId) -> Result<Source, SourceError> {
         Ok(self.record(id)?.source)
     }
 
-    pub fn record(&self, id: &str) -> Result<SourceRecord, SourceError> {
+    pub fn record(&self, id: &SourceId) -> Result<SourceRecord, SourceError> {
         find(&self.0.store.read()?, id)
     }
 
@@ -51,11 +52,12 @@ impl Sources {
         source: NewSource,
         same_site: bool,
     ) -> Result<Source, SourceError> {
-        let checked = source.check().map_err(SourceError::Invalid)?;
+        let checked = source.check()?;
         let id = checked.source.id.clone();
         if RECORDS.get(transaction, &id)?.is_some() {
-            return Err(SourceError::Conflict(format!(
-                "id: there is already a source {id:?}; choose another id"
+            return Err(SourceError::Conflict(InvalidField::new(
+                "id",
+                format!("there is already a source {id:?}; choose another id"),
             )));
         }
         tie_to_site(transaction, &checked, same_site)?;
@@ -70,19 +72,20 @@ impl Sources {
 
     pub fn update(
         &self,
-        id: &str,
+        id: &SourceId,
         mut source: NewSource,
         same_site: bool,
     ) -> Result<Source, SourceError> {
         let _editing = self.0.editing.lock();
         self.get(id)?;
-        if !source.id.is_empty() && source.id != id {
-            return Err(SourceError::Invalid(format!(
-                "id: cannot be changed; send {id:?} or leave it out"
+        if !source.id.is_empty() && source.id != *id {
+            return Err(SourceError::Invalid(InvalidField::new(
+                "id",
+                format!("cannot be changed; send {id:?} or leave it out"),
             )));
         }
         id.clone_into(&mut source.id);
-        let checked = source.check().map_err(SourceError::Invalid)?;
+        let checked = source.check()?;
         let is_failing = self.slot(id)?.state.lock().consecutive_failures > 0;
         let updated = self.0.store.write(|transaction| {
             if tie_to_site(transaction, &checked, same_site)? {
@@ -101,20 +104,20 @@ impl Sources {
         Ok(updated)
     }
 
-    pub fn delete(&self, id: &str, delete_events: bool) -> Result<(), SourceError> {
+    pub fn delete(&self, id: &SourceId, delete_events: bool) -> Result<(), SourceError> {
         let _editing = self.0.editing.lock();
         let store = &self.0.store;
         let mut record = self.record(id)?;
         if delete_events {
             // This takes many commits. Were it cut short, the source would still be there to delete
-            // again, and with its memory gone would refill the gap if it were kept instead.
+            // again, and with its cursors gone would refill the gap if it were kept instead.
             record.source.enabled = false;
             store.write(|transaction| {
                 self.abandon_poll(id);
                 RECORDS.put(transaction, id, &record)?;
                 ingest::forget_source(transaction, id)
             })?;
-            store.remove_events_of(id)?;
+            store.remove_events_of(id, self.0.release)?;
         }
         store.write(|transaction| {
             self.abandon_poll(id);
@@ -122,7 +125,7 @@ impl Sources {
             STATES.remove(transaction, id)?;
             logs::forget(transaction, id)?;
             let has_been_purged =
-                !delete_events && SourceFacts::of(transaction, id)?.purged_before.is_some();
+                !delete_events && SourceFacts::of(transaction, id)?.whole_from().is_some();
             if transaction.has_events_of(id)? || has_been_purged {
                 DELETED.put(transaction, id, &record)
             } else {
@@ -139,10 +142,7 @@ impl Sources {
         source: NewSource,
         token: Option<String>,
     ) -> Result<ConnectionReport, SourceError> {
-        let source = source
-            .check_connection(true)
-            .map_err(SourceError::Invalid)?
-            .source;
+        let source = source.check_connection(true)?.source;
         let connector = source.source_type.connector();
         let token = token.filter(|token| !token.trim().is_empty());
         let failed = |error: PollError| ConnectionReport {
@@ -166,14 +166,14 @@ impl Sources {
     }
 
     /// Ends a running poll without waiting for it: it commits nothing after this.
-    fn abandon_poll(&self, id: &str) {
+    fn abandon_poll(&self, id: &SourceId) {
         if let Some(slot) = self.0.slots.lock().remove(id) {
             slot.cancel.request();
         }
     }
 }
 
-fn find(reader: &impl Read, id: &str) -> Result<SourceRecord, SourceError> {
+fn find(reader: &impl Read, id: &SourceId) -> Result<SourceRecord, SourceError> {
     RECORDS
         .get(reader, id)?
         .ok_or_else(|| SourceError::NotFound(id.to_owned()))
@@ -192,24 +192,22 @@ fn tie_to_site(
     }
     if !same_site {
         if transaction.has_events_of(id)? {
-            return Err(SourceError::Conflict(format!(
-                "baseUrl: the id {id:?} has stored events from {old_site}, and another site's events \
+            return Err(SourceError::Conflict(InvalidField::new(
+                "baseUrl",
+                format!(
+                    "the id {id:?} has stored events from {old_site}, and another site's events \
                  could pass for duplicates of them. Use a new id, or add ?sameSite=true if the site \
                  has only moved."
+                ),
             )));
         }
         forget_past(transaction, id)?;
     }
-    // Retention marks the ids that it finds hourly, and a first poll comes sooner than that.
-    let cutoff = Retention::of(transaction)?.cutoff();
-    SourceFacts::change(transaction, id, |facts| {
-        facts.site.clone_from(&checked.site);
-        facts.purged_before = facts.purged_before.max(cutoff);
-    })?;
+    SourceFacts::change(transaction, id, |it| it.site.clone_from(&checked.site))?;
     Ok(true)
 }
 
-fn forget_past(transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
+fn forget_past(transaction: &mut Transaction, id: &SourceId) -> Result<(), StoreError> {
     DELETED.remove(transaction, id)?;
     ingest::forget_source(transaction, id)?;
     SourceFacts::forget(transaction, id)

@@ -5,7 +5,7 @@ mod access;
 mod connector;
 mod error;
 pub mod github;
-pub mod http;
+mod http_client;
 pub mod jira;
 mod logs;
 mod manage;
@@ -13,6 +13,7 @@ mod poll;
 mod record;
 mod runner;
 mod scheduler;
+mod server_clock;
 mod source;
 mod state;
 
@@ -21,7 +22,7 @@ use std::sync::Arc;
 
 use parking_lot::{Condvar, Mutex};
 
-pub use crate::ingest::Item;
+pub use crate::ingest::Batch;
 pub use access::{Access, find_token};
 pub use connector::{Account, ConnectionReport, Connector, Scope, SourceType};
 pub use error::{PollError, SourceError};
@@ -32,9 +33,10 @@ pub use scheduler::wait_after;
 pub use source::{NewSource, Source};
 pub use state::{HealthState, Progress, SourceHealth, SourceStatus, last_online_at};
 
-use crate::app::{Secrets, Shutdown};
+use crate::base::{Secrets, Shutdown};
+use crate::event::SourceId;
 use crate::schema::Registry;
-use crate::store::Store;
+use crate::store::{Release, Store};
 
 /// All of an instance's sources. Clones share them. Every call blocks.
 #[derive(Clone)]
@@ -44,7 +46,9 @@ struct Shared {
     store: Store,
     secrets: Arc<Secrets>,
     registry: Arc<Registry>,
-    slots: Mutex<HashMap<String, Arc<runner::Slot>>>,
+    /// Is told of the events that go with a deleted source.
+    release: Release<'static>,
+    slots: Mutex<HashMap<SourceId, Arc<runner::Slot>>>,
     /// Held while a source is changed, since that can take several commits.
     editing: Mutex<()>,
     stopped: Shutdown,
@@ -53,11 +57,17 @@ struct Shared {
 }
 
 impl Sources {
-    pub fn new(store: Store, secrets: Arc<Secrets>, registry: Arc<Registry>) -> Self {
+    pub fn new(
+        store: Store,
+        secrets: Arc<Secrets>,
+        registry: Arc<Registry>,
+        release: Release<'static>,
+    ) -> Self {
         Self(Arc::new(Shared {
             store,
             secrets,
             registry,
+            release,
             slots: Mutex::default(),
             editing: Mutex::default(),
             stopped: Shutdown::default(),

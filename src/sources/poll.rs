@@ -8,10 +8,11 @@ use serde::de::DeserializeOwned;
 
 use super::record::RECORDS;
 use super::runner::Slot;
-use super::{Access, Item, PollError, Progress, SourceRecord};
-use crate::event::Timestamp;
+use super::{Access, Batch, PollError, Progress, SourceRecord};
+use crate::base::{ClockReading, clock};
+use crate::event::{NewEvent, Timestamp};
 use crate::ingest::Ingest;
-use crate::store::{SourceFacts, Store, StoreError};
+use crate::store::{RetentionSetting, SourceFacts, Store, StoreError, Transaction};
 
 /// A poll log keeps this many warnings, and as many problems.
 const MOST_NOTES: usize = 20;
@@ -28,60 +29,75 @@ pub struct Poll {
     pub(super) store: Store,
     pub(super) ingest: Ingest,
     pub(super) slot: Arc<Slot>,
-    pub(super) as_begun: SourceRecord,
-    pub(super) facts: SourceFacts,
-    pub(super) as_corrected: OnceLock<SourceRecord>,
+    pub(super) retention: RetentionSetting,
+    pub(super) as_begun: Standing,
+    pub(super) as_corrected: OnceLock<Standing>,
+    pub(super) correcting: Mutex<()>,
     pub(super) warnings: Mutex<Notes>,
     pub(super) problems: Mutex<Notes>,
+}
+
+/// What is stored about the source.
+#[derive(Clone)]
+pub(super) struct Standing {
+    pub record: SourceRecord,
+    pub facts: SourceFacts,
 }
 
 impl Poll {
     /// The source with its cut-offs corrected by the server's clock, so ask after the first reply.
     pub fn record(&self) -> Result<&SourceRecord, PollError> {
-        if let Some(corrected) = self.as_corrected.get() {
-            return Ok(corrected);
-        }
-        let Some(skew_millis) = self.access.server_clock.skew_millis() else {
-            return Ok(&self.as_begun);
-        };
-        let mut corrected = self.as_begun.clone();
-        corrected.correct_clock(skew_millis);
-        let has_drifted = (skew_millis - self.facts.clock_skew_millis).abs() > 5_000;
-        if corrected != self.as_begun || has_drifted {
-            self.save_correction(skew_millis)?;
-        }
-        Ok(self.as_corrected.get_or_init(|| corrected))
+        Ok(&self.standing()?.record)
     }
 
     /// As [`Self::record`], with any edit that was made since the poll began.
     pub fn latest_record(&self) -> Result<SourceRecord, PollError> {
         let stored = RECORDS.get(&self.store.read()?, &self.access.source.id)?;
         let mut record = stored.ok_or(PollError::CANCELLED)?;
-        record.correct_clock(self.access.server_clock.skew_millis().unwrap_or(0));
+        if let Some(reading) = self.access.server_clock.first_reading() {
+            // The edit is newer than the reading.
+            let now = reading.at_server(clock::now());
+            record.correct_clock(
+                ClockReading {
+                    server_time: now,
+                    ..reading
+                },
+                None,
+            );
+        }
         Ok(record)
     }
 
     /// Events of this project or repository from then on are wanted, and no earlier ones.
     /// It moves earlier when `ingestFrom` does. Ask after the first reply.
     pub fn start_of(&self, scope: &str) -> Result<Timestamp, PollError> {
-        let purged_before = self.facts.purged_before.unwrap_or(Timestamp::MIN);
-        Ok(self.record()?.start_of(scope).max(purged_before))
+        let Standing { record, facts } = self.standing()?;
+        let now = facts.server_time.unwrap_or(Timestamp::MIN);
+        Ok(record.read_from(scope, facts, self.retention, now))
     }
 
-    /// Queues an item's events and memory. Items become durable in the order submitted, so a
-    /// checkpoint submitted after the items that it covers can never get ahead of them.
-    pub fn submit(&self, item: Item) -> Result<(), PollError> {
-        let added_on = self.record()?.added_on(item.scope());
-        Ok(self.ingest.submit(item, added_on)?)
+    /// Adds an event to a batch that is yet to be submitted. The batch holds it compressed, so an
+    /// item's long history need never be in memory whole.
+    pub fn push(&self, batch: &mut Batch, event: NewEvent) -> Result<(), PollError> {
+        let added_on = self.record()?.added_on(batch.scope());
+        Ok(self.ingest.push(batch, event, added_on)?)
     }
 
-    /// Submits an item that has no events.
+    /// Queues an item's events and cursors. Batches become durable in the order submitted, so a
+    /// checkpoint submitted after the batches that it covers can never get ahead of them.
+    pub fn submit(&self, batch: Batch) -> Result<(), PollError> {
+        let added_on = self.record()?.added_on(batch.scope());
+        self.ingest.submit(batch, added_on)?;
+        Ok(())
+    }
+
+    /// Submits a batch that has no events.
     pub fn remember(
         &self,
         key: impl Into<String>,
         value: &impl Serialize,
     ) -> Result<(), PollError> {
-        self.submit(Item::default().remember(key, value)?)
+        self.submit(Batch::default().remember(key, value)?)
     }
 
     /// What was last remembered under `key`, in this poll or an earlier one.
@@ -99,20 +115,21 @@ impl Poll {
         Ok(self.ingest.recall_many(prefix, after, limit)?)
     }
 
-    /// Whether that event is durable. One that is only submitted is not yet.
+    /// Whether that event is durable, or was until retention removed it. One that is only submitted is not yet.
     pub fn is_stored(&self, source_event_id: &str) -> Result<bool, PollError> {
         Ok(self
             .store
             .read()?
-            .has_event(&self.access.source.id, source_event_id)?)
+            .has_had_event(&self.access.source.id, source_event_id)?)
     }
 
     /// Records who the token is, for `me` in filters. Call it before submitting events.
     pub fn set_login(&self, login: Option<&str>) -> Result<(), PollError> {
-        if self.facts.login.as_deref() != login {
+        if self.as_begun.facts.login.as_deref() != login {
             self.store.write(|transaction| {
-                let login = login.map(str::to_owned);
-                SourceFacts::change(transaction, &self.access.source.id, |it| it.login = login)
+                self.refuse_if_cancelled()?;
+                let (id, login) = (&self.access.source.id, login.map(str::to_owned));
+                SourceFacts::change(transaction, id, |it| it.login = login).map_err(PollError::from)
             })?;
         }
         Ok(())
@@ -138,30 +155,64 @@ impl Poll {
         self.problems.lock().add(message.into());
     }
 
-    /// Retention goes by this machine's clock, so one that was days ahead shuts out what is new.
-    pub(super) fn check_retention_mark(&self) {
-        let server_time = self.access.server_clock.first_seen();
-        if let Some((mark, now)) = self.facts.purged_before.zip(server_time)
-            && mark > now
-        {
-            self.problem(format!(
-                "Retention refuses this source's events until {mark}, because this computer's \
-                 clock is or was ahead. Correct the clock, then add the source under a new id."
-            ));
+    /// Saves the first reading of the server's clock, and all that follows from it, before any of
+    /// the poll's events is stored.
+    fn standing(&self) -> Result<&Standing, PollError> {
+        if let Some(corrected) = self.as_corrected.get() {
+            return Ok(corrected);
         }
+        let Some(reading) = self.access.server_clock.first_reading() else {
+            return Ok(&self.as_begun);
+        };
+        let _once = self.correcting.lock();
+        if let Some(corrected) = self.as_corrected.get() {
+            return Ok(corrected);
+        }
+        let checkpoint = self.slot.state.lock().checkpoint;
+        let facts = self.store.write_lazily(|transaction| {
+            self.refuse_if_cancelled()?;
+            (self.save_reading(transaction, reading, checkpoint)).map_err(PollError::from)
+        })?;
+        let mut record = self.as_begun.record.clone();
+        record.correct_clock(reading, self.as_begun.facts.clock());
+        Ok(self.as_corrected.get_or_init(|| Standing { record, facts }))
     }
 
-    fn save_correction(&self, skew_millis: i64) -> Result<(), StoreError> {
-        let id = &self.access.source.id;
-        self.store.write(|transaction| {
-            // Read again, since the source may have been edited or deleted meanwhile.
-            let Some(mut record) = RECORDS.get(transaction, id)? else {
-                return Ok(());
-            };
-            record.correct_clock(skew_millis);
-            RECORDS.put(transaction, id, &record)?;
-            SourceFacts::change(transaction, id, |it| it.clock_skew_millis = skew_millis)
-        })
+    fn save_reading(
+        &self,
+        transaction: &mut Transaction,
+        reading: ClockReading,
+        checkpoint: Option<Timestamp>,
+    ) -> Result<SourceFacts, StoreError> {
+        let (id, before) = (&self.access.source.id, &self.as_begun.facts);
+        // Read again, since the source may have been edited meanwhile.
+        if let Some(stored) = RECORDS.get(transaction, id)? {
+            let mut record = stored.clone();
+            record.correct_clock(reading, before.clock());
+            if record != stored {
+                RECORDS.put(transaction, id, &record)?;
+            }
+        }
+        // Store format 1 set this mark by this machine's clock. One in the future would shut out
+        // all that is new, while one before the last whole poll would let removed events back in.
+        if let Some(mark) = before.purged_before.filter(|it| *it > reading.server_time) {
+            let lowered = checkpoint.min(Some(reading.server_time));
+            SourceFacts::change(transaction, id, |it| it.purged_before = lowered)?;
+            self.warn(format!(
+                "While this computer's clock was ahead, retention removed the events dated before \
+                 {mark}. New ones are stored again; a backup has those that were removed."
+            ));
+        }
+        SourceFacts::note_clock(transaction, id, reading)?;
+        SourceFacts::of(transaction, id)
+    }
+
+    /// Ask under the write lock, so that nothing lands after the source is deleted.
+    fn refuse_if_cancelled(&self) -> Result<(), PollError> {
+        match self.slot.cancel.is_requested() {
+            true => Err(PollError::CANCELLED),
+            false => Ok(()),
+        }
     }
 }
 

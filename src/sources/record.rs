@@ -7,10 +7,11 @@ use serde_json::Value;
 
 use super::Source;
 use super::source::Checked;
+use crate::base::{ClockReading, SeenVersion};
 use crate::event::Timestamp;
-use crate::store::{Documents, Table};
+use crate::store::{Documents, RetentionSetting, SourceFacts, Table};
 
-pub(super) const RECORDS: Documents<SourceRecord> = Documents::new(Table::SOURCES);
+pub(super) const RECORDS: Documents<SourceRecord> = Documents::new(Table::named("sources"));
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -109,18 +110,23 @@ impl SourceRecord {
             });
         }
         Self {
-            source: checked.source.into_source(ingest_from, old.created_on, now),
+            source: checked.source.into_source(
+                ingest_from,
+                old.created_on,
+                SeenVersion::next(Some(old.modified_on), now),
+            ),
             ingest_from_is_local: self.ingest_from_is_local && ingest_from == old.ingest_from,
             scopes,
             earlier_configurations: self.earlier_configurations,
         }
     }
 
-    /// Moves each cut-off that came from this machine's clock by its error, once.
-    pub(super) fn correct_clock(&mut self, skew_millis: i64) {
+    /// Places each cut-off that came from this machine's clock on the server's, once. They were
+    /// all made before `reading`, and after the reading `before`.
+    pub(super) fn correct_clock(&mut self, reading: ClockReading, before: Option<ClockReading>) {
         let correct = |at: &mut Timestamp, is_local: &mut bool| {
             if std::mem::take(is_local) {
-                *at = Timestamp::from_millis(at.as_millis() + skew_millis);
+                *at = reading.place(*at, before);
             }
         };
         correct(&mut self.source.ingest_from, &mut self.ingest_from_is_local);
@@ -141,6 +147,21 @@ impl SourceRecord {
             .map_or(Timestamp::MIN, |it| it.added.at)
             .max(self.source.ingest_from);
         self.round_down(start)
+    }
+
+    /// Where a poll at `server_now` begins to read a scope. History that retention would remove at
+    /// once is not read. What happened after the scope was added always is, since it must be routed.
+    pub fn read_from(
+        &self,
+        scope: &str,
+        facts: &SourceFacts,
+        retention: RetentionSetting,
+        server_now: Timestamp,
+    ) -> Timestamp {
+        let kept_from = retention
+            .cutoff(server_now)
+            .map(|it| it.min(self.added_on(scope)));
+        (kept_from.into_iter().chain(facts.purged_before)).fold(self.start_of(scope), Ord::max)
     }
 
     /// A scope's events dated before this are history. One that is not configured, such as the

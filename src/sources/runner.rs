@@ -7,16 +7,18 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use super::poll::Standing;
 use super::state::{STATES, SourceState};
 use super::{
     Access, Poll, PollError, PollLog, PollStatus, Progress, SourceError, SourceRecord, Sources,
     Trigger, logs,
 };
-use crate::app::{Shutdown, release_freed_memory};
-use crate::clock;
-use crate::event::Timestamp;
-use crate::ingest::{Destination, Ingest, IngestError};
-use crate::store::{Inserted, SourceFacts, StoreError};
+use crate::base::Shutdown;
+use crate::base::allocator::release_freed_memory;
+use crate::base::clock;
+use crate::event::{SourceId, Timestamp};
+use crate::ingest::{Destination, Ingest, IngestError, Inserted};
+use crate::store::{RetentionSetting, SourceFacts, StoreError};
 
 /// A source's part that lives in memory. Its state is kept here first, so that a full disk can be
 /// reported although the report cannot be stored.
@@ -45,7 +47,7 @@ struct Outcome {
 
 impl Sources {
     /// Polls now, after any poll of that source that is running. A failed poll is still a log.
-    pub fn poll(&self, id: &str, trigger: Trigger) -> Result<PollLog, SourceError> {
+    pub fn poll(&self, id: &SourceId, trigger: Trigger) -> Result<PollLog, SourceError> {
         // An unknown id must not be given a slot.
         if !self.0.slots.lock().contains_key(id) {
             self.get(id)?;
@@ -73,7 +75,7 @@ impl Sources {
         Ok(log)
     }
 
-    pub(super) fn slot(&self, id: &str) -> Result<Arc<Slot>, StoreError> {
+    pub(super) fn slot(&self, id: &SourceId) -> Result<Arc<Slot>, StoreError> {
         let mut slots = self.0.slots.lock();
         if let Some(slot) = slots.get(id) {
             return Ok(Arc::clone(slot));
@@ -115,9 +117,13 @@ impl Sources {
                 cancel: slot.cancel.clone(),
             }),
             slot: Arc::clone(slot),
-            facts: SourceFacts::of(&store.read()?, &source.id)?,
-            as_begun: record,
+            retention: RetentionSetting::of(&store.read()?)?,
+            as_begun: Standing {
+                facts: SourceFacts::of(&store.read()?, &source.id)?,
+                record,
+            },
             as_corrected: OnceLock::new(),
+            correcting: Mutex::default(),
             warnings: Mutex::default(),
             problems: Mutex::default(),
         };
@@ -127,7 +133,8 @@ impl Sources {
                     "Axiom failed while polling. Please report this, with the log.",
                 ))
             });
-        poll.check_retention_mark();
+        // Also a poll that stored nothing has read the server's clock.
+        let polled = polled.and(poll.record().map(drop));
         let flushed = poll.ingest.flush().map_err(PollError::from);
         let redacted = |notes: Vec<String>| notes.iter().map(|it| poll.access.redact(it)).collect();
         Ok(Outcome {
@@ -145,7 +152,7 @@ impl Sources {
 
     fn conclude(
         &self,
-        id: &str,
+        id: &SourceId,
         slot: &Slot,
         outcome: &Outcome,
         began_at: Timestamp,
@@ -186,12 +193,14 @@ impl Sources {
         }
         *slot.state.lock() = state;
         if let Err(error) = saved {
-            tracing::error!(source = id, "cannot store the poll log: {error}");
+            tracing::error!(source = %id, "cannot store the poll log: {error}");
         }
         match (log.status, &log.detail) {
-            (PollStatus::Error, _) => tracing::warn!(source = id, "poll failed: {:?}", log.message),
-            (_, Some(warnings)) => tracing::warn!(source = id, "{}: {warnings:?}", log.message),
-            _ if log.events_ingested > 0 => tracing::info!(source = id, "{}", log.message),
+            (PollStatus::Error, _) => {
+                tracing::warn!(source = %id, "poll failed: {:?}", log.message)
+            }
+            (_, Some(warnings)) => tracing::warn!(source = %id, "{}: {warnings:?}", log.message),
+            _ if log.events_ingested > 0 => tracing::info!(source = %id, "{}", log.message),
             _ => {}
         }
         log

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::state::SourceState;
 use super::{Source, SourceError, Sources, Trigger};
-use crate::clock;
+use crate::base::clock;
 use crate::event::Timestamp;
 
 /// Timers stand still while a laptop sleeps, so the wall clock is read at least this often.
@@ -89,7 +89,7 @@ impl Sources {
                     if let Err(SourceError::Store(error)) =
                         sources.poll(&source.id, Trigger::Interval)
                     {
-                        tracing::error!(source = source.id, "cannot begin a poll: {error}");
+                        tracing::error!(source = %source.id, "cannot begin a poll: {error}");
                         sources.0.stopped.sleep(interval);
                     }
                     own_slot.is_scheduled.store(false, Ordering::Release);

@@ -5,7 +5,8 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::SourceType;
-use crate::event::Timestamp;
+use crate::base::InvalidField;
+use crate::event::{SourceId, Timestamp};
 
 const RESERVED_IDS: [&str; 4] = ["health", "test", "system", "intake"];
 const DEFAULT_POLL_SECONDS: u32 = 60;
@@ -16,8 +17,8 @@ const DEFAULT_POLL_SECONDS: u32 = 60;
 pub struct NewSource {
     /// Needed on creating. `health`, `test`, `system` and `intake` are reserved.
     #[serde(default)]
-    #[schema(pattern = "^[a-z0-9-]{1,63}$")]
-    pub id: String,
+    #[schema(value_type = String, pattern = "^[a-z0-9-]{1,63}$")]
+    pub id: SourceId,
     /// Needed on saving.
     #[serde(default)]
     pub name: String,
@@ -44,7 +45,7 @@ pub struct NewSource {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Source {
-    pub id: String,
+    pub id: SourceId,
     pub name: String,
     #[schema(required)]
     pub description: Option<String>,
@@ -70,27 +71,33 @@ pub(super) struct Checked {
 }
 
 impl NewSource {
-    pub(super) fn check(self) -> Result<Checked, String> {
+    pub(super) fn check(self) -> Result<Checked, InvalidField> {
         check_id(&self.id)?;
         if self.name.trim().is_empty() {
-            return Err("name: must not be blank; give the source a name to show".to_owned());
+            return Err(InvalidField::new(
+                "name",
+                "must not be blank; give the source a name to show",
+            ));
         }
         if self.poll_interval == Some(0) {
-            return Err("pollInterval: must be at least 1 second".to_owned());
+            return Err(InvalidField::new(
+                "pollInterval",
+                "must be at least 1 second",
+            ));
         }
         self.check_connection(false)
     }
 
     /// Checks only what reaching the service needs.
-    pub(super) fn check_connection(mut self, tested: bool) -> Result<Checked, String> {
+    pub(super) fn check_connection(mut self, tested: bool) -> Result<Checked, InvalidField> {
         self.name = self.name.trim().to_owned();
         self.base_url = self.base_url.trim().trim_end_matches('/').to_owned();
         self.secret_name = (self.secret_name.as_deref().map(str::trim))
             .filter(|name| !name.is_empty())
             .map(str::to_owned);
-        let base_url = super::http::parse_address("baseUrl", &self.base_url)?;
+        let base_url = super::http_client::parse_address("baseUrl", &self.base_url)?;
         if !self.configuration.is_object() {
-            return Err("configuration: must be an object".to_owned());
+            return Err(InvalidField::new("configuration", "must be an object"));
         }
         let connector = self.source_type.connector();
         Ok(Checked {
@@ -144,16 +151,19 @@ impl From<Source> for NewSource {
     }
 }
 
-fn check_id(id: &str) -> Result<(), String> {
+fn check_id(id: &str) -> Result<(), InvalidField> {
     let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
     if !(1..=63).contains(&id.len()) || !id.bytes().all(is_allowed) {
-        return Err(
-            "id: must be 1 to 63 lower-case letters, digits or dashes, such as jira-prod"
-                .to_owned(),
-        );
+        return Err(InvalidField::new(
+            "id",
+            "must be 1 to 63 lower-case letters, digits or dashes, such as jira-prod",
+        ));
     }
     if RESERVED_IDS.contains(&id) {
-        return Err(format!("id: {id:?} is reserved; choose another"));
+        return Err(InvalidField::new(
+            "id",
+            format!("{id:?} is reserved; choose another"),
+        ));
     }
     Ok(())
 }

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
 
-use super::{Source, SourceError, SourceType, Sources, http};
-use crate::clock;
-use crate::event::Timestamp;
-use crate::store::{Documents, Read, Selection, SourceFacts, StoreError, Table};
+use super::{Source, SourceError, SourceType, Sources};
+use crate::base::clock;
+use crate::base::http;
+use crate::event::{SourceId, Timestamp};
+use crate::store::{Documents, Selection, Snapshot, SourceFacts, StoreError, Table};
 
-pub(super) const STATES: Documents<SourceState> = Documents::new(Table::SOURCE_STATES);
+pub(super) const STATES: Documents<SourceState> = Documents::new(Table::named("source_states"));
 
 /// What the polls so far have left behind.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -36,7 +37,7 @@ pub(super) struct SourceState {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceStatus {
-    pub event_source_id: String,
+    pub event_source_id: SourceId,
     pub enabled: bool,
     /// The checkpoint: when the last wholly successful poll began, by the server's clock.
     #[schema(required)]
@@ -72,7 +73,7 @@ pub struct Progress {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceHealth {
-    pub id: String,
+    pub id: SourceId,
     pub name: String,
     #[serde(rename = "type")]
     pub source_type: SourceType,
@@ -101,11 +102,11 @@ pub enum HealthState {
 }
 
 /// When a poll of another machine last succeeded, which shows that this one was online.
-pub fn last_online_at(reader: &impl Read) -> Result<Option<Timestamp>, StoreError> {
+pub fn last_online_at(reader: &Snapshot) -> Result<Option<Timestamp>, StoreError> {
     let mut last = None;
     for (id, state) in STATES.list(reader, "")? {
         // A site reads "jira at https://example.atlassian.net".
-        let site = SourceFacts::of(reader, &id)?.site;
+        let site = SourceFacts::of(reader, &id.into())?.site;
         let address = site.rsplit(' ').next().unwrap_or_default();
         if Url::parse(address).is_ok_and(|url| !http::is_loopback(&url)) {
             last = last.max(state.last_success_at);
@@ -115,7 +116,7 @@ pub fn last_online_at(reader: &impl Read) -> Result<Option<Timestamp>, StoreErro
 }
 
 impl Sources {
-    pub fn status(&self, id: &str) -> Result<SourceStatus, SourceError> {
+    pub fn status(&self, id: &SourceId) -> Result<SourceStatus, SourceError> {
         let source = self.get(id)?;
         let slot = self.slot(id)?;
         let state = slot.state.lock().clone();
@@ -151,7 +152,7 @@ impl Sources {
     fn health_of(&self, source: Source) -> Result<SourceHealth, SourceError> {
         let state = self.slot(&source.id)?.state.lock().clone();
         let last_day = Selection {
-            source_id: Some(source.id.clone()),
+            source_id: Some(source.id.to_string()),
             since: Some(clock::now() - Duration::from_hours(24)),
             ..Selection::default()
         };

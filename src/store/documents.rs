@@ -1,14 +1,13 @@
 //! Tables of JSON documents under text keys, for everything that is not an event.
 
 use std::marker::PhantomData;
-use std::ops::{Bound, Range};
+use std::ops::{Bound, ControlFlow, Range};
 
-use redb::ReadableTable;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::keys::after_prefix;
-use super::{Read, Result, StoreError, Table, Transaction};
+use super::{Direction, KeyRange, Read, Result, StoreError, Table, Transaction};
 
 /// A typed view of a [`Table`]: `const RETENTION: Documents<Retention> = Documents::new(…)`.
 pub struct Documents<T>(Table, PhantomData<fn(T) -> T>);
@@ -19,11 +18,7 @@ impl<T: Serialize + DeserializeOwned> Documents<T> {
     }
 
     pub fn get(&self, reader: &impl Read, key: &str) -> Result<Option<T>> {
-        let table = reader.table(self.0.definition())?;
-        let row = table.get(key.as_bytes())?;
-        Ok(row
-            .map(|row| serde_json::from_slice(row.value()))
-            .transpose()?)
+        (self.0).get(reader, key.as_bytes(), |it| Ok(serde_json::from_slice(it)?))
     }
 
     /// Each key that starts with `prefix` and its document, in key order.
@@ -39,20 +34,23 @@ impl<T: Serialize + DeserializeOwned> Documents<T> {
         after: Option<&str>,
         limit: usize,
     ) -> Result<Vec<(String, T)>> {
-        let table = reader.table(self.0.definition())?;
         let start = match after.filter(|after| *after >= prefix) {
             Some(after) => Bound::Excluded(after.as_bytes()),
             None => Bound::Included(prefix.as_bytes()),
         };
         let end = after_prefix(prefix.as_bytes());
-        let rows = table.range((start, Bound::Excluded(end.as_slice())))?;
-        rows.take(limit)
-            .map(|row| {
-                let (key, value) = row?;
-                let key = str::from_utf8(key.value()).map_err(StoreError::corrupt)?;
-                Ok((key.to_owned(), serde_json::from_slice(value.value())?))
-            })
-            .collect()
+        let mut documents = Vec::new();
+        let keys = (start, Bound::Excluded(end.as_slice()));
+        self.0
+            .visit(reader, keys, Direction::Rising, |key, value| {
+                if documents.len() == limit {
+                    return Ok(ControlFlow::Break(()));
+                }
+                let key = str::from_utf8(key).map_err(StoreError::corrupt)?;
+                documents.push((key.to_owned(), serde_json::from_slice(value)?));
+                Ok(ControlFlow::Continue(()))
+            })?;
+        Ok(documents)
     }
 
     /// The documents at `positions` among those with keys in `keys`, counted from the last, and
@@ -63,32 +61,23 @@ impl<T: Serialize + DeserializeOwned> Documents<T> {
         keys: Range<&str>,
         positions: Range<usize>,
     ) -> Result<(Vec<T>, usize)> {
-        let table = reader.table(self.0.definition())?;
         let (mut page, mut total) = (Vec::new(), 0);
-        for row in table
-            .range(keys.start.as_bytes()..keys.end.as_bytes())?
-            .rev()
-        {
-            let (_, value) = row?;
+        (self.0).visit(reader, bytes_of(keys), Direction::Falling, |_, value| {
             if positions.contains(&total) {
-                page.push(serde_json::from_slice(value.value())?);
+                page.push(serde_json::from_slice(value)?);
             }
             total += 1;
-        }
+            Ok(ControlFlow::Continue(()))
+        })?;
         Ok((page, total))
     }
 
     pub fn put(&self, transaction: &mut Transaction, key: &str, document: &T) -> Result<()> {
-        let mut table = transaction.table_mut(self.0.definition())?;
-        table.insert(key.as_bytes(), serde_json::to_vec(document)?.as_slice())?;
-        Ok(())
+        (self.0).put(transaction, key.as_bytes(), &serde_json::to_vec(document)?)
     }
 
     pub fn remove(&self, transaction: &mut Transaction, key: &str) -> Result<()> {
-        transaction
-            .table_mut(self.0.definition())?
-            .remove(key.as_bytes())?;
-        Ok(())
+        self.0.remove(transaction, key.as_bytes())
     }
 
     pub fn remove_prefix(&self, transaction: &mut Transaction, prefix: &str) -> Result<()> {
@@ -96,7 +85,13 @@ impl<T: Serialize + DeserializeOwned> Documents<T> {
     }
 
     pub fn remove_range(&self, transaction: &mut Transaction, keys: Range<&str>) -> Result<()> {
-        let mut table = transaction.table_mut(self.0.definition())?;
-        Ok(table.retain_in(keys.start.as_bytes()..keys.end.as_bytes(), |_, _| false)?)
+        self.0.remove_range(transaction, bytes_of(keys))
     }
+}
+
+fn bytes_of(keys: Range<&str>) -> KeyRange<'_> {
+    (
+        Bound::Included(keys.start.as_bytes()),
+        Bound::Excluded(keys.end.as_bytes()),
+    )
 }

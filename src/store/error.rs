@@ -66,7 +66,7 @@ impl StoreError {
         }
     }
 
-    pub(super) fn corrupt(cause: impl ToString) -> Self {
+    pub fn corrupt(cause: impl ToString) -> Self {
         Self::Corrupt(cause.to_string())
     }
 }

@@ -71,6 +71,7 @@ impl StoreFile {
     }
 
     /// Checks every page, unless that has been done, and from then on lets the file change.
+    /// A disk error is given once; the next write opens the file again.
     pub fn check(&self) -> Result<()> {
         let mut damage = self.damage.lock();
         if let Some(cause) = &*damage {
@@ -86,13 +87,15 @@ impl StoreFile {
             }
         })?;
         let mut state = self.state.lock();
-        if let State::Unchecked(database, _) = &*state {
-            *state = match file.write_through() {
-                Ok(()) => State::Open(Arc::clone(database)),
-                Err(_) => State::ToReopen,
-            };
-        }
-        Ok(())
+        let State::Unchecked(database, _) = &*state else {
+            return Ok(());
+        };
+        let written = file.write_through();
+        *state = match written {
+            Ok(()) => State::Open(Arc::clone(database)),
+            Err(_) => State::ToReopen,
+        };
+        written.map_err(|error| StoreError::Disk(error.to_string()))
     }
 
     pub fn is_unchecked(&self) -> bool {

@@ -4,11 +4,12 @@ use redb::ReadableTable;
 use uuid::Uuid;
 
 use super::codec::Block;
+use super::item_index::{ItemIndexChanges, Subject};
 use super::keys::{self, Head, TextDigest};
-use super::streams::Tally;
-use super::tables::{self, Counter, Writing};
-use super::{Result, SourceFacts, Stream, Transaction};
-use crate::event::{Event, Timestamp};
+use super::partitions::Tally;
+use super::tables::{self, Writing};
+use super::{Partition, Result, Seq, SourceFacts, Transaction};
+use crate::event::{Event, SourceId, Timestamp};
 
 pub struct EventToStore<'a> {
     pub event: &'a Event,
@@ -26,18 +27,11 @@ struct EncodedEvent {
     key: Vec<u8>,
     id: Uuid,
     timestamp: Timestamp,
-    stream: Stream,
+    partition: Partition,
     is_history: bool,
-    subject: TextDigest,
+    subject: Subject,
     actor: TextDigest,
     block: Block,
-}
-
-/// How many events were new.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Inserted {
-    pub events: u64,
-    pub invalid: u64,
 }
 
 impl EncodedItem {
@@ -57,14 +51,14 @@ impl EncodedItem {
                 key: keys::event_key(&event.event_source_id, &event.source_event_id),
                 id: event.id,
                 timestamp: event.timestamp,
-                stream: Stream {
+                partition: Partition {
                     source_id: event.event_source_id.clone(),
                     scope: scope.to_owned(),
-                    event_type: event.event_type,
+                    event_type: event.event_type.clone(),
                     is_valid: event.validation_errors.is_empty(),
                 },
                 is_history: it.is_history,
-                subject: keys::digest(&event.subject_url),
+                subject: Subject::new(event.item_key(), &event.subject_url),
                 actor: login.map(keys::digest).unwrap_or_default(),
                 block: Block::compress(&it.json, base),
             }
@@ -86,66 +80,76 @@ impl EncodedItem {
 }
 
 impl Transaction {
-    /// Stores one source's events in order, but for those stored before or since purged.
+    /// Stores one source's events in order, and says of each whether it was new. One that
+    /// retention has removed is not.
     pub fn insert_events<'a>(
         &mut self,
-        source_id: &str,
+        source_id: &SourceId,
         items: impl IntoIterator<Item = &'a EncodedItem>,
-    ) -> Result<Inserted> {
+    ) -> Result<Vec<bool>> {
+        let seq_before = self.last_seq()?;
         let mut writer = Writer::begin(self, source_id)?;
         for item in items {
             writer.add_item(item)?;
         }
-        let (inserted, last_seq) = writer.finish(self)?;
-        if inserted.events > 0 {
-            Counter::LAST_SEQ.set(self, last_seq)?;
-            SourceFacts::change(self, source_id, |it| it.events_produced += inserted.events)?;
+        let (are_new, last_seq, tally) = writer.finish()?;
+        if last_seq > seq_before {
+            tally.save(self)?;
+            tables::LAST_SEQ.set(self, last_seq.0)?;
+            let added = last_seq.0 - seq_before.0;
+            SourceFacts::change(self, source_id, |it| it.events_produced += added)?;
             self.last_arrival = Some(last_seq);
         }
-        Ok(inserted)
+        Ok(are_new)
     }
 }
 
 type Row = (Vec<u8>, Vec<u8>);
 
 struct Writer<'t> {
+    transaction: &'t Transaction,
     events: Writing<'t>,
+    expired: Writing<'t>,
     bases: Writing<'t>,
     by_arrival: Vec<Row>,
     by_id: Vec<Row>,
     by_time: Vec<Row>,
-    by_ref: Vec<Row>,
+    by_item: ItemIndexChanges,
     tally: Tally,
     purged_before: Timestamp,
-    last_seq: u64,
-    inserted: Inserted,
+    last_seq: Seq,
+    are_new: Vec<bool>,
     row: Vec<u8>,
 }
 
 impl<'t> Writer<'t> {
-    fn begin(transaction: &'t Transaction, source_id: &str) -> Result<Self> {
+    fn begin(transaction: &'t Transaction, source_id: &SourceId) -> Result<Self> {
         let facts = SourceFacts::of(transaction, source_id)?;
         Ok(Self {
+            transaction,
             events: transaction.table_mut(tables::EVENTS)?,
+            expired: transaction.table_mut(tables::EXPIRED)?,
             bases: transaction.table_mut(tables::BASES)?,
             by_arrival: Vec::new(),
             by_id: Vec::new(),
             by_time: Vec::new(),
-            by_ref: Vec::new(),
-            tally: Tally::begin(transaction)?,
+            by_item: ItemIndexChanges::default(),
+            tally: Tally::default(),
             purged_before: facts.purged_before.unwrap_or(Timestamp::MIN),
             last_seq: transaction.last_seq()?,
-            inserted: Inserted::default(),
+            are_new: Vec::new(),
             row: Vec::new(),
         })
     }
 
     fn add_item(&mut self, item: &EncodedItem) -> Result<()> {
-        let first_seq = self.last_seq + 1;
+        let first_seq = self.last_seq.0 + 1;
         let mut uses = 0;
         for event in &item.events {
             let is_new = event.timestamp >= self.purged_before
-                && self.events.get(event.key.as_slice())?.is_none();
+                && self.events.get(event.key.as_slice())?.is_none()
+                && self.expired.get(event.key.as_slice())?.is_none();
+            self.are_new.push(is_new);
             if is_new {
                 self.add_event(event, item.base.as_ref().map(|_| first_seq))?;
                 uses += 1;
@@ -160,50 +164,44 @@ impl<'t> Writer<'t> {
     }
 
     fn add_event(&mut self, event: &EncodedEvent, base: Option<u64>) -> Result<()> {
-        self.last_seq += 1;
+        self.last_seq.0 += 1;
         let head = Head {
             seq: self.last_seq,
             millis: event.timestamp.as_millis(),
-            stream: self.tally.id_of(&event.stream),
+            partition: self.tally.id_of(self.transaction, &event.partition)?,
             is_history: event.is_history,
         };
         event.block.write_event_row(head, base, &mut self.row);
         self.events
             .insert(event.key.as_slice(), self.row.as_slice())?;
 
-        let seq = head.seq.to_be_bytes();
+        let seq = head.seq.to_key();
         self.row.clear();
         head.write(&mut self.row);
-        let actor_and_stream = [&event.actor[..], &head.stream.to_be_bytes()].concat();
         self.by_arrival
             .push((seq.into(), [&self.row[..], &event.key].concat()));
         self.by_id.push((event.id.as_bytes().into(), seq.into()));
         self.by_time.push((head.time_key(), event.actor.into()));
-        self.by_ref
-            .push((head.index_key(&event.subject), actor_and_stream));
-
+        self.by_item.add(head, event.subject, event.actor);
         self.tally.count(head, 1);
-        self.inserted.events += 1;
-        self.inserted.invalid += u64::from(!event.stream.is_valid);
         Ok(())
     }
 
-    fn finish(self, transaction: &Transaction) -> Result<(Inserted, u64)> {
+    fn finish(self) -> Result<(Vec<bool>, Seq, Tally)> {
         let indexes = [
             (tables::BY_ARRIVAL, self.by_arrival),
             (tables::BY_ID, self.by_id),
             (tables::BY_TIME, self.by_time),
-            (tables::BY_REF, self.by_ref),
         ];
         for (index, mut rows) in indexes {
             // In key order each page is visited once, however small the cache.
             rows.sort_unstable();
-            let mut index = transaction.table_mut(index)?;
+            let mut index = self.transaction.table_mut(index)?;
             for (key, value) in rows {
                 index.insert(key.as_slice(), value.as_slice())?;
             }
         }
-        self.tally.save(transaction)?;
-        Ok((self.inserted, self.last_seq))
+        self.by_item.save(self.transaction)?;
+        Ok((self.are_new, self.last_seq, self.tally))
     }
 }

@@ -8,7 +8,7 @@ use redb::{DatabaseError, ReadableDatabase};
 
 use super::file::builder;
 use super::overlay::Overlay;
-use super::tables::{self, Counter};
+use super::tables;
 use super::{FORMAT_VERSION, Result, StoreError};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,8 +80,8 @@ fn version_in(database: &impl ReadableDatabase) -> Result<Option<u64>, redb::Err
     if transaction.list_tables()?.next().is_none() {
         return Ok(None);
     }
-    let counters = transaction.open_table(tables::COUNTERS)?;
+    let counters = transaction.open_table(tables::COUNTERS.definition())?;
     Ok(Some(
-        tables::number_at(&counters, Counter::FORMAT.0).unwrap_or(0),
+        tables::number_at(&counters, tables::FORMAT.0.as_bytes()).unwrap_or(0),
     ))
 }

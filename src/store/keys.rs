@@ -6,36 +6,54 @@
 //! | `event_bases` | seq of its first event | codec, events that use it, compressed JSON |
 //! | `events_by_arrival` | seq | head, key in `events` |
 //! | `events_by_id` | UUID | seq |
-//! | `events_by_time` | stream, timestamp, seq | actor's digest |
-//! | `events_by_ref` | ref's digest, timestamp, seq | actor's digest, stream |
-//! | `day_counts` | stream, start of the UTC day | events |
+//! | `events_by_time` | partition, timestamp, seq | actor's digest |
+//! | `events_by_item` | item's key, timestamp, seq | actor's digest, partition |
+//! | `items_by_ref` | ref's digest, item's key | events |
+//! | `expired_events` | as in `events`, for each event that retention removed | |
+//! | `partitions` | source id, 0, validity, type, 0, scope | partition, events |
+//! | `partitions_by_id` | partition | key in `partitions` |
+//! | `day_counts` | partition, start of the UTC day | events |
 
 use sha2::{Digest, Sha256};
 
-use super::{Result, StoreError};
-use crate::event::Timestamp;
+use super::{Result, Seq, StoreError};
+use crate::event::{SourceId, Timestamp};
 
-pub(super) type StreamId = u32;
 pub(super) type TextDigest = [u8; 8];
 
 pub(super) const HOUR_MILLIS: i64 = 3_600_000;
 pub(super) const DAY_MILLIS: i64 = 24 * HOUR_MILLIS;
 const SIGN_BIT: u64 = 1 << 63;
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct PartitionId(pub u32);
+
+impl PartitionId {
+    pub fn to_key(self) -> [u8; 4] {
+        self.0.to_be_bytes()
+    }
+}
+
+impl Seq {
+    pub(super) fn to_key(self) -> [u8; 8] {
+        self.0.to_be_bytes()
+    }
+}
+
 /// What is known of an event without decompressing it.
 #[derive(Clone, Copy)]
 pub(super) struct Head {
-    pub seq: u64,
+    pub seq: Seq,
     pub millis: i64,
-    pub stream: StreamId,
+    pub partition: PartitionId,
     pub is_history: bool,
 }
 
 impl Head {
     pub fn write(self, row: &mut Vec<u8>) {
-        row.extend(self.seq.to_be_bytes());
+        row.extend(self.seq.to_key());
         row.extend(sortable(self.millis));
-        row.extend(self.stream.to_be_bytes());
+        row.extend(self.partition.to_key());
         row.push(self.is_history.into());
     }
 
@@ -44,15 +62,15 @@ impl Head {
     }
 
     pub fn time_key(self) -> Vec<u8> {
-        self.index_key(&self.stream.to_be_bytes())
+        self.index_key(&self.partition.to_key())
     }
 
     pub fn index_key(self, prefix: &[u8]) -> Vec<u8> {
-        [prefix, &sortable(self.millis), &self.seq.to_be_bytes()].concat()
+        [prefix, &sortable(self.millis), &self.seq.to_key()].concat()
     }
 }
 
-pub(super) fn event_key(source_id: &str, source_event_id: &str) -> Vec<u8> {
+pub(super) fn event_key(source_id: &SourceId, source_event_id: &str) -> Vec<u8> {
     [source_id.as_bytes(), &[0], source_event_id.as_bytes()].concat()
 }
 
@@ -108,15 +126,23 @@ impl Fields<'_> {
         self.take().map(u64::from_be_bytes)
     }
 
+    pub fn seq(&mut self) -> Result<Seq> {
+        self.u64().map(Seq)
+    }
+
+    pub fn partition(&mut self) -> Result<PartitionId> {
+        self.u32().map(PartitionId)
+    }
+
     pub fn millis(&mut self) -> Result<i64> {
         Ok((self.u64()? ^ SIGN_BIT).cast_signed())
     }
 
     pub fn head(&mut self) -> Result<Head> {
         Ok(Head {
-            seq: self.u64()?,
+            seq: self.seq()?,
             millis: self.millis()?,
-            stream: self.u32()?,
+            partition: self.partition()?,
             is_history: self.u8()? != 0,
         })
     }

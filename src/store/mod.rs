@@ -1,4 +1,5 @@
-//! The only code that knows redb. Every call blocks. `docs/architecture.md` shows the layout.
+//! The log of events, and tables of bytes for the layers above. It is the only code that knows
+//! redb. Every call blocks. `docs/architecture.md` shows the layout.
 
 mod backup;
 mod codec;
@@ -8,14 +9,17 @@ mod file;
 mod format;
 mod insert;
 mod inspect;
+mod item_index;
 mod keys;
+pub mod migration;
 mod overlay;
+mod partitions;
 mod purge;
-pub mod routing;
+mod retention;
 mod select;
 mod snapshot;
 mod source_facts;
-mod streams;
+mod table;
 mod tables;
 
 use std::path::Path;
@@ -28,18 +32,30 @@ use tokio::sync::watch;
 pub use backup::check_backup;
 pub use documents::Documents;
 pub use error::StoreError;
-pub use format::{FORMAT_VERSION, Migration};
-pub use insert::{EncodedItem, EventToStore, Inserted};
+pub use format::{FORMAT_VERSION, Format, Migration, OnProgress, UpgradeProgress};
+pub use insert::{EncodedItem, EventToStore};
 pub use inspect::check_store;
+pub use partitions::Partition;
+pub use purge::Release;
+pub use retention::RetentionSetting;
 pub use select::{Bucket, Order, Selection};
 pub use snapshot::{EventHead, Snapshot, StoredEvent};
 pub use source_facts::SourceFacts;
-pub use streams::Stream;
-pub use tables::{Read, Table};
+pub use table::{Counter, Direction, KeyRange, Read, Table};
 
 use file::StoreFile;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+crate::base::number_id! {
+    /// An event's *arrival number*: its place in the order of storing. They start at 1, and none
+    /// is given twice.
+    Seq
+}
+
+impl Seq {
+    pub const MAX: Self = Self(u64::MAX);
+}
 
 /// A handle on the database file. Clones share it.
 #[derive(Clone)]
@@ -48,39 +64,52 @@ pub struct Store(Arc<Shared>);
 struct Shared {
     file: StoreFile,
     write_failure: Mutex<Option<String>>,
-    arrivals: watch::Sender<u64>,
+    arrivals: watch::Sender<Seq>,
 }
 
 /// Changes that commit together or not at all.
 pub struct Transaction {
     inner: WriteTransaction,
-    last_arrival: Option<u64>,
+    last_arrival: Option<Seq>,
 }
 
 impl Store {
     /// Opens the file, or creates it. A damaged or newer file is refused and left as it is; an
     /// older one is backed up, then migrated. Damage in a large file shows at [`Self::check`].
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_migrating(path.as_ref(), format::MIGRATIONS)
-    }
-
-    /// Opens the file as a release with these migrations would.
-    pub fn open_migrating(path: &Path, migrations: &[Migration]) -> Result<Self> {
-        let (file, found) = StoreFile::open(path, format::version_after(migrations))?;
+    pub fn open_as(path: &Path, format: Format<'_>, on_progress: OnProgress<'_>) -> Result<Self> {
+        let (file, found) = StoreFile::open(path, format.version)?;
         let store = Self(Arc::new(Shared {
             file,
             write_failure: Mutex::default(),
-            arrivals: watch::Sender::new(0),
+            arrivals: watch::Sender::default(),
         }));
-        format::bring_up_to_date(&store, found, migrations)?;
+        format::bring_up_to_date(&store, found, format, on_progress)?;
         store.0.arrivals.send_replace(store.read()?.last_seq()?);
         Ok(store)
     }
 
+    /// Opens a file that needs no migration.
+    #[cfg(feature = "internals")]
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let format = Format {
+            version: FORMAT_VERSION,
+            migrations: &[],
+        };
+        Self::open_as(path.as_ref(), format, &drop)
+    }
+
     /// Checks every page, unless that has been done. The first write or backup does so too, and
     /// until it has passed no byte of the file changes.
+    ///
+    /// A full disk is no fault of the file: it shows in [`Self::write_failure`].
     pub fn check(&self) -> Result<()> {
-        self.0.file.check()
+        match self.noting_failure(self.0.file.check()) {
+            Err(error @ StoreError::Disk(_)) if !self.0.file.is_unchecked() => {
+                tracing::error!("{error}");
+                Ok(())
+            }
+            checked => checked,
+        }
     }
 
     /// The store as it is now. Space is not reused while a snapshot lives, so drop it soon.
@@ -106,8 +135,9 @@ impl Store {
         self.commit(Durability::None, change)
     }
 
-    /// The arrival number of the last event, updated once its commit has ended.
-    pub fn arrivals(&self) -> watch::Receiver<u64> {
+    /// The arrival number of the last event, updated once its commit has ended. It is also
+    /// signalled when a source's clock has been read.
+    pub fn arrivals(&self) -> watch::Receiver<Seq> {
         self.0.arrivals.subscribe()
     }
 

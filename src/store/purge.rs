@@ -1,101 +1,111 @@
-//! Removing events, with their indexes, counts and deliveries.
+//! Removing events, with their indexes and counts.
+
+use std::collections::BTreeSet;
+use std::ops::Bound;
 
 use redb::ReadableTable;
-use serde::Deserialize;
-use uuid::Uuid;
 
 use super::codec::{BaseRow, EventRow};
+use super::item_index::{ItemIndexChanges, Subject};
 use super::keys::{self, Fields};
+use super::partitions::Tally;
 use super::snapshot::Decoder;
-use super::source_facts::FACTS;
-use super::streams::Tally;
 use super::tables::{self, Writing};
-use super::{Order, Result, Selection, Store, StoreError, Transaction, routing};
-use crate::event::Timestamp;
+use super::{EventHead, Order, Result, Selection, SourceFacts, Store, StoreError, Transaction};
+use crate::event::{SourceId, Timestamp};
 
 /// Small enough that a poll or a delivery never waits long for the write lock.
 const EVENTS_PER_COMMIT: usize = 2_000;
 
-impl Store {
-    /// From now on, no source stores an event dated before `cutoff`.
-    pub fn refuse_events_before(&self, cutoff: Timestamp) -> Result<()> {
-        self.write(|transaction| {
-            for (source_id, mut facts) in FACTS.list(transaction, "")? {
-                facts.purged_before = facts.purged_before.max(Some(cutoff));
-                FACTS.put(transaction, &source_id, &facts)?;
-            }
-            Ok(())
-        })
-    }
+/// Is handed the events that are about to go, in the transaction that removes them. It takes out
+/// those that must stay, and drops its own records of the rest.
+pub type Release<'a> = &'a (dyn Fn(&mut Transaction, &mut Vec<EventHead>) -> Result<()> + Sync);
 
-    /// Removes the events dated before `cutoff` that have no open delivery, and counts them.
-    pub fn purge(&self, cutoff: Timestamp) -> Result<u64> {
+impl Store {
+    /// Removes the events dated before `cutoff`, and counts them. Their keys stay, so that none of
+    /// them is ever stored again, while one of that age that was never seen still is.
+    pub fn expire_events(&self, cutoff: Timestamp, release: Release<'_>) -> Result<u64> {
         let selection = Selection {
             until: Some(cutoff),
             ..Selection::default()
         };
-        self.remove_selected(selection, routing::has_open_delivery)
+        let release = |transaction: &mut Transaction, heads: &mut Vec<EventHead>| {
+            release(transaction, heads)?;
+            let sources = BTreeSet::from_iter(heads.iter().map(|it| &it.partition.source_id));
+            sources.into_iter().try_for_each(|id| {
+                SourceFacts::change(transaction, id, |it| {
+                    it.expired_before = it.expired_before.max(Some(cutoff));
+                })
+            })
+        };
+        self.remove_selected(selection, &release, true)
     }
 
-    pub fn remove_events_of(&self, source_id: &str) -> Result<u64> {
+    /// Removes a source's events, which it may then store again, and counts them.
+    pub fn remove_events_of(&self, source_id: &SourceId, release: Release<'_>) -> Result<u64> {
         let selection = Selection {
-            source_id: Some(source_id.to_owned()),
+            source_id: Some(source_id.to_string()),
             ..Selection::default()
         };
-        self.remove_selected(selection, |_, _| Ok(false))
+        self.remove_selected(selection, release, false)
     }
 
     fn remove_selected(
         &self,
-        selection: Selection,
-        must_stay: impl Fn(&Transaction, u64) -> Result<bool>,
+        mut selection: Selection,
+        release: Release<'_>,
+        keeps_keys: bool,
     ) -> Result<u64> {
-        let (mut removed, mut staying) = (0, 0);
+        let (mut removed, mut passed) = (0, None);
         loop {
             // A snapshot for each step, so that the next step can reuse the space of this one.
-            let candidates: Vec<u64> = (self.read()?.select(&selection, Order::OldestFirst)?)
-                .skip(staying)
-                .take(EVENTS_PER_COMMIT)
-                .collect::<Result<_>>()?;
-            if candidates.is_empty() {
-                return Ok(removed);
-            }
-            self.write(|transaction| {
-                let mut leaving = Vec::new();
-                for seq in candidates {
-                    if must_stay(transaction, seq)? {
-                        staying += 1;
-                    } else {
-                        leaving.push(seq);
-                    }
+            let snapshot = self.read()?;
+            let mut heads = Vec::new();
+            for seq in snapshot.select(&selection, Order::OldestFirst)? {
+                let head = snapshot.head_at(seq?)?;
+                heads.extend(head.filter(|it| Some((it.timestamp, it.seq)) > passed));
+                if heads.len() == EVENTS_PER_COMMIT {
+                    break;
                 }
-                leaving.sort_unstable();
-                routing::forget_events(transaction, &leaving)?;
-                removed += remove_events(transaction, &leaving)?;
-                Ok::<_, StoreError>(())
+            }
+            drop(snapshot);
+            let Some(last) = heads.last() else {
+                return Ok(removed);
+            };
+            passed = Some((last.timestamp, last.seq));
+            selection.since = Some(last.timestamp);
+            heads.sort_unstable_by_key(|it| it.seq);
+            removed += self.write(|transaction| {
+                release(transaction, &mut heads)?;
+                remove_events(transaction, &heads, keeps_keys)
             })?;
         }
     }
 }
 
-#[derive(Deserialize)]
-struct IndexedMembers {
-    id: Uuid,
-    #[serde(rename = "ref")]
-    subject_url: String,
+/// Lets the source store again the events that retention removed.
+pub(super) fn forget_expired(transaction: &mut Transaction, source_id: &SourceId) -> Result<()> {
+    let first = keys::event_key(source_id, "");
+    let end = keys::after_prefix(&first);
+    let range = (Bound::Included(&first[..]), Bound::Excluded(&end[..]));
+    tables::EXPIRED.remove_range(transaction, range)
 }
 
-fn remove_events(transaction: &Transaction, seqs: &[u64]) -> Result<u64> {
-    let mut tally = Tally::begin(transaction)?;
+fn remove_events(
+    transaction: &mut Transaction,
+    heads: &[EventHead],
+    keeps_keys: bool,
+) -> Result<u64> {
+    let (mut tally, mut by_item) = (Tally::default(), ItemIndexChanges::default());
     let mut events = transaction.table_mut(tables::EVENTS)?;
+    let mut expired = transaction.table_mut(tables::EXPIRED)?;
     let mut bases = transaction.table_mut(tables::BASES)?;
     let mut by_arrival = transaction.table_mut(tables::BY_ARRIVAL)?;
     let mut by_id = transaction.table_mut(tables::BY_ID)?;
     let mut by_time = transaction.table_mut(tables::BY_TIME)?;
-    let mut by_ref = transaction.table_mut(tables::BY_REF)?;
-    let (mut decoder, mut json, mut removed) = (Decoder::default(), Vec::new(), 0);
-    for seq in seqs {
-        let Some(arrival) = by_arrival.remove(seq.to_be_bytes().as_slice())? else {
+    let (mut decoder, mut removed) = (Decoder::default(), 0);
+    for EventHead { seq, .. } in heads {
+        let Some(arrival) = by_arrival.remove(seq.to_key().as_slice())? else {
             continue;
         };
         let mut arrival = Fields(arrival.value());
@@ -103,20 +113,26 @@ fn remove_events(transaction: &Transaction, seqs: &[u64]) -> Result<u64> {
         let row = (events.remove(arrival.0)?)
             .ok_or_else(|| StoreError::corrupt("an index names a missing event"))?;
         let row = EventRow::parse(row.value())?;
-        decoder.decode(&bases, &row, &mut json)?;
-        let members: IndexedMembers = serde_json::from_slice(&json)?;
-        by_id.remove(members.id.as_bytes().as_slice())?;
+        // An unreadable event leaves these two rows behind, which then lead nowhere.
+        if let Some(envelope) = decoder.envelope(&bases, &row)? {
+            by_id.remove(envelope.id.as_bytes().as_slice())?;
+            by_item.remove(
+                head,
+                Subject::new(envelope.item_key(), &envelope.subject_url),
+            );
+        }
         by_time.remove(head.time_key().as_slice())?;
-        by_ref.remove(
-            head.index_key(&keys::digest(&members.subject_url))
-                .as_slice(),
-        )?;
         if let Some(base) = row.base {
             release_base(&mut bases, &base.to_be_bytes())?;
+        }
+        if keeps_keys {
+            expired.insert(arrival.0, [].as_slice())?;
         }
         tally.count(head, -1);
         removed += 1;
     }
+    drop((events, expired, bases, by_arrival, by_id, by_time));
+    by_item.save(transaction)?;
     tally.save(transaction)?;
     Ok(removed)
 }

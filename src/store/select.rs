@@ -5,15 +5,18 @@ use std::ops::Range;
 
 use redb::{OwnedRange, ReadableTable};
 
-use super::keys::{self, DAY_MILLIS, Fields, HOUR_MILLIS, StreamId, TextDigest};
+use super::item_index::items_with_ref;
+use super::keys::{self, DAY_MILLIS, Fields, HOUR_MILLIS, PartitionId, TextDigest};
 use super::tables::{self, Bytes};
-use super::{EventHead, Result, Snapshot, Stream};
-use crate::event::{EventType, Timestamp};
+use super::{EventHead, Partition, Result, Seq, Snapshot};
+use crate::event::{Timestamp, TypeName};
 
 /// The events that meet every given condition. Texts are compared ignoring case.
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
-    pub types: Option<Vec<EventType>>,
+    pub types: Option<Vec<TypeName>>,
+    /// The start of a type's name.
+    pub type_prefix: Option<String>,
     pub source_id: Option<String>,
     pub scope: Option<String>,
     pub is_valid: Option<bool>,
@@ -21,6 +24,7 @@ pub struct Selection {
     pub since: Option<Timestamp>,
     /// Before.
     pub until: Option<Timestamp>,
+    /// The events of the item that has or had this `ref`, under whatever `ref` they were stored.
     pub subject_url: Option<String>,
     pub actor_login: Option<String>,
 }
@@ -40,7 +44,7 @@ pub enum Bucket {
 }
 
 impl Selection {
-    fn takes(&self, stream: &Stream) -> bool {
+    fn takes(&self, partition: &Partition) -> bool {
         let is = |wanted: &Option<String>, actual: &str| {
             wanted
                 .as_ref()
@@ -48,15 +52,19 @@ impl Selection {
         };
         self.types
             .as_ref()
-            .is_none_or(|it| it.contains(&stream.event_type))
-            && is(&self.source_id, &stream.source_id)
-            && is(&self.scope, &stream.scope)
-            && self.is_valid.is_none_or(|it| it == stream.is_valid)
+            .is_none_or(|it| it.contains(&partition.event_type))
+            && self.type_prefix.as_ref().is_none_or(|prefix| {
+                let start = partition.event_type.get(..prefix.len());
+                start.is_some_and(|it| it.eq_ignore_ascii_case(prefix))
+            })
+            && is(&self.source_id, &partition.source_id)
+            && is(&self.scope, &partition.scope)
+            && self.is_valid.is_none_or(|it| it == partition.is_valid)
     }
 
-    /// Whether an event is selected. Its head can tell only if [`Self::is_of_whole_streams`].
+    /// Whether an event is selected. Its head can tell only if [`Self::is_of_whole_partitions`].
     pub fn takes_head(&self, head: &EventHead) -> bool {
-        self.span().contains(&head.timestamp.as_millis()) && self.takes(&head.stream)
+        self.span().contains(&head.timestamp.as_millis()) && self.takes(&head.partition)
     }
 
     fn span(&self) -> Range<i64> {
@@ -67,8 +75,8 @@ impl Selection {
         since..until.max(since)
     }
 
-    /// Whether the stored counts, which know streams and days, can answer for it.
-    pub fn is_of_whole_streams(&self) -> bool {
+    /// Whether the stored counts, which know partitions and days, can answer for it.
+    pub fn is_of_whole_partitions(&self) -> bool {
         self.subject_url.is_none() && self.actor_login.is_none()
     }
 }
@@ -79,7 +87,7 @@ impl Snapshot {
         &self,
         selection: &Selection,
         order: Order,
-    ) -> Result<impl Iterator<Item = Result<u64>> + use<>> {
+    ) -> Result<impl Iterator<Item = Result<Seq>> + use<>> {
         let mut merge = Merge {
             walks: self.walks(selection, selection.span())?,
             order,
@@ -93,8 +101,10 @@ impl Snapshot {
 
     pub fn count(&self, selection: &Selection) -> Result<u64> {
         let mut total = 0;
-        if selection.is_of_whole_streams() && selection.since.or(selection.until).is_none() {
-            let counts = self.stream_counts()?.filter(|(it, _)| selection.takes(it));
+        if selection.is_of_whole_partitions() && selection.since.or(selection.until).is_none() {
+            let counts = self
+                .partition_counts()?
+                .filter(|(it, _)| selection.takes(it));
             total = counts.map(|(_, events)| events).sum();
         } else {
             self.count_by_day(selection, |_, events| total += events)?;
@@ -131,14 +141,14 @@ impl Snapshot {
         let span = selection.span();
         let whole_days = keys::round_down(span.start + DAY_MILLIS - 1, DAY_MILLIS)
             ..keys::round_down(span.end, DAY_MILLIS);
-        if whole_days.is_empty() || !selection.is_of_whole_streams() {
+        if whole_days.is_empty() || !selection.is_of_whole_partitions() {
             return self.count_singly(selection, span, add);
         }
         self.count_singly(selection, span.start..whole_days.start, &mut add)?;
         self.count_singly(selection, whole_days.end..span.end, &mut add)?;
-        let days = self.inner.open_table(tables::DAY_COUNTS)?;
-        for stream in self.stream_ids(selection)? {
-            let key_at = |millis| keys::key_at(&stream.to_be_bytes(), millis);
+        let days = self.table(tables::DAY_COUNTS)?;
+        for partition in self.partition_ids(selection)? {
+            let key_at = |millis| keys::key_at(&partition.to_key(), millis);
             for row in
                 days.range(key_at(whole_days.start).as_slice()..key_at(whole_days.end).as_slice())?
             {
@@ -165,18 +175,18 @@ impl Snapshot {
         Ok(())
     }
 
-    fn stream_ids(&self, selection: &Selection) -> Result<Vec<StreamId>> {
+    fn partition_ids(&self, selection: &Selection) -> Result<Vec<PartitionId>> {
         let taken = self
-            .streams()?
+            .partitions()?
             .iter()
-            .filter(|(_, it)| selection.takes(&it.stream));
-        Ok(taken.map(|(id, _)| *id).collect())
+            .filter(|it| selection.takes(&it.partition));
+        Ok(taken.map(|it| it.id).collect())
     }
 
     fn walks(&self, selection: &Selection, span: Range<i64>) -> Result<Vec<Walk>> {
-        let streams = self.stream_ids(selection)?;
+        let partitions = self.partition_ids(selection)?;
         let actor = selection.actor_login.as_deref().map(keys::digest);
-        let walk = |index: &tables::Reading, prefix: &[u8], streams| {
+        let walk = |index: &tables::Reading, prefix: &[u8], partitions| {
             let (from, to) = (
                 keys::key_at(prefix, span.start),
                 keys::key_at(prefix, span.end),
@@ -186,27 +196,30 @@ impl Snapshot {
                 rows,
                 prefix_length: prefix.len(),
                 actor,
-                streams,
+                partitions,
             })
         };
         if let Some(url) = &selection.subject_url {
-            let by_ref = self.inner.open_table(tables::BY_REF)?;
-            return Ok(vec![walk(&by_ref, &keys::digest(url), Some(streams))?]);
+            let by_item = self.table(tables::BY_ITEM)?;
+            let items = items_with_ref(self, url)?.into_iter();
+            let walks =
+                items.map(|it| walk(&by_item, &it.0.to_be_bytes(), Some(partitions.clone())));
+            return walks.collect();
         }
-        let by_time = self.inner.open_table(tables::BY_TIME)?;
-        streams
+        let by_time = self.table(tables::BY_TIME)?;
+        partitions
             .iter()
-            .map(|id| walk(&by_time, &id.to_be_bytes(), None))
+            .map(|id| walk(&by_time, &id.to_key(), None))
             .collect()
     }
 }
 
-/// One stream's rows in the time index, or one subject's in the ref index.
+/// One partition's rows in the time index, or one item's in the item index.
 struct Walk {
     rows: OwnedRange<Bytes, Bytes>,
     prefix_length: usize,
     actor: Option<TextDigest>,
-    streams: Option<Vec<StreamId>>,
+    partitions: Option<Vec<PartitionId>>,
 }
 
 impl Walk {
@@ -222,11 +235,11 @@ impl Walk {
             };
             let mut value = Fields(value.value());
             let actor = value.take()?;
-            let in_streams = match &self.streams {
-                Some(streams) => streams.contains(&value.u32()?),
+            let in_partitions = match &self.partitions {
+                Some(partitions) => partitions.contains(&value.partition()?),
                 None => true,
             };
-            if in_streams && self.actor.is_none_or(|wanted| wanted == actor) {
+            if in_partitions && self.actor.is_none_or(|wanted| wanted == actor) {
                 let mut key = Fields(key.value().get(self.prefix_length..).unwrap_or_default());
                 return Ok(Some((key.millis()?, key.u64()?)));
             }
@@ -255,10 +268,10 @@ impl Merge {
 }
 
 impl Iterator for Merge {
-    type Item = Result<u64>;
+    type Item = Result<Seq>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let (_, seq, walk) = self.next_of_each.pop()?;
-        Some(self.advance(walk).map(|()| seq))
+        Some(self.advance(walk).map(|()| Seq(seq)))
     }
 }

@@ -1,6 +1,7 @@
 //! Reading events by arrival, by id, or all at once.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::{Bound, ControlFlow};
 use std::sync::Arc;
 
@@ -8,19 +9,22 @@ use redb::{ReadTransaction, ReadableTable};
 use uuid::Uuid;
 
 use super::codec::{BaseRow, EventRow};
-use super::keys::{self, Fields, Head};
-use super::streams::{self, Streams};
+use super::keys::{self, Fields, Head, PartitionId};
+use super::partitions::{self, CountedPartition};
 use super::tables::{self, Bytes, Reading};
-use super::{Result, StoreError, Stream};
-use crate::event::{Event, Timestamp};
+use super::{Partition, Result, Seq, StoreError, Transaction};
+use crate::event::{Envelope, Event, SourceId, Timestamp};
 
 /// The store as it was at one moment.
 pub struct Snapshot {
     pub(super) inner: ReadTransaction,
     events: Reading,
+    expired: Option<Reading>,
     bases: Reading,
     by_arrival: Reading,
-    streams: OnceCell<Streams>,
+    all_partitions: OnceCell<Vec<CountedPartition>>,
+    /// Those of the events that were read so far.
+    met_partitions: RefCell<BTreeMap<PartitionId, Arc<Partition>>>,
     decoder: RefCell<Decoder>,
 }
 
@@ -28,11 +32,11 @@ pub struct Snapshot {
 #[derive(Debug, Clone)]
 pub struct EventHead {
     /// Its place in the order of storing.
-    pub seq: u64,
+    pub seq: Seq,
     pub timestamp: Timestamp,
     /// Whether it is dated before its source, project or repository was added.
     pub is_history: bool,
-    pub stream: Arc<Stream>,
+    pub partition: Arc<Partition>,
 }
 
 #[derive(Debug, Clone)]
@@ -57,42 +61,52 @@ impl StoredEvent {
 impl Snapshot {
     pub(super) fn new(inner: ReadTransaction) -> Result<Self> {
         Ok(Self {
-            events: inner.open_table(tables::EVENTS)?,
-            bases: inner.open_table(tables::BASES)?,
-            by_arrival: inner.open_table(tables::BY_ARRIVAL)?,
+            events: inner.open_table(tables::EVENTS.definition())?,
+            expired: inner.open_table(tables::EXPIRED.definition()).ok(),
+            bases: inner.open_table(tables::BASES.definition())?,
+            by_arrival: inner.open_table(tables::BY_ARRIVAL.definition())?,
             inner,
-            streams: OnceCell::new(),
+            all_partitions: OnceCell::new(),
+            met_partitions: RefCell::default(),
             decoder: RefCell::default(),
         })
     }
 
-    pub fn has_event(&self, source_id: &str, source_event_id: &str) -> Result<bool> {
+    /// Whether that event is stored, or was until retention removed it.
+    pub fn has_had_event(&self, source_id: &SourceId, source_event_id: &str) -> Result<bool> {
         let key = keys::event_key(source_id, source_event_id);
-        Ok(self.events.get(key.as_slice())?.is_some())
+        let expired = self.expired.as_ref().map(|it| it.get(key.as_slice()));
+        Ok(self.events.get(key.as_slice())?.is_some() || expired.transpose()?.flatten().is_some())
     }
 
     pub fn event_by_id(&self, id: Uuid) -> Result<Option<StoredEvent>> {
-        let by_id = self.inner.open_table(tables::BY_ID)?;
-        self.event_at(tables::number_at(&by_id, id.as_bytes())?)
+        let by_id = self.table(tables::BY_ID)?;
+        self.event_at(Seq(tables::number_at(&by_id, id.as_bytes())?))
     }
 
     /// The event with that arrival number, unless it was removed.
-    pub fn event_at(&self, seq: u64) -> Result<Option<StoredEvent>> {
-        let Some(arrival) = self.by_arrival.get(seq.to_be_bytes().as_slice())? else {
+    pub fn event_at(&self, seq: Seq) -> Result<Option<StoredEvent>> {
+        let Some(arrival) = self.by_arrival.get(seq.to_key().as_slice())? else {
             return Ok(None);
         };
         self.event_of_arrival(arrival.value()).map(Some)
     }
 
+    /// As [`Self::event_at`], without the cost of reading the event itself.
+    pub fn head_at(&self, seq: Seq) -> Result<Option<EventHead>> {
+        let arrival = self.by_arrival.get(seq.to_key().as_slice())?;
+        (arrival.map(|it| self.event_head(Fields(it.value()).head()?))).transpose()
+    }
+
     /// The events stored after that arrival number, in the order of storing.
-    pub fn events_after(&self, seq: u64) -> Result<impl Iterator<Item = Result<StoredEvent>>> {
+    pub fn events_after(&self, seq: Seq) -> Result<impl Iterator<Item = Result<StoredEvent>>> {
         Ok(self
             .arrivals_after(seq)?
             .map(|row| self.event_of_arrival(row?.1.value())))
     }
 
     /// As [`Self::events_after`], without the cost of reading the events themselves.
-    pub fn heads_after(&self, seq: u64) -> Result<impl Iterator<Item = Result<EventHead>>> {
+    pub fn heads_after(&self, seq: Seq) -> Result<impl Iterator<Item = Result<EventHead>>> {
         Ok(self
             .arrivals_after(seq)?
             .map(|row| self.event_head(Fields(row?.1.value()).head()?)))
@@ -102,7 +116,7 @@ impl Snapshot {
     /// This is the fastest way through many events.
     pub fn scan(
         &self,
-        source_id: Option<&str>,
+        source_id: Option<&SourceId>,
         mut wanted: impl FnMut(&EventHead) -> bool,
         mut visit: impl FnMut(&EventHead, &[u8]) -> ControlFlow<()>,
     ) -> Result<()> {
@@ -127,21 +141,24 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Every stream that holds events, and how many.
-    pub fn stream_counts(&self) -> Result<impl Iterator<Item = (&Stream, u64)>> {
-        Ok(self.streams()?.values().map(|it| (&*it.stream, it.events)))
+    /// Every partition that holds events, and how many.
+    pub fn partition_counts(&self) -> Result<impl Iterator<Item = (&Partition, u64)>> {
+        Ok(self
+            .partitions()?
+            .iter()
+            .map(|it| (&*it.partition, it.events)))
     }
 
-    pub(super) fn streams(&self) -> Result<&Streams> {
-        if let Some(streams) = self.streams.get() {
-            return Ok(streams);
+    pub(super) fn partitions(&self) -> Result<&[CountedPartition]> {
+        if let Some(partitions) = self.all_partitions.get() {
+            return Ok(partitions);
         }
-        let loaded = streams::load(self)?;
-        Ok(self.streams.get_or_init(|| loaded))
+        let loaded = partitions::list(self, None)?;
+        Ok(self.all_partitions.get_or_init(|| loaded))
     }
 
-    fn arrivals_after(&self, seq: u64) -> Result<redb::Range<'_, Bytes, Bytes>> {
-        let after = seq.to_be_bytes();
+    fn arrivals_after(&self, seq: Seq) -> Result<redb::Range<'_, Bytes, Bytes>> {
+        let after = seq.to_key();
         Ok(self
             .by_arrival
             .range((Bound::Excluded(after.as_slice()), Bound::Unbounded))?)
@@ -160,14 +177,32 @@ impl Snapshot {
     }
 
     fn event_head(&self, head: Head) -> Result<EventHead> {
-        let counted = (self.streams()?.get(&head.stream))
-            .ok_or_else(|| StoreError::corrupt("an event names a missing stream"))?;
+        let partition = match self.met_partitions.borrow_mut().entry(head.partition) {
+            Entry::Occupied(met) => Arc::clone(met.get()),
+            Entry::Vacant(new) => {
+                Arc::clone(new.insert(partitions::find(self, head.partition)?.into()))
+            }
+        };
         Ok(EventHead {
             seq: head.seq,
             timestamp: head.timestamp(),
             is_history: head.is_history,
-            stream: Arc::clone(&counted.stream),
+            partition,
         })
+    }
+}
+
+impl Transaction {
+    /// The envelope of the event with that arrival number, unless it is gone or unreadable.
+    pub fn envelope_at(&self, seq: Seq) -> Result<Option<Envelope>> {
+        let key = tables::BY_ARRIVAL.get(self, &seq.to_key(), |arrival| {
+            let mut fields = Fields(arrival);
+            fields.head().map(|_| fields.0.to_vec())
+        })?;
+        let bases = self.table_mut(tables::BASES)?;
+        let read = |row: &[u8]| Decoder::default().envelope(&bases, &EventRow::parse(row)?);
+        let envelope = key.map(|key| tables::EVENTS.get(self, &key, read));
+        Ok(envelope.transpose()?.flatten().flatten())
     }
 }
 
@@ -179,6 +214,19 @@ pub(super) struct Decoder {
 }
 
 impl Decoder {
+    /// `None` if the event is unreadable, which must not hold up the work on all others.
+    pub fn envelope(
+        &mut self,
+        bases: &impl ReadableTable<Bytes, Bytes>,
+        row: &EventRow<'_>,
+    ) -> Result<Option<Envelope>> {
+        let mut json = Vec::new();
+        match self.decode(bases, row, &mut json) {
+            Err(StoreError::Corrupt(_)) => Ok(None),
+            decoded => decoded.map(|()| serde_json::from_slice(&json).ok()),
+        }
+    }
+
     pub fn decode(
         &mut self,
         bases: &impl ReadableTable<Bytes, Bytes>,

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::tables::SOURCE_FACTS;
-use super::{Documents, Read, Result, Snapshot, Transaction};
-use crate::event::Timestamp;
+use super::{Documents, Read, Result, Snapshot, Table, Transaction, purge};
+use crate::base::ClockReading;
+use crate::event::{SourceId, Timestamp};
+
+const FACTS: Documents<SourceFacts> = Documents::new(Table::named("source_facts"));
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -17,21 +19,37 @@ pub struct SourceFacts {
     pub login: Option<String>,
     /// How far the server's clock was ahead of ours at the last poll; 0 unless over a minute.
     pub clock_skew_millis: i64,
+    /// The server's time at the start of the last poll that reached it.
+    pub server_time: Option<Timestamp>,
     pub events_produced: u64,
-    /// No event dated before this is stored again.
+    /// No event dated before this is stored. Retention in store format 1 set it, since that kept
+    /// no keys of what it removed.
     pub purged_before: Option<Timestamp>,
+    /// Retention has removed some of its events that are dated before this.
+    pub expired_before: Option<Timestamp>,
 }
 
-pub(super) const FACTS: Documents<SourceFacts> = Documents::new(SOURCE_FACTS);
-
 impl SourceFacts {
-    pub fn of(reader: &impl Read, source_id: &str) -> Result<Self> {
+    pub fn of(reader: &impl Read, source_id: &SourceId) -> Result<Self> {
         Ok(FACTS.get(reader, source_id)?.unwrap_or_default())
+    }
+
+    /// The last reading of each source's clock.
+    pub fn clocks(reader: &impl Read) -> Result<Vec<(SourceId, ClockReading)>> {
+        let all = FACTS.list(reader, "")?.into_iter();
+        Ok(all
+            .filter_map(|(id, it)| Some((id.into(), it.clock()?)))
+            .collect())
+    }
+
+    /// The log may lack any of its events that are dated before this, owing to retention.
+    pub fn whole_from(&self) -> Option<Timestamp> {
+        self.purged_before.max(self.expired_before)
     }
 
     pub fn change(
         transaction: &mut Transaction,
-        source_id: &str,
+        source_id: &SourceId,
         change: impl FnOnce(&mut Self),
     ) -> Result<()> {
         let mut facts = Self::of(transaction, source_id)?;
@@ -39,19 +57,40 @@ impl SourceFacts {
         FACTS.put(transaction, source_id, &facts)
     }
 
-    pub fn forget(transaction: &mut Transaction, source_id: &str) -> Result<()> {
+    /// Saves what the server's clock showed, and wakes those who follow the log.
+    pub fn note_clock(
+        transaction: &mut Transaction,
+        source_id: &SourceId,
+        reading: ClockReading,
+    ) -> Result<()> {
+        transaction.last_arrival = Some(transaction.last_seq()?);
+        Self::change(transaction, source_id, |facts| {
+            facts.server_time = Some(reading.server_time);
+            facts.clock_skew_millis = reading.skew_millis;
+        })
+    }
+
+    pub fn clock(&self) -> Option<ClockReading> {
+        self.server_time.map(|server_time| ClockReading {
+            server_time,
+            skew_millis: self.clock_skew_millis,
+        })
+    }
+
+    /// Also forgets which of its events retention removed.
+    pub fn forget(transaction: &mut Transaction, source_id: &SourceId) -> Result<()> {
+        purge::forget_expired(transaction, source_id)?;
         FACTS.remove(transaction, source_id)
     }
 }
 
 impl Snapshot {
-    /// By source id.
-    pub fn source_logins(&self) -> Result<HashMap<String, Option<String>>> {
+    pub fn source_logins(&self) -> Result<HashMap<SourceId, Option<String>>> {
         let facts = FACTS.list(self, "")?.into_iter();
-        Ok(facts.map(|(id, facts)| (id, facts.login)).collect())
+        Ok(facts.map(|(id, facts)| (id.into(), facts.login)).collect())
     }
 
-    pub fn source_login(&self, source_id: &str) -> Result<Option<String>> {
+    pub fn source_login(&self, source_id: &SourceId) -> Result<Option<String>> {
         Ok(SourceFacts::of(self, source_id)?.login)
     }
 }

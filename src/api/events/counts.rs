@@ -8,8 +8,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::filters::IndexedFilters;
 use crate::api::{ApiResult, Json, Query, blocking};
-use crate::app::App;
-use crate::event::{EventType, Timestamp};
+use crate::event::{SourceId, Timestamp, TypeName};
+use crate::service::Service;
 use crate::store::{Bucket, Selection};
 
 #[derive(Deserialize, IntoParams)]
@@ -41,7 +41,7 @@ pub struct HistogramBucket {
 #[utoipa::path(get, path = "/api/v1/stream/events/histogram", tag = "events", params(HistogramChoice, IndexedFilters),
     responses((status = 200, description = "The buckets", body = Vec<HistogramBucket>)))]
 pub async fn get_event_histogram(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Query(choice): Query<HistogramChoice>,
     Query(filters): Query<IndexedFilters>,
 ) -> ApiResult<Json<Vec<HistogramBucket>>> {
@@ -51,7 +51,7 @@ pub async fn get_event_histogram(
         BucketSize::Hour => Bucket::Hour,
         BucketSize::Day => Bucket::Day,
     };
-    let counts = blocking(move || Ok(app.store.read()?.histogram(&selection, bucket)?)).await?;
+    let counts = blocking(move || Ok(service.store.read()?.histogram(&selection, bucket)?)).await?;
     let buckets = counts
         .into_iter()
         .map(|(bucket_start, count)| HistogramBucket {
@@ -65,10 +65,10 @@ pub async fn get_event_histogram(
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EventFacet {
-    event_source_id: String,
+    event_source_id: SourceId,
     scope: String,
     #[serde(rename = "type")]
-    event_type: EventType,
+    event_type: TypeName,
     invalid: bool,
     count: u64,
 }
@@ -76,16 +76,20 @@ pub struct EventFacet {
 /// Lists what there is to filter by.
 #[utoipa::path(get, path = "/internal/events/facets",
     responses((status = 200, description = "Every mix that has events", body = Vec<EventFacet>)))]
-pub async fn list_event_facets(State(app): State<Arc<App>>) -> ApiResult<Json<Vec<EventFacet>>> {
+pub async fn list_event_facets(
+    State(service): State<Arc<Service>>,
+) -> ApiResult<Json<Vec<EventFacet>>> {
     blocking(move || {
-        let snapshot = app.store.read()?;
-        let facets = snapshot.stream_counts()?.map(|(stream, count)| EventFacet {
-            event_source_id: stream.source_id.clone(),
-            scope: stream.scope.clone(),
-            event_type: stream.event_type,
-            invalid: !stream.is_valid,
-            count,
-        });
+        let snapshot = service.store.read()?;
+        let facets = snapshot
+            .partition_counts()?
+            .map(|(partition, count)| EventFacet {
+                event_source_id: partition.source_id.clone(),
+                scope: partition.scope.clone(),
+                event_type: partition.event_type.clone(),
+                invalid: !partition.is_valid,
+                count,
+            });
         Ok(Json(facets.collect()))
     })
     .await

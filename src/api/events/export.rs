@@ -11,7 +11,7 @@ use tokio_stream::wrappers::ReceiverStream;
 
 use super::filters::{ContentFilters, IndexedFilters, Matcher};
 use crate::api::{ApiResult, Query, blocking};
-use crate::app::App;
+use crate::service::Service;
 use crate::store::{Order, Selection, Snapshot};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -21,12 +21,12 @@ const CHUNK_BYTES: usize = 64 << 10;
 #[utoipa::path(get, path = "/internal/events/export", params(IndexedFilters, ContentFilters),
     responses((status = 200, description = "An event a line", body = String, content_type = "application/x-ndjson")))]
 pub async fn export_events(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Query(indexed): Query<IndexedFilters>,
     Query(content): Query<ContentFilters>,
 ) -> ApiResult<impl IntoResponse> {
     let (last_seq, matcher, snapshot) = blocking(move || {
-        let snapshot = app.store.read()?;
+        let snapshot = service.store.read()?;
         Ok((snapshot.last_seq()?, content.compile(&snapshot)?, snapshot))
     })
     .await?;

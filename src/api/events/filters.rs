@@ -8,7 +8,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::api::{ApiError, ApiResult};
-use crate::event::{EventType, Timestamp};
+use crate::event::{SourceId, Timestamp};
 use crate::filter::{Filter, Scan};
 use crate::store::{EventHead, Selection, Snapshot};
 
@@ -29,7 +29,7 @@ pub struct IndexedFilters {
     filter_event_source_id: Option<String>,
     /// A project's key or a repository's `owner/name`.
     scope: Option<String>,
-    /// A whole `ref`: the events of one item.
+    /// A whole `ref`: the events of the item that has or had it.
     #[serde(rename = "ref")]
     subject_url: Option<String>,
     /// The actor's login.
@@ -44,16 +44,9 @@ pub struct IndexedFilters {
 
 impl From<IndexedFilters> for Selection {
     fn from(filters: IndexedFilters) -> Self {
-        let types_starting_with = |prefix: String| {
-            let prefix = prefix.to_lowercase();
-            EventType::ALL
-                .iter()
-                .copied()
-                .filter(|it| it.name().starts_with(&prefix))
-                .collect()
-        };
         Self {
-            types: filters.filter_type.map(types_starting_with),
+            types: None,
+            type_prefix: filters.filter_type,
             source_id: filters.filter_event_source_id,
             scope: filters.scope,
             is_valid: filters.invalid.map(|invalid| !invalid),
@@ -85,7 +78,7 @@ pub struct Matcher {
     in_ref: Option<String>,
     in_text: Option<String>,
     expressions: Vec<Scan>,
-    logins: HashMap<String, Option<String>>,
+    logins: HashMap<SourceId, Option<String>>,
 }
 
 impl ContentFilters {
@@ -119,7 +112,7 @@ impl Matcher {
     pub fn matches(&mut self, head: &EventHead, json: &[u8]) -> ApiResult<bool> {
         let me = self
             .logins
-            .get(&head.stream.source_id)
+            .get(&head.partition.source_id)
             .and_then(Option::as_deref);
         for expression in &mut self.expressions {
             if expression.matches(json, me).map_err(refuse_filter)? != Ok(true) {

@@ -16,13 +16,13 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{ApiError, ApiResult, Json, Paging, Path, Query, blocking};
-use crate::app::App;
 use crate::event::Event;
+use crate::service::Service;
 use crate::store::{Snapshot, StoreError, StoredEvent};
 use filters::{ContentFilters, IndexedFilters};
 pub(super) use newest::{NewestFirst, Rank};
 
-pub fn routes() -> OpenApiRouter<Arc<App>> {
+pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(list_events))
         .routes(routes!(get_event))
@@ -49,13 +49,13 @@ struct EventPage {
 #[utoipa::path(get, path = "/api/v1/stream/events", tag = "events", params(Paging, IndexedFilters, ContentFilters),
     responses((status = 200, description = "A page of events", body = EventPage)))]
 async fn list_events(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     paging: Paging,
     Query(indexed): Query<IndexedFilters>,
     Query(content): Query<ContentFilters>,
 ) -> ApiResult<Json<EventPage>> {
     blocking(move || {
-        let snapshot = app.store.read()?;
+        let snapshot = service.store.read()?;
         let positions = paging.offset()..paging.offset().saturating_add(paging.limit);
         let found = search::find(
             &snapshot,
@@ -84,10 +84,10 @@ async fn list_events(
 #[utoipa::path(get, path = "/api/v1/stream/events/{id}", tag = "events", params(("id" = String, Path)),
     responses((status = 200, description = "The event", body = Event)))]
 async fn get_event(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Path(id): Path<String>,
 ) -> ApiResult<Json<Box<RawValue>>> {
-    blocking(move || Ok(Json(find_event(&app.store.read()?, &id)?.into_raw()?))).await
+    blocking(move || Ok(Json(find_event(&service.store.read()?, &id)?.into_raw()?))).await
 }
 
 /// The event with that id, or a 404.

@@ -5,13 +5,13 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use crate::event::Timestamp;
-use crate::store::EventHead;
+use crate::store::{EventHead, Seq};
 
 /// An event's place in the list: the greatest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     timestamp: Timestamp,
-    seq: u64,
+    seq: Seq,
 }
 
 impl Rank {
@@ -46,7 +46,7 @@ impl NewestFirst {
     }
 
     /// The arrival numbers of the events at the page's positions.
-    pub fn into_page(self) -> Vec<u64> {
+    pub fn into_page(self) -> Vec<Seq> {
         let ranks = self.kept.into_sorted_vec().into_iter();
         let page = ranks.skip(self.positions.start);
         page.map(|Reverse(rank)| rank.seq).collect()

@@ -5,13 +5,13 @@ use std::ops::{ControlFlow, Range};
 use super::filters::Matcher;
 use super::{NewestFirst, Rank};
 use crate::api::ApiResult;
-use crate::store::{Order, Result, Selection, Snapshot};
+use crate::store::{Order, Result, Selection, Seq, Snapshot};
 
 /// A scan reads this many events before it gives up an exact count, or the order of time.
 const SHORT_SCAN: usize = 5_000;
 
 pub struct Found {
-    pub seqs: Vec<u64>,
+    pub seqs: Vec<Seq>,
     pub total: u64,
     pub is_total_exact: bool,
 }
@@ -44,7 +44,7 @@ pub fn find(
                 is_total_exact: false,
             });
         }
-        if scanned == SHORT_SCAN && selection.is_of_whole_streams() {
+        if scanned == SHORT_SCAN && selection.is_of_whole_partitions() {
             return find_rare(snapshot, selection, matcher, positions);
         }
         let seq = seq?;

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::api::{ApiResult, Json, blocking};
-use crate::app::App;
-use crate::event::EventType;
+use crate::event::TypeName;
 use crate::filter::{Filter, Problem};
+use crate::service::Service;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -17,7 +17,7 @@ pub struct FilterCheckRequest {
     expression: String,
     /// The types whose schemas it is checked against. None means all.
     #[serde(default)]
-    event_types: Vec<EventType>,
+    event_types: Vec<TypeName>,
 }
 
 #[derive(Default, Serialize, ToSchema)]
@@ -51,14 +51,17 @@ impl From<Problem> for FilterProblem {
 #[utoipa::path(post, path = "/internal/expressions/check", request_body = FilterCheckRequest,
     responses((status = 200, description = "Its problems, if any", body = FilterCheck)))]
 pub async fn check_expression(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(request): Json<FilterCheckRequest>,
 ) -> ApiResult<Json<FilterCheck>> {
     blocking(move || {
+        service
+            .registry
+            .check_names("eventTypes", &request.event_types)?;
         let mut check = FilterCheck::default();
         match Filter::parse(&request.expression) {
             Ok(filter) => {
-                let warnings = filter.warnings(&app.registry, &request.event_types);
+                let warnings = filter.warnings(&service.registry, &request.event_types);
                 check.warnings = warnings.into_iter().map(Into::into).collect();
             }
             Err(error) => check.errors = vec![error.into()],

@@ -9,8 +9,8 @@ use utoipa::ToSchema;
 
 use crate::api::events::find_event;
 use crate::api::{ApiError, ApiResult, Json, blocking};
-use crate::app::App;
 use crate::filter::{Clause, Filter, ShownValue, ValueType};
+use crate::service::Service;
 use crate::store::Snapshot;
 
 /// Needs either `eventId` or `context`.
@@ -66,11 +66,11 @@ impl Evaluation {
         (status = 200, description = "Its value or its error", body = Evaluation),
         (status = 404, description = "There is no such event")))]
 pub async fn evaluate_expression(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(request): Json<EvaluationRequest>,
 ) -> ApiResult<Json<Evaluation>> {
     blocking(move || {
-        let (event_json, me) = request.event_and_me(&app.store.read()?)?;
+        let (event_json, me) = request.event_and_me(&service.store.read()?)?;
         Ok(Json(match Filter::parse(&request.expression) {
             Ok(filter) => {
                 let explanation = filter.explain(&event_json, me.as_deref());
@@ -87,12 +87,14 @@ impl EvaluationRequest {
         match (&self.event_id, &self.context) {
             (Some(id), None) => {
                 let event = find_event(snapshot, id)?;
-                let me = snapshot.source_login(&event.head.stream.source_id)?;
+                let me = snapshot.source_login(&event.head.partition.source_id)?;
                 Ok((event.json, me))
             }
             (None, Some(EvaluationContext { event })) => {
                 let source_id = event["eventSourceId"].as_str();
-                let me = source_id.map(|id| snapshot.source_login(id)).transpose()?;
+                let me = source_id
+                    .map(|id| snapshot.source_login(&id.to_owned().into()))
+                    .transpose()?;
                 Ok((event.to_string().into_bytes(), me.flatten()))
             }
             (None, None) => Err(ApiError::bad_request(

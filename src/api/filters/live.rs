@@ -14,8 +14,9 @@ use utoipa::IntoParams;
 
 use super::{blocking_while_wanted, parse_field};
 use crate::api::{ApiError, ApiResult, Query, blocking};
-use crate::app::App;
 use crate::filter::Filter;
+use crate::service::Service;
+use crate::store::Seq;
 
 /// Of events read, matching or not, before the snapshot is let go.
 const BATCH_BYTES: usize = 256 << 10;
@@ -34,16 +35,16 @@ pub struct LiveFilter {
         description = "Starts after the message with this `id`, instead of now. 0 starts with the first stored event.")),
     responses((status = 200, description = "Server-sent events, until Axiom stops", body = String, content_type = "text/event-stream")))]
 pub async fn follow_events(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Query(query): Query<LiveFilter>,
     headers: HeaderMap,
 ) -> ApiResult<impl IntoResponse> {
-    let shutdown = app.shutdown.clone();
+    let shutdown = service.shutdown.clone();
     let follower = blocking(move || {
         Ok(Follower {
             filter: Arc::new(parse_field("filter", query.filter.as_deref())?),
-            position: start(&headers, app.store.read()?.last_seq()?)?,
-            app,
+            position: Seq(start(&headers, service.store.read()?.last_seq()?.0)?),
+            service,
         })
     })
     .await?;
@@ -81,22 +82,22 @@ fn start(headers: &HeaderMap, last_stored: u64) -> ApiResult<u64> {
 }
 
 struct Follower {
-    app: Arc<App>,
+    service: Arc<Service>,
     filter: Arc<Filter>,
     /// The arrival number of the last event that was read.
-    position: u64,
+    position: Seq,
 }
 
 impl Follower {
     /// Waits for unread events. The batch is empty if none of them matches.
     async fn next_batch(&mut self) -> ApiResult<Vec<sse::Event>> {
         let (filter, after) = (Arc::clone(&self.filter), self.position);
-        let mut arrivals = self.app.store.arrivals();
+        let mut arrivals = self.service.store.arrivals();
         (arrivals.wait_for(|last| *last > after).await).map_err(ApiError::internal)?;
-        let read = move |app: &App, unwanted: &CancellationToken| {
-            read_batch(app, &filter, after, unwanted)
+        let read = move |service: &Service, unwanted: &CancellationToken| {
+            read_batch(service, &filter, after, unwanted)
         };
-        let (messages, position) = blocking_while_wanted(&self.app, read).await?;
+        let (messages, position) = blocking_while_wanted(&self.service, read).await?;
         self.position = position;
         Ok(messages)
     }
@@ -104,18 +105,18 @@ impl Follower {
 
 /// The messages, and the position after them.
 fn read_batch(
-    app: &App,
+    service: &Service,
     filter: &Filter,
-    after: u64,
+    after: Seq,
     unwanted: &CancellationToken,
-) -> ApiResult<(Vec<sse::Event>, u64)> {
-    let snapshot = app.store.read()?;
+) -> ApiResult<(Vec<sse::Event>, Seq)> {
+    let snapshot = service.store.read()?;
     let logins = snapshot.source_logins()?;
     let (mut messages, mut bytes_read) = (Vec::new(), 0);
     for event in snapshot.events_after(after)? {
         let event = event?;
         let seq = event.head.seq;
-        let me = (logins.get(&event.head.stream.source_id)).and_then(Option::as_deref);
+        let me = (logins.get(&event.head.partition.source_id)).and_then(Option::as_deref);
         if filter.matches(&event.json, me) == Ok(true) {
             let message = sse::Event::default().id(seq.to_string());
             messages.push(message.data(String::from_utf8_lossy(&event.json)));

@@ -14,10 +14,10 @@ use utoipa_axum::routes;
 
 use super::sources::calling_out;
 use super::{ApiError, ApiResult};
-use crate::app::App;
 use crate::filter::Filter;
+use crate::service::Service;
 
-pub fn routes() -> OpenApiRouter<Arc<App>> {
+pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(check::check_expression))
         .routes(routes!(evaluate::evaluate_expression))
@@ -34,10 +34,10 @@ pub(super) fn parse_field(field: &str, source: Option<&str>) -> ApiResult<Filter
 /// Runs long blocking work. Its token is cancelled once nobody waits for the answer: the
 /// client has left, or Axiom is stopping.
 async fn blocking_while_wanted<T: Send + 'static>(
-    app: &Arc<App>,
-    work: impl FnOnce(&App, &CancellationToken) -> ApiResult<T> + Send + 'static,
+    service: &Arc<Service>,
+    work: impl FnOnce(&Service, &CancellationToken) -> ApiResult<T> + Send + 'static,
 ) -> ApiResult<T> {
     let unwanted = CancellationToken::new();
     let _cancel_on_leaving = unwanted.clone().drop_guard();
-    calling_out(Arc::clone(app), move |app| work(app, &unwanted)).await
+    calling_out(Arc::clone(service), move |service| work(service, &unwanted)).await
 }

@@ -14,11 +14,11 @@ use utoipa::ToSchema;
 use super::{blocking_while_wanted, parse_field, read_ahead};
 use crate::api::events::{NewestFirst, Rank};
 use crate::api::{ApiError, ApiResult, Json, Paging};
-use crate::app::App;
-use crate::event::{Event, EventType};
+use crate::event::{Event, SourceId, TypeName};
 use crate::filter::{EvalError, Filter, Scan};
 use crate::routing::refuse_misspelt;
-use crate::store::{EventHead, Order, Selection, Snapshot, StoreError};
+use crate::service::Service;
+use crate::store::{EventHead, Order, Selection, Seq, Snapshot, StoreError};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -26,7 +26,7 @@ pub struct PreviewRequest {
     /// Blank matches everything.
     filter_expression: Option<String>,
     /// An event of another type does not match. None means all.
-    event_types: Option<Vec<EventType>>,
+    event_types: Option<Vec<TypeName>>,
     /// Counted from 1.
     #[schema(minimum = 1)]
     page: Option<usize>,
@@ -80,23 +80,28 @@ struct PreviewResult {
 #[utoipa::path(post, path = "/api/v1/subscriptions/preview", tag = "filters", request_body = PreviewRequest,
     responses((status = 200, description = "The counts, and a page of events", body = Preview)))]
 pub async fn preview_subscription(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(request): Json<PreviewRequest>,
 ) -> ApiResult<Json<Preview>> {
-    blocking_while_wanted(&app, |app, unwanted| {
-        preview(app, request, unwanted).map(Json)
+    blocking_while_wanted(&service, |service, unwanted| {
+        preview(service, request, unwanted).map(Json)
     })
     .await
 }
 
-fn preview(app: &App, request: PreviewRequest, unwanted: &CancellationToken) -> ApiResult<Preview> {
+fn preview(
+    service: &Service,
+    request: PreviewRequest,
+    unwanted: &CancellationToken,
+) -> ApiResult<Preview> {
     let others = request.other_members.keys();
     refuse_misspelt("a preview", others, &request.members_left_out())?;
     let paging = Paging::new(request.page, request.limit)?;
     let filter = parse_field("filterExpression", request.filter_expression.as_deref())?;
     let event_types = request.event_types.unwrap_or_default();
-    let warnings = filter.warnings(&app.registry, &event_types);
-    let snapshot = app.store.read()?;
+    service.registry.check_names("eventTypes", &event_types)?;
+    let warnings = filter.warnings(&service.registry, &event_types);
+    let snapshot = service.store.read()?;
     let trial = Trial {
         filter,
         of_the_types: Selection {
@@ -142,7 +147,7 @@ struct Trial {
     snapshot: Snapshot,
     filter: Filter,
     of_the_types: Selection,
-    logins: HashMap<String, Option<String>>,
+    logins: HashMap<SourceId, Option<String>>,
     paging: Paging,
 }
 
@@ -181,7 +186,7 @@ impl Trial {
         })
     }
 
-    fn page_of(&self, selection: &Selection) -> Result<Vec<u64>, StoreError> {
+    fn page_of(&self, selection: &Selection) -> Result<Vec<Seq>, StoreError> {
         let newest_first = self.snapshot.select(selection, Order::NewestFirst)?;
         (newest_first
             .skip(self.paging.offset())
@@ -189,7 +194,7 @@ impl Trial {
         .collect()
     }
 
-    fn results(&self, seqs: Vec<u64>) -> Result<Vec<PreviewResult>, StoreError> {
+    fn results(&self, seqs: Vec<Seq>) -> Result<Vec<PreviewResult>, StoreError> {
         let mut results = Vec::new();
         for seq in seqs {
             if let Some(event) = self.snapshot.event_at(seq)? {
@@ -203,7 +208,7 @@ impl Trial {
     }
 
     fn me(&self, head: &EventHead) -> Option<&str> {
-        self.logins.get(&head.stream.source_id)?.as_deref()
+        self.logins.get(&head.partition.source_id)?.as_deref()
     }
 }
 

@@ -11,10 +11,10 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{ApiError, ApiResult, Json, Path, blocking};
-use crate::app::App;
 use crate::schema::{Change, Fault, Lineage, Mode, Release, Repository};
+use crate::service::Service;
 
-pub fn routes() -> OpenApiRouter<Arc<App>> {
+pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(list_event_types))
         .routes(routes!(get_event_schema))
@@ -35,13 +35,14 @@ struct EventTypeSummary {
 /// Lists the event types, sorted by type.
 #[utoipa::path(get, path = "/api/v1/schemas/events", tag = "schemas",
     responses((status = 200, description = "Every type", body = Vec<EventTypeSummary>)))]
-async fn list_event_types(State(app): State<Arc<App>>) -> Json<Vec<EventTypeSummary>> {
-    let summaries = app
+async fn list_event_types(State(service): State<Arc<Service>>) -> Json<Vec<EventTypeSummary>> {
+    let summaries = service
         .registry
         .descriptions()
+        .into_iter()
         .map(|(name, description)| EventTypeSummary {
-            name: name.to_owned(),
-            description: description.to_owned(),
+            name: name.to_string(),
+            description,
         });
     Json(summaries.collect())
 }
@@ -51,11 +52,12 @@ async fn list_event_types(State(app): State<Arc<App>>) -> Json<Vec<EventTypeSumm
     params(("type" = String, Path, description = "An event type, such as issue.closed")),
     responses((status = 200, description = "A self-contained JSON Schema, draft 2020-12", body = Object)))]
 async fn get_event_schema(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Path(event_type): Path<String>,
 ) -> ApiResult<Json<Value>> {
     blocking(move || {
-        app.registry
+        service
+            .registry
             .assemble(&event_type)
             .map(Json)
             .ok_or_else(|| unknown_type(&event_type))

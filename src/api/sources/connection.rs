@@ -8,7 +8,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::calling_out;
 use crate::api::{ApiError, ApiResult, Json, Query};
-use crate::app::{App, SecretInput};
+use crate::base::SecretInput;
+use crate::service::Service;
 use crate::sources::github::cli_login::{self, CliLogin};
 use crate::sources::github::site::Site;
 use crate::sources::{ConnectionReport, NewSource};
@@ -26,14 +27,17 @@ pub struct SourceTrial {
 #[utoipa::path(post, path = "/api/v1/event-sources/test", tag = "sources", request_body = SourceTrial,
     responses((status = 200, description = "What was found, whether it works or not", body = ConnectionReport)))]
 pub async fn test_source(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(body): Json<serde_json::Value>,
 ) -> ApiResult<Json<ConnectionReport>> {
     // A flattened struct cannot say which of its fields is wrong, so the source is read alone first.
     serde_path_to_error::deserialize::<_, NewSource>(&body).map_err(ApiError::bad_request)?;
     let SourceTrial { source, token } = serde_json::from_value(body)
         .map_err(|_| ApiError::bad_request("token: must be a string"))?;
-    calling_out(app, move |app| Ok(Json(app.sources.test(source, token)?))).await
+    calling_out(service, move |service| {
+        Ok(Json(service.sources.test(source, token)?))
+    })
+    .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -55,10 +59,10 @@ pub struct GhLogin {
 #[utoipa::path(get, path = "/internal/gh-login", params(GithubSite),
     responses((status = 200, description = "What `gh` has", body = GhLogin)))]
 pub async fn get_gh_login(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Query(site): Query<GithubSite>,
 ) -> ApiResult<Json<GhLogin>> {
-    let login = calling_out(app, move |_| find_login(site.base_url)).await?;
+    let login = calling_out(service, move |_| find_login(site.base_url)).await?;
     Ok(Json(GhLogin {
         installed: !matches!(login, CliLogin::NotInstalled),
         logged_in: matches!(login, CliLogin::LoggedIn { .. }),
@@ -78,16 +82,16 @@ pub struct GhLoginToSave {
 #[utoipa::path(post, path = "/internal/gh-login", request_body = GhLoginToSave,
     responses((status = 204, description = "Saved"), (status = 409, description = "`gh` has no login")))]
 pub async fn save_gh_login(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(request): Json<GhLoginToSave>,
 ) -> ApiResult<axum::http::StatusCode> {
-    calling_out(app, move |app| {
+    calling_out(service, move |service| {
         let CliLogin::LoggedIn { token } = find_login(request.base_url)? else {
             return Err(ApiError::conflict(
                 "gh has no login for that site; run `gh auth login`, or paste a token",
             ));
         };
-        let existing = app
+        let existing = service
             .secrets
             .list()
             .into_iter()
@@ -98,10 +102,10 @@ pub async fn save_gh_login(
             description: Some("The gh tool's login".to_owned()),
         };
         match existing {
-            Some(existing) => app.secrets.update(existing.id, secret),
-            None => app.secrets.create(secret),
+            Some(existing) => service.secrets.update(existing.id, secret),
+            None => service.secrets.create(secret),
         }?;
-        app.sources.secrets_changed();
+        service.sources.secrets_changed();
         Ok(axum::http::StatusCode::NO_CONTENT)
     })
     .await

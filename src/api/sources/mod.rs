@@ -11,11 +11,11 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{ApiError, ApiResult, blocking};
-use crate::app::App;
+use crate::service::Service;
 use crate::sources::SourceError;
 use crate::store::StoreError;
 
-pub fn routes() -> OpenApiRouter<Arc<App>> {
+pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(settings::list_sources, settings::create_source))
         .routes(routes!(
@@ -33,12 +33,12 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
 
 /// Runs work that waits for another host, without letting it hold up a shutdown.
 pub(super) async fn calling_out<T: Send + 'static>(
-    app: Arc<App>,
-    work: impl FnOnce(&App) -> ApiResult<T> + Send + 'static,
+    service: Arc<Service>,
+    work: impl FnOnce(&Service) -> ApiResult<T> + Send + 'static,
 ) -> ApiResult<T> {
-    let shutdown = app.shutdown.clone();
+    let shutdown = service.shutdown.clone();
     tokio::select! {
-        result = blocking(move || work(&app)) => result,
+        result = blocking(move || work(&service)) => result,
         () = shutdown.requested() => Err(StoreError::Closed.into()),
     }
 }

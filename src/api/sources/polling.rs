@@ -8,7 +8,8 @@ use utoipa::IntoParams;
 
 use super::calling_out;
 use crate::api::{ApiResult, Json, Page, Paging, Path, Query, blocking};
-use crate::app::App;
+use crate::event::SourceId;
+use crate::service::Service;
 use crate::sources::{PollLog, SourceHealth, SourceStatus, Trigger};
 
 #[derive(Deserialize, IntoParams)]
@@ -24,12 +25,12 @@ pub struct PollChoice {
     params(("id" = String, Path), PollChoice),
     responses((status = 200, description = "The poll's log, whether it failed or not", body = PollLog)))]
 pub async fn poll_source(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SourceId>,
     Query(PollChoice { sweep }): Query<PollChoice>,
 ) -> ApiResult<Json<PollLog>> {
-    calling_out(app, move |app| {
-        Ok(Json(app.sources.poll(&id, Trigger::Request { sweep })?))
+    calling_out(service, move |service| {
+        Ok(Json(service.sources.poll(&id, Trigger::Request { sweep })?))
     })
     .await
 }
@@ -38,28 +39,30 @@ pub async fn poll_source(
 #[utoipa::path(get, path = "/api/v1/event-sources/{id}/status", tag = "sources", params(("id" = String, Path)),
     responses((status = 200, description = "The status", body = SourceStatus)))]
 pub async fn get_source_status(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SourceId>,
 ) -> ApiResult<Json<SourceStatus>> {
-    blocking(move || Ok(Json(app.sources.status(&id)?))).await
+    blocking(move || Ok(Json(service.sources.status(&id)?))).await
 }
 
 /// Lists a source's polls of the last three days, newest first.
 #[utoipa::path(get, path = "/api/v1/event-sources/{id}/logs", tag = "sources", params(("id" = String, Path), Paging),
     responses((status = 200, description = "A page of logs", body = Page<PollLog>)))]
 pub async fn list_poll_logs(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SourceId>,
     paging: Paging,
 ) -> ApiResult<Json<Page<PollLog>>> {
     let positions = paging.offset()..paging.offset().saturating_add(paging.limit);
-    let (logs, total) = blocking(move || Ok(app.sources.logs(&id, positions)?)).await?;
+    let (logs, total) = blocking(move || Ok(service.sources.logs(&id, positions)?)).await?;
     Ok(Json(paging.page_of(logs, total as u64)))
 }
 
 /// Says how every source is doing.
 #[utoipa::path(get, path = "/api/v1/event-sources/health", tag = "sources",
     responses((status = 200, description = "Each source's health", body = Vec<SourceHealth>)))]
-pub async fn list_source_health(State(app): State<Arc<App>>) -> ApiResult<Json<Vec<SourceHealth>>> {
-    blocking(move || Ok(Json(app.sources.health()?))).await
+pub async fn list_source_health(
+    State(service): State<Arc<Service>>,
+) -> ApiResult<Json<Vec<SourceHealth>>> {
+    blocking(move || Ok(Json(service.sources.health()?))).await
 }

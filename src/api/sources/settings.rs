@@ -8,7 +8,8 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::api::{ApiResult, Json, Page, Paging, Path, Query, blocking};
-use crate::app::App;
+use crate::event::SourceId;
+use crate::service::Service;
 use crate::sources::{NewSource, Source};
 
 #[derive(Deserialize, IntoParams)]
@@ -25,11 +26,11 @@ pub struct SourceFilters {
 #[utoipa::path(get, path = "/api/v1/event-sources", tag = "sources", params(Paging, SourceFilters),
     responses((status = 200, description = "A page of sources", body = Page<Source>)))]
 pub async fn list_sources(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     paging: Paging,
     Query(filters): Query<SourceFilters>,
 ) -> ApiResult<Json<Page<Source>>> {
-    let mut sources = blocking(move || Ok(app.sources.list()?)).await?;
+    let mut sources = blocking(move || Ok(service.sources.list()?)).await?;
     if let Some(name) = filters.filter_name.map(|name| name.to_lowercase()) {
         sources.retain(|source| source.name.to_lowercase().contains(&name));
     }
@@ -55,11 +56,11 @@ pub struct SiteChoice {
         (status = 409, description = "The id is taken, or has stored events from another site"),
     ))]
 pub async fn create_source(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Query(choice): Query<SiteChoice>,
     Json(source): Json<NewSource>,
 ) -> ApiResult<(StatusCode, Json<Source>)> {
-    let created = blocking(move || Ok(app.sources.create(source, choice.same_site)?)).await?;
+    let created = blocking(move || Ok(service.sources.create(source, choice.same_site)?)).await?;
     Ok((StatusCode::CREATED, Json(created)))
 }
 
@@ -67,10 +68,10 @@ pub async fn create_source(
 #[utoipa::path(get, path = "/api/v1/event-sources/{id}", tag = "sources", params(("id" = String, Path)),
     responses((status = 200, description = "The source", body = Source)))]
 pub async fn get_source(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SourceId>,
 ) -> ApiResult<Json<Source>> {
-    blocking(move || Ok(Json(app.sources.get(&id)?))).await
+    blocking(move || Ok(Json(service.sources.get(&id)?))).await
 }
 
 /// Changes a source, which never resets it. A left-out `ingestFrom` stays as it is.
@@ -81,12 +82,19 @@ pub async fn get_source(
         (status = 409, description = "The id has stored events from another site"),
     ))]
 pub async fn update_source(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SourceId>,
     Query(choice): Query<SiteChoice>,
     Json(source): Json<NewSource>,
 ) -> ApiResult<Json<Source>> {
-    blocking(move || Ok(Json(app.sources.update(&id, source, choice.same_site)?))).await
+    blocking(move || {
+        Ok(Json(service.sources.update(
+            &id,
+            source,
+            choice.same_site,
+        )?))
+    })
+    .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -102,10 +110,10 @@ pub struct DeleteChoice {
 #[utoipa::path(delete, path = "/api/v1/event-sources/{id}", tag = "sources",
     params(("id" = String, Path), DeleteChoice), responses((status = 204, description = "Deleted")))]
 pub async fn delete_source(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SourceId>,
     Query(choice): Query<DeleteChoice>,
 ) -> ApiResult<StatusCode> {
-    blocking(move || Ok(app.sources.delete(&id, choice.delete_events)?)).await?;
+    blocking(move || Ok(service.sources.delete(&id, choice.delete_events)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

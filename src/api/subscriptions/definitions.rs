@@ -7,12 +7,12 @@ use axum::http::StatusCode;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{find_subscription, no_subscription};
+use super::find_subscription;
 use crate::api::{ApiResult, Json, Page, Paging, Path, blocking};
-use crate::app::App;
+use crate::base::SeenVersion;
 use crate::filter::Filter;
-use crate::routing::{Subscription, SubscriptionDraft};
-use crate::store::routing as db;
+use crate::routing::{Subscription, SubscriptionDraft, SubscriptionId, tables as db};
+use crate::service::Service;
 
 /// A subscription, and what may keep it from doing what was meant.
 #[derive(Serialize, ToSchema)]
@@ -24,13 +24,13 @@ pub struct SubscriptionReply {
 }
 
 impl SubscriptionReply {
-    fn new(app: &App, subscription: Subscription) -> Self {
+    fn new(service: &Service, subscription: Subscription) -> Self {
         let problems = match Filter::parse(&subscription.filter_expression) {
-            Ok(filter) => filter.warnings(&app.registry, &subscription.event_types),
+            Ok(filter) => filter.warnings(&service.registry, &subscription.event_types),
             Err(error) => vec![error],
         };
         let mut warnings = Vec::from_iter(problems.iter().map(ToString::to_string));
-        warnings.extend(app.routing.route_warnings(&subscription));
+        warnings.extend(service.routing.route_warnings(&subscription));
         Self {
             subscription,
             warnings,
@@ -44,15 +44,15 @@ impl SubscriptionReply {
     responses((status = 200, description = "One page", body = Page<SubscriptionReply>))
 )]
 pub async fn list_subscriptions(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     paging: Paging,
 ) -> ApiResult<Json<Page<SubscriptionReply>>> {
     blocking(move || {
-        let page = paging.cut(db::subscriptions(&app.store.read()?)?);
+        let page = paging.cut(db::subscriptions(&service.store.read()?)?);
         let items = page
             .items
             .into_iter()
-            .map(|it| SubscriptionReply::new(&app, it));
+            .map(|it| SubscriptionReply::new(&service, it));
         Ok(Json(paging.page_of(items.collect(), page.total_count)))
     })
     .await
@@ -66,14 +66,14 @@ pub async fn list_subscriptions(
     responses((status = 201, description = "Created", body = SubscriptionReply))
 )]
 pub async fn create_subscription(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(draft): Json<SubscriptionDraft>,
 ) -> ApiResult<(StatusCode, Json<SubscriptionReply>)> {
     blocking(move || {
-        let created = app.routing.create(draft.check()?)?;
+        let created = service.routing.create(draft.check(&service.registry)?)?;
         Ok((
             StatusCode::CREATED,
-            Json(SubscriptionReply::new(&app, created)),
+            Json(SubscriptionReply::new(&service, created)),
         ))
     })
     .await
@@ -85,12 +85,12 @@ pub async fn create_subscription(
     responses((status = 200, description = "The subscription", body = SubscriptionReply))
 )]
 pub async fn get_subscription(
-    State(app): State<Arc<App>>,
-    Path(id): Path<u64>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SubscriptionId>,
 ) -> ApiResult<Json<SubscriptionReply>> {
     blocking(move || {
-        let subscription = find_subscription(&app.store.read()?, id)?;
-        Ok(Json(SubscriptionReply::new(&app, subscription)))
+        let subscription = find_subscription(&service.store.read()?, id)?;
+        Ok(Json(SubscriptionReply::new(&service, subscription)))
     })
     .await
 }
@@ -101,19 +101,27 @@ pub async fn get_subscription(
 /// omitted `processEventsFrom` is kept; an earlier one routes the stored events dated between it
 /// and the old one.
 #[utoipa::path(
-    put, path = "/api/v1/subscriptions/{id}", tag = "subscriptions", params(("id" = u64, Path)),
-    request_body = SubscriptionDraft,
-    responses((status = 200, description = "Saved", body = SubscriptionReply))
+    put, path = "/api/v1/subscriptions/{id}", tag = "subscriptions", request_body = SubscriptionDraft,
+    params(
+        ("id" = u64, Path),
+        ("If-Match" = Option<String>, Header, description = "The `modifiedOn` that was last read, in quotes"),
+    ),
+    responses(
+        (status = 200, description = "Saved", body = SubscriptionReply),
+        (status = 412, description = "It has been changed since that `modifiedOn`"),
+    )
 )]
 pub async fn update_subscription(
-    State(app): State<Arc<App>>,
-    Path(id): Path<u64>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SubscriptionId>,
+    seen: SeenVersion,
     Json(draft): Json<SubscriptionDraft>,
 ) -> ApiResult<Json<SubscriptionReply>> {
     blocking(move || {
-        let updated = app.routing.update(id, draft.check()?)?;
-        let updated = updated.ok_or_else(|| no_subscription(id))?;
-        Ok(Json(SubscriptionReply::new(&app, updated)))
+        let updated = service
+            .routing
+            .update(id, draft.check(&service.registry)?, &seen)?;
+        Ok(Json(SubscriptionReply::new(&service, updated)))
     })
     .await
 }
@@ -124,12 +132,9 @@ pub async fn update_subscription(
     responses((status = 204, description = "Deleted"))
 )]
 pub async fn delete_subscription(
-    State(app): State<Arc<App>>,
-    Path(id): Path<u64>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SubscriptionId>,
 ) -> ApiResult<StatusCode> {
-    blocking(move || {
-        let deleted = app.routing.delete(id)?.then_some(StatusCode::NO_CONTENT);
-        deleted.ok_or_else(|| no_subscription(id))
-    })
-    .await
+    blocking(move || Ok(service.routing.delete(id)?)).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

@@ -11,22 +11,23 @@ use uuid::Uuid;
 
 use super::{find_event, find_subscription};
 use crate::api::{ApiError, ApiResult, Json, Page, Paging, Path, blocking};
-use crate::app::App;
-use crate::event::Timestamp;
+use crate::event::{Envelope, Timestamp, TypeName};
 use crate::routing::{
-    DeliveryStatus, Entry, Envelope, MAX_ATTEMPTS, Retried, RouteOutcome, Subscription,
+    Decided, Delivery, DeliveryStatus, LedgerId, MAX_ATTEMPTS, RouteOutcome, Subscription,
+    SubscriptionId, tables as db,
 };
-use crate::store::{Snapshot, routing as db};
+use crate::service::Service;
+use crate::store::{Snapshot, StoreError};
 
 /// What has become of one matched event in one subscription.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LedgerEntry {
-    id: u64,
-    subscription_id: u64,
+    id: LedgerId,
+    subscription_id: SubscriptionId,
     subscription_name: String,
     event_id: Uuid,
-    event_type: String,
+    event_type: TypeName,
     event_ref: String,
     status: DeliveryStatus,
     #[schema(required)]
@@ -54,6 +55,12 @@ pub struct RetryAllReply {
     retried_count: u64,
 }
 
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DismissAllReply {
+    dismissed_count: u64,
+}
+
 /// List an event's ledger entries, one for each subscription that it matched.
 #[utoipa::path(
     get, path = "/api/v1/stream/events/{id}/processing", tag = "subscriptions",
@@ -61,13 +68,13 @@ pub struct RetryAllReply {
     responses((status = 200, description = "All of them", body = LedgerEntries))
 )]
 pub async fn list_event_deliveries(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Path(id): Path<String>,
 ) -> ApiResult<Json<LedgerEntries>> {
     blocking(move || {
-        let snapshot = app.store.read()?;
+        let snapshot = service.store.read()?;
         let seq = find_event(&snapshot, &id)?.head.seq;
-        let items = describe(&snapshot, db::entries_of_event(&snapshot, seq)?)?;
+        let items = describe(&snapshot, db::deliveries_of_event(&snapshot, seq)?)?;
         let total_count = items.len();
         Ok(Json(LedgerEntries { items, total_count }))
     })
@@ -87,31 +94,85 @@ pub async fn list_event_deliveries(
     )
 )]
 pub async fn retry_delivery(
-    State(app): State<Arc<App>>,
-    Path((id, entry_id)): Path<(String, u64)>,
+    State(service): State<Arc<Service>>,
+    Path((id, entry_id)): Path<(String, LedgerId)>,
 ) -> ApiResult<Response> {
-    let no_entry = move || {
-        ApiError::not_found(format!(
-            "The event has no ledger entry {entry_id}; GET its /processing to list them"
-        ))
-    };
     blocking(move || {
-        let snapshot = app.store.read()?;
-        match app
-            .routing
-            .retry(find_event(&snapshot, &id)?.head.seq, entry_id)?
-        {
-            Retried::Again(entry) => {
-                let entry = describe(&snapshot, vec![entry])?.pop();
-                Ok(Json(entry.ok_or_else(no_entry)?).into_response())
-            }
-            Retried::NoLongerMatches => Ok(StatusCode::NO_CONTENT.into_response()),
-            Retried::Refused => Err(ApiError::conflict(
-                "The entry is pending or completed; only a failed, exhausted or filter_error \
-                 entry can be retried",
-            )),
-            Retried::NotFound => Err(no_entry()),
+        let snapshot = service.store.read()?;
+        let seq = find_event(&snapshot, &id)?.head.seq;
+        reply_to(
+            service.routing.retry(seq, entry_id)?,
+            &snapshot,
+            entry_id,
+            "retried",
+        )
+    })
+    .await
+}
+
+/// Give up an entry that needs attention. It can still be retried, until retention removes its event.
+#[utoipa::path(
+    post, path = "/api/v1/stream/events/{id}/processing/{entryId}/dismiss", tag = "subscriptions",
+    params(("id" = String, Path), ("entryId" = u64, Path)),
+    responses(
+        (status = 200, description = "The entry", body = LedgerEntry),
+        (status = 409, description = "It needs no attention"),
+    )
+)]
+pub async fn dismiss_delivery(
+    State(service): State<Arc<Service>>,
+    Path((id, entry_id)): Path<(String, LedgerId)>,
+) -> ApiResult<Response> {
+    blocking(move || {
+        let snapshot = service.store.read()?;
+        let seq = find_event(&snapshot, &id)?.head.seq;
+        reply_to(
+            service.routing.dismiss(seq, entry_id)?,
+            &snapshot,
+            entry_id,
+            "dismissed",
+        )
+    })
+    .await
+}
+
+fn reply_to(
+    decided: Decided,
+    snapshot: &Snapshot,
+    id: LedgerId,
+    done: &str,
+) -> ApiResult<Response> {
+    let entry = match decided {
+        Decided::Changed(delivery) => describe(snapshot, vec![delivery])?.pop(),
+        Decided::NoLongerMatches => return Ok(StatusCode::NO_CONTENT.into_response()),
+        Decided::Refused => {
+            return Err(ApiError::conflict(format!(
+                "The entry needs no attention; only a failed, exhausted or filter_error entry can be {done}"
+            )));
         }
+        Decided::NotFound => None,
+    };
+    entry.map(|it| Json(it).into_response()).ok_or_else(|| {
+        ApiError::not_found(format!(
+            "The event has no ledger entry {id}; GET its /processing to list them"
+        ))
+    })
+}
+
+/// Give up each of a subscription's entries that needs attention.
+#[utoipa::path(
+    post, path = "/api/v1/subscriptions/{id}/dismiss", tag = "subscriptions",
+    params(("id" = u64, Path)),
+    responses((status = 200, description = "They are dismissed", body = DismissAllReply))
+)]
+pub async fn dismiss_subscription_failures(
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SubscriptionId>,
+) -> ApiResult<Json<DismissAllReply>> {
+    blocking(move || {
+        find_subscription(&service.store.read()?, id)?;
+        let dismissed_count = service.routing.dismiss_all(id)?;
+        Ok(Json(DismissAllReply { dismissed_count }))
     })
     .await
 }
@@ -122,11 +183,11 @@ pub async fn retry_delivery(
     responses((status = 200, description = "One page", body = Page<LedgerEntry>))
 )]
 pub async fn list_failed_deliveries(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     paging: Paging,
 ) -> ApiResult<Json<Page<LedgerEntry>>> {
     blocking(move || {
-        let snapshot = app.store.read()?;
+        let snapshot = service.store.read()?;
         let all = db::subscriptions(&snapshot)?;
         page(&snapshot, &all, &DeliveryStatus::NEEDING_ATTENTION, paging)
     })
@@ -140,12 +201,12 @@ pub async fn list_failed_deliveries(
     responses((status = 200, description = "They are due now", body = RetryAllReply))
 )]
 pub async fn retry_subscription(
-    State(app): State<Arc<App>>,
-    Path(id): Path<u64>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SubscriptionId>,
 ) -> ApiResult<Json<RetryAllReply>> {
     blocking(move || {
-        find_subscription(&app.store.read()?, id)?;
-        let retried_count = app.routing.retry_all(id)?;
+        find_subscription(&service.store.read()?, id)?;
+        let retried_count = service.routing.retry_all(id)?;
         Ok(Json(RetryAllReply { retried_count }))
     })
     .await
@@ -157,12 +218,12 @@ pub async fn retry_subscription(
     responses((status = 200, description = "One page", body = Page<LedgerEntry>))
 )]
 pub async fn list_subscription_deliveries(
-    State(app): State<Arc<App>>,
-    Path(id): Path<u64>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SubscriptionId>,
     paging: Paging,
 ) -> ApiResult<Json<Page<LedgerEntry>>> {
     blocking(move || {
-        let snapshot = app.store.read()?;
+        let snapshot = service.store.read()?;
         let subscription = find_subscription(&snapshot, id)?;
         page(&snapshot, &[subscription], &DeliveryStatus::ALL, paging)
     })
@@ -175,26 +236,29 @@ fn page(
     statuses: &[DeliveryStatus],
     paging: Paging,
 ) -> ApiResult<Json<Page<LedgerEntry>>> {
-    let ids: Vec<u64> = subscriptions.iter().map(|it| it.id).collect();
+    let ids: Vec<_> = subscriptions.iter().map(|it| it.id).collect();
     let mut total_count = 0;
     for &id in &ids {
         total_count += db::tally(snapshot, id)?.counts.sum(statuses);
     }
-    let entries = db::newest_entries(snapshot, &ids, statuses, paging.offset(), paging.limit)?;
+    let entries = db::newest_deliveries(snapshot, &ids, statuses, paging.offset(), paging.limit)?;
     Ok(Json(
         paging.page_of(describe(snapshot, entries)?, total_count),
     ))
 }
 
-/// Leaves out the entries of a subscription that was just deleted.
-fn describe(snapshot: &Snapshot, entries: Vec<Entry>) -> ApiResult<Vec<LedgerEntry>> {
+/// Leaves out the entries of a subscription that was just deleted, and of an unreadable event.
+fn describe(snapshot: &Snapshot, entries: Vec<Delivery>) -> ApiResult<Vec<LedgerEntry>> {
     let mut described = Vec::new();
     for entry in entries {
         let subscription = db::subscription(snapshot, entry.subscription_id)?;
-        let Some((subscription, event)) = subscription.zip(snapshot.event_at(entry.seq)?) else {
+        let event = match snapshot.event_at(entry.first_event()) {
+            Err(StoreError::Corrupt(_)) => None,
+            event => event?.and_then(|it| serde_json::from_slice::<Envelope>(&it.json).ok()),
+        };
+        let Some((subscription, event)) = subscription.zip(event) else {
             continue;
         };
-        let event: Envelope = serde_json::from_slice(&event.json).map_err(ApiError::internal)?;
         described.push(LedgerEntry {
             id: entry.id,
             subscription_id: subscription.id,
@@ -207,7 +271,7 @@ fn describe(snapshot: &Snapshot, entries: Vec<Entry>) -> ApiResult<Vec<LedgerEnt
             attempt_count: entry.attempt_count,
             max_attempts: MAX_ATTEMPTS,
             last_attempt_at: entry.last_attempt_at,
-            next_attempt_at: entry.next_attempt_at,
+            next_attempt_at: entry.due_at,
             outcomes: entry.outcomes,
         });
     }

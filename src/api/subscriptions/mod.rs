@@ -3,6 +3,7 @@
 mod definitions;
 mod ledger;
 mod overview;
+mod replay;
 mod trial;
 
 use std::sync::Arc;
@@ -12,11 +13,12 @@ use utoipa_axum::routes;
 
 use super::events::find_event;
 use super::{ApiError, ApiResult};
-use crate::app::App;
-use crate::routing::{InvalidSubscription, Subscription};
-use crate::store::{Snapshot, routing as db};
+use crate::base::InvalidField;
+use crate::routing::{Subscription, SubscriptionError, SubscriptionId, tables as db};
+use crate::service::Service;
+use crate::store::Snapshot;
 
-pub fn routes() -> OpenApiRouter<Arc<App>> {
+pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(
             definitions::list_subscriptions,
@@ -35,21 +37,28 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(ledger::list_subscription_deliveries))
         .routes(routes!(overview::list_recipes))
         .routes(routes!(overview::list_subscription_health))
-        .routes(routes!(overview::count_replay))
+        .routes(routes!(replay::count_replay))
+        .routes(routes!(replay::replay_subscription))
+        .routes(routes!(ledger::dismiss_delivery))
+        .routes(routes!(ledger::dismiss_subscription_failures))
 }
 
-impl From<InvalidSubscription> for ApiError {
-    fn from(error: InvalidSubscription) -> Self {
+impl From<InvalidField> for ApiError {
+    fn from(error: InvalidField) -> Self {
         Self::bad_request(error)
     }
 }
 
-fn find_subscription(snapshot: &Snapshot, id: u64) -> ApiResult<Subscription> {
-    db::subscription(snapshot, id)?.ok_or_else(|| no_subscription(id))
+impl From<SubscriptionError> for ApiError {
+    fn from(error: SubscriptionError) -> Self {
+        match error {
+            SubscriptionError::NotFound(_) => Self::not_found(error),
+            SubscriptionError::Conflict(error) => error.into(),
+            SubscriptionError::Store(error) => error.into(),
+        }
+    }
 }
 
-fn no_subscription(id: u64) -> ApiError {
-    ApiError::not_found(format!(
-        "There is no subscription {id}; GET /api/v1/subscriptions lists them"
-    ))
+fn find_subscription(snapshot: &Snapshot, id: SubscriptionId) -> ApiResult<Subscription> {
+    Ok(db::subscription(snapshot, id)?.ok_or(SubscriptionError::NotFound(id))?)
 }

@@ -3,21 +3,19 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::find_subscription;
-use crate::api::filters::parse_field;
 use crate::api::{ApiError, ApiResult, Json, blocking};
-use crate::app::App;
-use crate::event::{EventType, Timestamp};
-use crate::routing::{self, Recipe, Start};
-use crate::store::routing::{self as db, DeliveryCounts, Rule};
+use crate::event::Timestamp;
+use crate::routing::tables::{self as db, DeliveryCounts};
+use crate::routing::{self, Recipe, SubscriptionId};
+use crate::service::Service;
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SubscriptionHealth {
-    id: u64,
+    id: SubscriptionId,
     name: String,
     enabled: bool,
     counts: DeliveryCounts,
@@ -29,23 +27,9 @@ pub struct SubscriptionHealth {
     last_error: Option<String>,
     #[schema(required)]
     last_error_at: Option<Timestamp>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct ReplayCountRequest {
-    /// The subscription being edited; absent for a new one.
-    subscription_id: Option<u64>,
-    #[serde(default)]
-    event_types: Vec<EventType>,
-    #[serde(default)]
-    filter_expression: String,
-    process_events_from: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct ReplayCount {
-    count: u64,
+    /// Since when some delivery has always been waiting for a retry.
+    #[schema(required)]
+    failing_since: Option<Timestamp>,
 }
 
 /// List the ready-made subscriptions.
@@ -63,10 +47,10 @@ pub async fn list_recipes() -> ApiResult<Json<Vec<Recipe>>> {
     responses((status = 200, description = "In order of creation", body = Vec<SubscriptionHealth>))
 )]
 pub async fn list_subscription_health(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
 ) -> ApiResult<Json<Vec<SubscriptionHealth>>> {
     blocking(move || {
-        let snapshot = app.store.read()?;
+        let snapshot = service.store.read()?;
         let mut all = Vec::new();
         for subscription in db::subscriptions(&snapshot)? {
             let tally = db::tally(&snapshot, subscription.id)?;
@@ -79,40 +63,10 @@ pub async fn list_subscription_health(
                 last_delivery_at: tally.last_delivery_at,
                 last_error: tally.last_error,
                 last_error_at: tally.last_error_at,
+                failing_since: tally.failing_since,
             });
         }
         Ok(Json(all))
-    })
-    .await
-}
-
-/// Count the stored events that saving this `processEventsFrom` would route.
-#[utoipa::path(
-    post, path = "/internal/subscriptions/replay-count", request_body = ReplayCountRequest,
-    responses(
-        (status = 200, description = "Nothing was changed", body = ReplayCount),
-        (status = 404, description = "There is no such subscription"),
-    )
-)]
-pub async fn count_replay(
-    State(app): State<Arc<App>>,
-    Json(request): Json<ReplayCountRequest>,
-) -> ApiResult<Json<ReplayCount>> {
-    blocking(move || {
-        parse_field("filterExpression", Some(&request.filter_expression))?;
-        let snapshot = app.store.read()?;
-        let edited = request
-            .subscription_id
-            .map(|id| find_subscription(&snapshot, id));
-        let rule = Rule {
-            after_seq: 0,
-            through_seq: u64::MAX,
-            event_types: request.event_types,
-            filter_expression: request.filter_expression,
-            start: Start::Given(request.process_events_from),
-        };
-        let count = routing::count_replay(&snapshot, edited.transpose()?.as_ref(), rule)?;
-        Ok(Json(ReplayCount { count }))
     })
     .await
 }

@@ -8,8 +8,8 @@ use utoipa::ToSchema;
 
 use super::{find_event, find_subscription};
 use crate::api::{ApiError, ApiResult, Json, Path, blocking};
-use crate::app::App;
-use crate::routing::RouteTrial;
+use crate::routing::{RouteTrial, SubscriptionId};
+use crate::service::Service;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -36,16 +36,16 @@ pub struct SubscriptionTestReply {
     responses((status = 200, description = "What was sent and answered", body = SubscriptionTestReply))
 )]
 pub async fn test_subscription(
-    State(app): State<Arc<App>>,
-    Path(id): Path<u64>,
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SubscriptionId>,
     Json(request): Json<SubscriptionTestRequest>,
 ) -> ApiResult<Json<SubscriptionTestReply>> {
     blocking(move || {
-        let snapshot = app.store.read()?;
+        let snapshot = service.store.read()?;
         let subscription = find_subscription(&snapshot, id)?;
         let event = find_event(&snapshot, &request.event_id)?;
         drop(snapshot);
-        let outcomes = app.routing.try_routes(&subscription, &event.json);
+        let outcomes = service.routing.try_routes(&subscription, &event.json);
         let outcomes = outcomes.map_err(|failure| ApiError::internal(failure.message))?;
         Ok(Json(SubscriptionTestReply {
             ok: outcomes.iter().all(|it| it.ok),

@@ -13,8 +13,9 @@ use tokio_util::io::ReaderStream;
 use utoipa::ToSchema;
 
 use crate::api::{ApiError, ApiResult, blocking};
-use crate::app::{App, Instance, restore};
-use crate::clock;
+use crate::app::{Instance, restore};
+use crate::base::clock;
+use crate::service::Service;
 use crate::store::StoreError;
 
 const CHUNK_BYTES: usize = 256 << 10;
@@ -29,10 +30,10 @@ struct BackupFile(Vec<u8>);
 #[utoipa::path(post, path = "/api/v1/system/backup", tag = "system", responses(
     (status = 200, description = "The backup", body = BackupFile, content_type = "application/octet-stream"),
 ))]
-pub async fn download_backup(State(app): State<Arc<App>>) -> ApiResult<impl IntoResponse> {
+pub async fn download_backup(State(service): State<Arc<Service>>) -> ApiResult<impl IntoResponse> {
     let backup = blocking(move || {
-        let path = app.data_dir.scratch_file()?.into_temp_path();
-        app.store.backup(&path)?;
+        let path = service.data_dir.scratch_file()?.into_temp_path();
+        service.store.backup(&path)?;
         Ok(path)
     })
     .await?;
@@ -58,16 +59,16 @@ pub async fn download_backup(State(app): State<Arc<App>>) -> ApiResult<impl Into
     request_body(content = BackupFile, content_type = "application/octet-stream"),
     responses((status = 202, description = "Axiom is restarting")))]
 pub async fn restore_backup(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Extension(instance): Extension<Arc<Instance>>,
     body: Body,
 ) -> ApiResult<StatusCode> {
-    let (file, upload) = app.data_dir.scratch_file()?.into_parts();
+    let (file, upload) = service.data_dir.scratch_file()?.into_parts();
     receive(body, file.into()).await?;
     blocking(move || {
-        restore::stage(&app.data_dir, upload).map_err(refusal)?;
+        restore::stage(&service.data_dir, upload).map_err(refusal)?;
         instance.set_restart_wanted(true);
-        app.shutdown.request();
+        service.shutdown.request();
         Ok(StatusCode::ACCEPTED)
     })
     .await

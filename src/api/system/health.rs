@@ -8,10 +8,10 @@ use utoipa::ToSchema;
 
 use crate::api::sources::calling_out;
 use crate::api::{ApiResult, Json, blocking};
-use crate::app::App;
-use crate::app::diagnosis::{Finding, diagnose};
-use crate::clock;
+use crate::base::clock;
 use crate::event::Timestamp;
+use crate::service::Service;
+use crate::service::diagnosis::{Finding, diagnose};
 use crate::sources::HealthState;
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -21,7 +21,7 @@ pub struct SystemHealth {
     pub timestamp: Timestamp,
 }
 
-/// `DEGRADED`: a source is failing, a delivery is exhausted, or the disk refuses writes.
+/// `DEGRADED`: a source is failing, deliveries keep failing or are exhausted, or the disk refuses writes.
 /// `DOWN`: the store cannot be read.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, strum::Display)]
 #[serde(rename_all = "UPPERCASE")]
@@ -36,8 +36,8 @@ pub enum HealthStatus {
 #[utoipa::path(get, path = "/api/v1/system/health", tag = "system", responses(
     (status = 200, description = "The state, whichever it is", body = SystemHealth),
 ))]
-pub async fn get_health(State(app): State<Arc<App>>) -> Json<SystemHealth> {
-    let status = blocking(move || Ok(status_of(&app).ok())).await;
+pub async fn get_health(State(service): State<Arc<Service>>) -> Json<SystemHealth> {
+    let status = blocking(move || Ok(status_of(&service).ok())).await;
     Json(SystemHealth {
         status: status.ok().flatten().unwrap_or(HealthStatus::Down),
         version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -45,10 +45,10 @@ pub async fn get_health(State(app): State<Arc<App>>) -> Json<SystemHealth> {
     })
 }
 
-fn status_of(app: &App) -> anyhow::Result<HealthStatus> {
-    let sources = app.sources.health()?;
-    let is_degraded = app.storage_failure().is_some()
-        || app.routing.exhausted_count()? > 0
+fn status_of(service: &Service) -> anyhow::Result<HealthStatus> {
+    let sources = service.sources.health()?;
+    let is_degraded = service.storage_failure().is_some()
+        || !service.routing.trouble()?.is_empty()
         || sources.iter().any(|it| it.state == HealthState::Failing);
     Ok(if is_degraded {
         HealthStatus::Degraded
@@ -61,6 +61,8 @@ fn status_of(app: &App) -> anyhow::Result<HealthStatus> {
 #[utoipa::path(post, path = "/internal/diagnosis", responses(
     (status = 200, description = "What was found", body = Vec<Finding>),
 ))]
-pub async fn diagnose_instance(State(app): State<Arc<App>>) -> ApiResult<Json<Vec<Finding>>> {
-    calling_out(app, |app| Ok(Json(diagnose(app)?))).await
+pub async fn diagnose_instance(
+    State(service): State<Arc<Service>>,
+) -> ApiResult<Json<Vec<Finding>>> {
+    calling_out(service, |service| Ok(Json(diagnose(service)?))).await
 }

@@ -10,9 +10,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::api::{ApiError, ApiResult, Json, blocking};
-use crate::app::{App, Instance, autostart};
+use crate::app::{Instance, autostart};
 use crate::event::Timestamp;
-use crate::store::{Selection, routing as db};
+use crate::routing::tables as db;
+use crate::service::Service;
+use crate::store::Selection;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -41,7 +43,7 @@ pub struct MissingSecret {
     (status = 200, description = "The facts", body = InstanceFacts),
 ))]
 pub async fn get_instance(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Extension(instance): Extension<Arc<Instance>>,
 ) -> ApiResult<Json<InstanceFacts>> {
     blocking(move || {
@@ -49,23 +51,23 @@ pub async fn get_instance(
             version: env!("CARGO_PKG_VERSION").to_owned(),
             started_on: instance.started_on,
             demo: instance.is_demo,
-            data_dir: app.data_dir.path().display().to_string(),
-            data_size_bytes: app.data_dir.size(),
-            event_count: app.store.read()?.count(&Selection::default())?,
-            missing_secrets: missing_secrets(&app)?,
+            data_dir: service.data_dir.path().display().to_string(),
+            data_size_bytes: service.data_dir.size(),
+            event_count: service.store.read()?.count(&Selection::default())?,
+            missing_secrets: missing_secrets(&service)?,
         }))
     })
     .await
 }
 
-fn missing_secrets(app: &App) -> ApiResult<Vec<MissingSecret>> {
+fn missing_secrets(service: &Service) -> ApiResult<Vec<MissingSecret>> {
     let mut users = BTreeMap::<String, Vec<String>>::new();
-    for source in app.sources.list()? {
+    for source in service.sources.list()? {
         if let Some(name) = source.secret_name {
             users.entry(name).or_default().push(source.name);
         }
     }
-    for subscription in db::subscriptions(&app.store.read()?)? {
+    for subscription in db::subscriptions(&service.store.read()?)? {
         let names = subscription
             .routing
             .iter()
@@ -77,7 +79,7 @@ fn missing_secrets(app: &App) -> ApiResult<Vec<MissingSecret>> {
                 .push(subscription.name.clone());
         }
     }
-    users.retain(|name, _| app.secrets.value(name).is_none());
+    users.retain(|name, _| service.secrets.value(name).is_none());
     let missing = |(name, used_by)| MissingSecret { name, used_by };
     Ok(users.into_iter().map(missing).collect())
 }
@@ -91,8 +93,8 @@ pub struct Autostart {
 #[utoipa::path(get, path = "/internal/autostart", responses(
     (status = 200, description = "The setting", body = Autostart),
 ))]
-pub async fn get_autostart(State(app): State<Arc<App>>) -> ApiResult<Json<Autostart>> {
-    let enabled = blocking(move || Ok(autostart::is_enabled(&app.data_dir)?)).await?;
+pub async fn get_autostart(State(service): State<Arc<Service>>) -> ApiResult<Json<Autostart>> {
+    let enabled = blocking(move || Ok(autostart::is_enabled(&service.data_dir)?)).await?;
     Ok(Json(Autostart { enabled }))
 }
 
@@ -102,7 +104,7 @@ pub async fn get_autostart(State(app): State<Arc<App>>) -> ApiResult<Json<Autost
     (status = 409, description = "This is the demo"),
 ))]
 pub async fn set_autostart(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Extension(instance): Extension<Arc<Instance>>,
     Json(Autostart { enabled }): Json<Autostart>,
 ) -> ApiResult<Json<Autostart>> {
@@ -111,7 +113,7 @@ pub async fn set_autostart(
             "enabled: the demo does not start at login; launch Axiom without --demo",
         ));
     }
-    blocking(move || Ok(autostart::set_enabled(&app.data_dir, enabled)?)).await?;
+    blocking(move || Ok(autostart::set_enabled(&service.data_dir, enabled)?)).await?;
     Ok(Json(Autostart { enabled }))
 }
 
@@ -120,10 +122,10 @@ pub async fn set_autostart(
     (status = 202, description = "Axiom is stopping"),
 ))]
 pub async fn shut_down(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Extension(instance): Extension<Arc<Instance>>,
 ) -> StatusCode {
     instance.set_restart_wanted(false);
-    app.shutdown.request();
+    service.shutdown.request();
     StatusCode::ACCEPTED
 }

@@ -14,9 +14,9 @@ pub use instance::InstanceFacts;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::app::App;
+use crate::service::Service;
 
-pub fn routes() -> OpenApiRouter<Arc<App>> {
+pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(health::get_health))
         .routes(routes!(health::diagnose_instance))

@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::api::{ApiError, ApiResult, Json, blocking};
-use crate::app::App;
-use crate::clock;
+use crate::base::clock;
 use crate::event::Timestamp;
+use crate::routing::tables as db;
 use crate::routing::{self, Subscription, SubscriptionDraft};
+use crate::schema::Registry;
+use crate::service::Service;
 use crate::sources::{NewSource, Sources};
-use crate::store::{Transaction, routing as db};
+use crate::store::Transaction;
 
 /// It needs `eventSources`, `subscriptions` or both.
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -44,12 +46,12 @@ pub struct PackLabel {
 #[utoipa::path(post, path = "/api/v1/system/packs/export", tag = "system", request_body = PackLabel,
     responses((status = 200, description = "The pack", body = Pack)))]
 pub async fn export_pack(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(label): Json<PackLabel>,
 ) -> ApiResult<Json<Pack>> {
     blocking(move || {
-        let sources = app.sources.list()?.into_iter().map(NewSource::from);
-        let subscriptions = db::subscriptions(&app.store.read()?)?;
+        let sources = service.sources.list()?.into_iter().map(NewSource::from);
+        let subscriptions = db::subscriptions(&service.store.read()?)?;
         Ok(Json(Pack {
             metadata: Some(PackMetadata {
                 name: label.name,
@@ -81,7 +83,7 @@ pub struct PackImport {
     (status = 409, description = "A source's id or a subscription's name is taken"),
 ))]
 pub async fn import_pack(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Json(pack): Json<Pack>,
 ) -> ApiResult<Json<PackImport>> {
     if pack.event_sources.is_none() && pack.subscriptions.is_none() {
@@ -97,12 +99,17 @@ pub async fn import_pack(
             subscriptions: subscriptions.len(),
             warnings: Vec::new(),
         };
-        app.store.write(|transaction| {
+        service.store.write(|transaction| {
             add_sources(transaction, sources, &mut report.warnings)?;
-            add_subscriptions(transaction, subscriptions, &mut report.warnings)
+            add_subscriptions(
+                transaction,
+                &service.registry,
+                subscriptions,
+                &mut report.warnings,
+            )
         })?;
-        app.sources.wake();
-        app.routing.wake();
+        service.sources.wake();
+        service.routing.wake();
         Ok(Json(report))
     })
     .await
@@ -126,6 +133,7 @@ fn add_sources(
 
 fn add_subscriptions(
     transaction: &mut Transaction,
+    registry: &Registry,
     drafts: Vec<SubscriptionDraft>,
     warnings: &mut Vec<String>,
 ) -> ApiResult<()> {
@@ -144,7 +152,7 @@ fn add_subscriptions(
         warnings.extend(secrets.map(|secret| lost_secret("subscription", name, secret)));
         let checked = draft
             .without_secrets()
-            .check()
+            .check(registry)
             .map_err(|it| here(it.into()))?;
         routing::create_in(transaction, checked)?;
     }

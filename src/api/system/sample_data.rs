@@ -9,7 +9,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::api::{ApiError, ApiResult, Json, blocking};
-use crate::app::{App, HoldsRealData, Instance};
+use crate::app::{HoldsRealData, Instance};
+use crate::service::Service;
 
 #[derive(Serialize, ToSchema)]
 pub struct SampleDataState {
@@ -21,10 +22,10 @@ pub struct SampleDataState {
     (status = 200, description = "The state", body = SampleDataState),
 ))]
 pub async fn get_sample_data(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Extension(instance): Extension<Arc<Instance>>,
 ) -> ApiResult<Json<SampleDataState>> {
-    let loaded = blocking(move || Ok(instance.sample_data.is_loaded(&app)?)).await?;
+    let loaded = blocking(move || Ok(instance.sample_data.is_loaded(&service)?)).await?;
     Ok(Json(SampleDataState { loaded }))
 }
 
@@ -34,10 +35,10 @@ pub async fn get_sample_data(
     (status = 409, description = "The data folder holds real sources or their events"),
 ))]
 pub async fn load_sample_data(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Extension(instance): Extension<Arc<Instance>>,
 ) -> ApiResult<(StatusCode, Json<SampleDataState>)> {
-    blocking(move || match instance.sample_data.load(&app) {
+    blocking(move || match instance.sample_data.load(&service) {
         Ok(()) => Ok((StatusCode::CREATED, Json(SampleDataState { loaded: true }))),
         Err(error) if error.is::<HoldsRealData>() => Err(ApiError::conflict(error)),
         Err(error) => Err(error.into()),
@@ -50,9 +51,9 @@ pub async fn load_sample_data(
     (status = 204, description = "No sample data is left"),
 ))]
 pub async fn remove_sample_data(
-    State(app): State<Arc<App>>,
+    State(service): State<Arc<Service>>,
     Extension(instance): Extension<Arc<Instance>>,
 ) -> ApiResult<StatusCode> {
-    blocking(move || Ok(instance.sample_data.remove(&app)?)).await?;
+    blocking(move || Ok(instance.sample_data.remove(&service)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

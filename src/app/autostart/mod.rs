@@ -14,7 +14,7 @@ use unix as platform;
 #[cfg(windows)]
 use windows as platform;
 
-use super::DataDir;
+use crate::base::DataDir;
 
 pub fn is_enabled(data_dir: &DataDir) -> Result<bool> {
     platform::exists(&entry_name(data_dir))

@@ -11,8 +11,8 @@ use serde::Deserialize;
 use ureq::http::Method;
 
 use super::client::{Client, Reply, segment};
-use crate::app::DataDir;
-use crate::clock;
+use crate::base::DataDir;
+use crate::base::clock;
 use crate::event::Timestamp;
 use crate::filter::Filter;
 use format::Format;

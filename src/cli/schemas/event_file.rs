@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserialize, Deserializer as _};
 use serde_json::{Deserializer, Value};
 
-use crate::text_file;
+use crate::base::text_file;
 
 const MAX_LINE_MEGABYTES: u64 = 64;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

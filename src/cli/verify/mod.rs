@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::client::{Client, segment};
 use super::output::say;
-use crate::app::DataDir;
+use crate::base::DataDir;
 use crate::sources::jira::verify::VerifyReport;
 
 /// Unverifiable events are no fault, so they must not drown the rest.

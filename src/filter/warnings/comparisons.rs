@@ -1,7 +1,6 @@
 //! Finds comparisons with a value that a place in the event can never have.
 
 use super::{Checker, Known, Part};
-use crate::event::EventType;
 use crate::filter::error::excerpt;
 use crate::filter::pattern::Pattern;
 use crate::filter::spelling;
@@ -117,7 +116,7 @@ fn never_listed(
             "{problem}; did you mean '{meant}'? It is one of: {all}"
         ));
     }
-    let all_types = || EventType::ALL.iter().map(|it| it.name());
+    let all_types = || part.type_names();
     if let Some(unchosen) = all_types().find(|name| passes(name)) {
         return Some(format!(
             "{problem} here, since `{unchosen}` is not among the chosen event types"

@@ -7,20 +7,21 @@ use super::syntax::{
     Call, Comparison, Expr, ExprKind, LambdaMethod, Link, Method, Operator, Step, StepKind,
 };
 use super::{Filter, Problem, Span};
-use crate::event::EventType;
+use crate::event::TypeName;
 use crate::schema::{Registry, Types};
 use part::Part;
 
 impl Filter {
     /// What cannot match any event of `event_types`, in the order written. No types means all.
-    pub fn warnings(&self, registry: &Registry, event_types: &[EventType]) -> Vec<Problem> {
-        let shape_of = |&event_type: &EventType| Some((event_type, registry.shape(event_type)?));
-        let shapes: Vec<_> = EventType::ALL.iter().filter_map(shape_of).collect();
+    pub fn warnings(&self, registry: &Registry, event_types: &[TypeName]) -> Vec<Problem> {
+        let names = registry.names();
+        let shapes = names
+            .iter()
+            .filter_map(|it| Some((it, registry.shape(it)?)));
+        let shapes: Vec<_> = shapes.collect();
         let mut checker = Checker {
             event: Part::event(
-                shapes
-                    .iter()
-                    .map(|(event_type, shape)| (*event_type, &**shape)),
+                shapes.iter().map(|(name, shape)| (*name, &**shape)),
                 event_types,
             ),
             parameters: Vec::new(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 
-use crate::event::EventType;
+use crate::event::TypeName;
 use crate::filter::error::excerpt;
 use crate::filter::spelling;
 use crate::filter::syntax::Method;
@@ -14,15 +14,15 @@ pub struct Part<'a> {
     /// Such as `event.payload.issue.assignees[…]`.
     path: String,
     /// One for each event type that has this place.
-    shapes: Vec<(EventType, &'a Shape)>,
+    shapes: Vec<(&'a TypeName, &'a Shape)>,
     /// The types that the filter will see. None means all.
-    chosen_types: &'a [EventType],
+    chosen_types: &'a [TypeName],
 }
 
 impl<'a> Part<'a> {
     pub fn event(
-        shapes: impl Iterator<Item = (EventType, &'a Shape)>,
-        chosen_types: &'a [EventType],
+        shapes: impl Iterator<Item = (&'a TypeName, &'a Shape)>,
+        chosen_types: &'a [TypeName],
     ) -> Self {
         Self {
             path: "event".to_owned(),
@@ -120,6 +120,11 @@ impl<'a> Part<'a> {
         matches!(self.path.as_str(), "event.type" | "event.payload.type")
     }
 
+    /// The types that have this place, chosen or not.
+    pub fn type_names(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.shapes.iter().map(|(name, _)| name.as_str())
+    }
+
     /// The strings that can be here, if the schemas list them.
     pub fn listed_values(&self) -> Option<BTreeSet<&'a str>> {
         let lists: Option<Vec<_>> = self.chosen().map(|shape| shape.values.as_ref()).collect();
@@ -184,7 +189,7 @@ impl<'a> Part<'a> {
             |event_type| self.chosen_types.is_empty() || self.chosen_types.contains(event_type);
         self.shapes
             .iter()
-            .filter(move |it| is_chosen(&it.0))
+            .filter(move |it| is_chosen(it.0))
             .map(|it| it.1)
     }
 }

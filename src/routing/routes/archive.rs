@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Action, Delivery, Failure, InvalidSubscription, Outside, Report, RouteRequest};
-use crate::app::DataDir;
+use super::{Action, Failure, InvalidField, Report, RouteContext, RouteRequest, RouteRun};
+use crate::base::DataDir;
 
 /// Appends `{deliveryId, event}` to a file as one line.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -20,31 +20,31 @@ pub struct ArchiveRoute {
 }
 
 impl Action for ArchiveRoute {
-    fn check(&self, _enabled: bool) -> Result<(), InvalidSubscription> {
+    fn check(&self, _enabled: bool) -> Result<(), InvalidField> {
         let path = Path::new(&self.path);
         let names_a_file = !self.path.trim().is_empty()
             && !self.path.contains('\0')
             && !self.path.ends_with(std::path::is_separator)
             && path.file_name().is_some();
-        InvalidSubscription::unless(
+        InvalidField::unless(
             names_a_file,
             "path",
             "names no file; write one like events.jsonl",
         )?;
-        InvalidSubscription::unless(
+        InvalidField::unless(
             path.is_absolute() || !path.components().any(|it| it == Component::ParentDir),
             "path",
             "leaves the archives folder; write the whole path instead of ..",
         )
     }
 
-    fn run(&self, delivery: &Delivery<'_>, outside: &Outside) -> Report {
-        let path = self.resolve(&outside.data_dir);
+    fn run(&self, run: &RouteRun<'_>, context: &RouteContext) -> Report {
+        let path = self.resolve(&context.data_dir);
         // A delivery id needs no escaping, and the event is JSON on one line already.
-        let (id, event) = (delivery.id, delivery.event);
+        let (id, event) = (run.id, run.event);
         let line = format!("{{\"deliveryId\":\"{id}\",\"event\":{event}}}\n");
         let appended =
-            refuse_own_file(&path, &outside.data_dir).and_then(|()| append(&path, line.as_bytes()));
+            refuse_own_file(&path, &context.data_dir).and_then(|()| append(&path, line.as_bytes()));
         let target = path.display().to_string();
         Report {
             failure: (appended.err())

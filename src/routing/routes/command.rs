@@ -14,10 +14,10 @@ use utoipa::ToSchema;
 
 use super::redact::Redactor;
 use super::{
-    Action, Delivery, Failure, FailureKind, InvalidSubscription, Outside, Report, RouteAnswer,
-    RouteRequest, null_as_default,
+    Action, Failure, FailureKind, InvalidField, Report, RouteAnswer, RouteContext, RouteRequest,
+    RouteRun, null_as_default,
 };
-use crate::app::Shutdown;
+use crate::base::Shutdown;
 
 const MAX_TIMEOUT_SECONDS: u64 = 24 * 3_600;
 const KEPT_OUTPUT_BYTES: usize = 4 * 1024;
@@ -59,41 +59,37 @@ enum Ending {
 }
 
 impl Action for CommandRoute {
-    fn check(&self, _enabled: bool) -> Result<(), InvalidSubscription> {
-        InvalidSubscription::unless(
+    fn check(&self, _enabled: bool) -> Result<(), InvalidField> {
+        InvalidField::unless(
             self.argv.first().is_some_and(|it| !it.trim().is_empty()),
             "argv",
             r#"names no program; write it like ["python3", "/path/to/script.py"]"#,
         )?;
-        InvalidSubscription::unless(
+        InvalidField::unless(
             !self.argv.iter().any(|it| it.contains('\0')),
             "argv",
             "holds a NUL character; remove it",
         )?;
-        InvalidSubscription::unless(
+        InvalidField::unless(
             (1..=MAX_TIMEOUT_SECONDS).contains(&self.timeout_seconds),
             "timeoutSeconds",
             format_args!("must be from 1 to {MAX_TIMEOUT_SECONDS}"),
         )
     }
 
-    fn is_harmless_to_repeat(&self) -> bool {
-        false
-    }
-
-    fn run(&self, delivery: &Delivery<'_>, outside: &Outside) -> Report {
+    fn run(&self, run: &RouteRun<'_>, context: &RouteContext) -> Report {
         let variables = [
-            ("AXIOM_EVENT_TYPE", delivery.envelope.event_type.as_str()),
-            ("AXIOM_EVENT_REF", delivery.envelope.subject_url.as_str()),
-            ("AXIOM_DELIVERY_ID", delivery.id),
+            ("AXIOM_EVENT_TYPE", run.envelope.event_type.as_str()),
+            ("AXIOM_EVENT_REF", run.envelope.subject_url.as_str()),
+            ("AXIOM_DELIVERY_ID", run.id),
         ];
         let sent = RouteRequest {
             target: self.argv.join(" "),
             headers: BTreeMap::from(variables.map(|(name, value)| (name.into(), value.into()))),
-            body: format!("{}\n", delivery.event),
+            body: format!("{}\n", run.event),
         };
-        let secrets = outside.all_secrets();
-        let (failure, answer) = match self.execute(&sent, &secrets, &outside.shutdown) {
+        let secrets = context.all_secrets();
+        let (failure, answer) = match self.execute(&sent, &secrets, &context.shutdown) {
             Ok((ending, output)) => {
                 let output = Redactor::new(secrets).redact(&output);
                 let cut = output.ceil_char_boundary(output.len().saturating_sub(KEPT_OUTPUT_BYTES));

@@ -3,11 +3,11 @@
 
 mod archive;
 mod command;
-mod delivery;
+mod context;
 mod notify;
-mod outside;
 mod redact;
 mod report;
+mod run;
 mod webhook;
 
 use serde::de::{self, DeserializeOwned};
@@ -16,18 +16,19 @@ use serde_json::{Map, Value};
 use strum::VariantNames;
 use utoipa::ToSchema;
 
-use super::InvalidSubscription;
+use super::RouteId;
 use super::members::{null_as_default, refuse_misspelt};
+use crate::base::InvalidField;
 
 use archive::ArchiveRoute;
 use command::CommandRoute;
-use delivery::Delivery;
 use notify::NotifyRoute;
+use run::RouteRun;
 use webhook::WebhookRoute;
 
-pub(super) use delivery::{Line, Parcel};
-pub(super) use outside::Outside;
+pub(super) use context::RouteContext;
 pub use report::{Failure, FailureKind, Report, RouteAnswer, RouteRequest};
+pub(super) use run::{Backlog, OutgoingEvent};
 pub use webhook::connection_failure;
 
 /// One thing that a subscription does with a matching event.
@@ -37,9 +38,9 @@ pub struct Route {
     #[serde(
         default,
         deserialize_with = "null_as_default",
-        skip_serializing_if = "String::is_empty"
+        skip_serializing_if = "str::is_empty"
     )]
-    pub id: String,
+    pub id: RouteId,
     #[serde(flatten)]
     pub kind: RouteKind,
 }
@@ -105,23 +106,22 @@ impl RouteKind {
 
 pub(super) trait Action {
     /// Refuses what could never run. `enabled` is the subscription's.
-    fn check(&self, _enabled: bool) -> Result<(), InvalidSubscription> {
+    fn check(&self, _enabled: bool) -> Result<(), InvalidField> {
         Ok(())
     }
 
     /// What would make it fail today, but can be put right without editing it.
-    fn warning(&self, _outside: &Outside) -> Option<String> {
+    fn warning(&self, _context: &RouteContext) -> Option<String> {
         None
     }
 
-    /// Whether running it twice for one event does so little harm that, in a backlog, its
-    /// success may be recorded without waiting for the disk.
-    fn is_harmless_to_repeat(&self) -> bool {
-        true
+    /// The address that a rate limit applies to. All routes that share it are held together.
+    fn receiver(&self, _context: &RouteContext) -> Option<String> {
+        None
     }
 
     /// Blocks until it has succeeded or failed.
-    fn run(&self, delivery: &Delivery<'_>, outside: &Outside) -> Report;
+    fn run(&self, run: &RouteRun<'_>, context: &RouteContext) -> Report;
 }
 
 /// Keeps text from being read as markup by Slack or by a notification server.

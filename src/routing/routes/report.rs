@@ -24,6 +24,8 @@ pub struct Failure {
 pub enum FailureKind {
     /// Worth another attempt, not before `retry_after`.
     Passing { retry_after: Option<Duration> },
+    /// The receiver wants a pause in all that goes to it. If it says how long, no attempt is used up.
+    RateLimited { retry_after: Option<Duration> },
     /// Only a person may try it again.
     Final,
     /// This computer seems to have no network, which is no fault of the receiver.
@@ -62,6 +64,13 @@ impl Failure {
 
     pub fn passing(message: impl Into<String>) -> Self {
         Self::new(FailureKind::Passing { retry_after: None }, message)
+    }
+
+    pub fn unreadable_event(cause: impl std::fmt::Display) -> Self {
+        Self::new(
+            FailureKind::Final,
+            format!("The event cannot be read: {cause}"),
+        )
     }
 
     pub fn interrupted() -> Self {

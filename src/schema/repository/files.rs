@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use rust_embed::Embed;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::base::text_file;
 use crate::schema::Fault;
-use crate::text_file;
 
 const MAX_FILE_MEGABYTES: u64 = 32;
 

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::Repository;
 use super::lineage::released_version;
+use crate::base::text_file;
 use crate::schema::Fault;
-use crate::text_file;
 
 impl Repository {
     /// A fault for each version that was released at `base` and is now different or gone. A base

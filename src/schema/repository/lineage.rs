@@ -8,7 +8,7 @@ use semver::Version;
 use serde_json::Value;
 
 use super::descriptor::DESCRIPTOR;
-use super::{Repository, own, uri};
+use super::{Repository, builtin, uri};
 use crate::schema::inline::Document;
 use crate::schema::{Fault, Standalone};
 
@@ -40,7 +40,7 @@ impl Repository {
 
     pub(super) fn lineages(&self) -> Result<Vec<Lineage>, Fault> {
         let mut folders = self.folders(true)?;
-        for (title, document) in own::currents(self.files.root()?)? {
+        for (title, document) in builtin::currents(self.files.root()?)? {
             let lineage = lineage_at(&mut folders, &title);
             lineage.current = Some(document.map(Rc::new));
         }

@@ -1,14 +1,14 @@
 //! A schema repository: a folder, or the embedded one, with a lineage of versions at each title.
 
+mod builtin;
 mod check;
 mod descriptor;
 mod files;
 mod history;
 mod lineage;
-mod loose;
 mod materialize;
-mod own;
 mod releases;
+mod single_file;
 mod uri;
 
 use std::cell::RefCell;

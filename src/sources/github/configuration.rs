@@ -2,25 +2,28 @@
 
 use serde_json::Value;
 
+use crate::base::InvalidField;
 use crate::sources::NewSource;
 
 /// The repositories as `owner/repo`, each once.
-pub fn repositories(source: &NewSource) -> Result<Vec<String>, String> {
+pub fn repositories(source: &NewSource) -> Result<Vec<String>, InvalidField> {
     let listed = match &source.configuration["repositories"] {
         Value::Null => return Ok(Vec::new()),
         Value::Array(listed) => listed,
         _ => {
-            return Err(
-                r#"configuration.repositories: must be a list, as in ["owner/repo"]"#.to_owned(),
-            );
+            return Err(InvalidField::new(
+                "configuration.repositories",
+                r#"must be a list, as in ["owner/repo"]"#,
+            ));
         }
     };
     let mut names: Vec<String> = Vec::new();
     for (index, value) in listed.iter().enumerate() {
         let name = value.as_str().map(str::trim).filter(|it| is_full_name(it));
         let name = name.ok_or_else(|| {
-            format!(
-                "configuration.repositories[{index}]: must be owner/repo, such as octocat/hello-world"
+            InvalidField::new(
+                format!("configuration.repositories[{index}]"),
+                "must be owner/repo, such as octocat/hello-world",
             )
         })?;
         if !names.iter().any(|it| it.eq_ignore_ascii_case(name)) {

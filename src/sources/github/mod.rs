@@ -12,17 +12,23 @@ pub mod wire;
 use url::Url;
 
 use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
+use crate::base::InvalidField;
 use site::Site;
 
 pub(super) struct GithubConnector;
 
 impl Connector for GithubConnector {
-    fn check_configuration(&self, source: &NewSource, tested: bool) -> Result<Vec<String>, String> {
+    fn check_configuration(
+        &self,
+        source: &NewSource,
+        tested: bool,
+    ) -> Result<Vec<String>, InvalidField> {
         let repositories = configuration::repositories(source)?;
         if repositories.is_empty() && !tested {
-            return Err(
-                r#"configuration.repositories: name at least one, as in ["owner/repo"]"#.to_owned(),
-            );
+            return Err(InvalidField::new(
+                "configuration.repositories",
+                r#"name at least one, as in ["owner/repo"]"#,
+            ));
         }
         Ok(repositories)
     }

@@ -12,8 +12,9 @@ use url::Url;
 use super::config::{Config, is_atlassian, unless_blank};
 use super::failure::{Failure, Result, if_visible};
 use super::wire::{self, Named, User};
+use crate::base::http::Reply;
 use crate::sources::Access;
-use crate::sources::http::{Client, Reply};
+use crate::sources::http_client::Client;
 
 const TOKEN_PAGE: &str = "https://id.atlassian.com/manage-profile/security/api-tokens";
 /// Of one list. At 100 a page, no real changelog comes near it.

@@ -6,8 +6,9 @@ use url::Url;
 
 use super::extra_fields::Setting;
 use super::wire::or_default;
+use crate::base::InvalidField;
 use crate::event::Timestamp;
-use crate::sources::http::parse_address;
+use crate::sources::http_client::parse_address;
 use crate::sources::{NewSource, SourceRecord};
 
 pub struct Config {
@@ -31,16 +32,20 @@ struct Written {
 }
 
 impl Config {
-    /// An error names the field and the fix.
-    pub fn of(source: &NewSource) -> Result<Self, String> {
-        let written: Written = serde_path_to_error::deserialize(&source.configuration)
-            .map_err(|error| format!("configuration.{}: {}", error.path(), error.inner()))?;
+    pub fn of(source: &NewSource) -> Result<Self, InvalidField> {
+        let written: Written =
+            serde_path_to_error::deserialize(&source.configuration).map_err(|error| {
+                InvalidField::new(format!("configuration.{}", error.path()), error.inner())
+            })?;
         let mut projects = Vec::new();
         for (index, key) in written.projects.into_iter().enumerate() {
             if !is_project_key(&key) {
-                return Err(format!(
-                    "configuration.projects[{index}]: {key:?} is not a project key; write it in \
+                return Err(InvalidField::new(
+                    format!("configuration.projects[{index}]"),
+                    format!(
+                        "{key:?} is not a project key; write it in \
                      capitals, as WEB is in WEB-123"
+                    ),
                 ));
             }
             if !projects.contains(&key) {
@@ -48,9 +53,10 @@ impl Config {
             }
         }
         if let Some(index) = (written.extra_fields.iter()).position(|it| it.trim().is_empty()) {
-            return Err(format!(
-                "configuration.extraFields[{index}]: must not be blank; name a field, such as \
-                 Story Points"
+            return Err(InvalidField::new(
+                format!("configuration.extraFields[{index}]"),
+                "must not be blank; name a field, such as \
+                 Story Points",
             ));
         }
         let site_url = parse_address("baseUrl", &source.base_url)?;

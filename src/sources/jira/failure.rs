@@ -25,7 +25,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn other(message: impl Into<String>) -> Self {
+    pub fn other(message: impl ToString) -> Self {
         Self::Other(PollError::failed(message))
     }
 

@@ -23,18 +23,23 @@ pub mod wire;
 pub use standalone::events_from_json;
 
 use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
+use crate::base::InvalidField;
 use config::{Config, is_atlassian};
 
 pub(super) struct JiraConnector;
 
 impl Connector for JiraConnector {
-    fn check_configuration(&self, source: &NewSource, tested: bool) -> Result<Vec<String>, String> {
+    fn check_configuration(
+        &self,
+        source: &NewSource,
+        tested: bool,
+    ) -> Result<Vec<String>, InvalidField> {
         let projects = Config::of(source)?.projects;
         if projects.is_empty() && !tested {
-            return Err(
-                r#"configuration.projects: must name at least one project by its key, as in ["WEB"]"#
-                    .to_owned(),
-            );
+            return Err(InvalidField::new(
+                "configuration.projects",
+                r#"must name at least one project by its key, as in ["WEB"]"#,
+            ));
         }
         Ok(projects)
     }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use axiom::internals::app::LoginCodes;
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use serde_json::json;
 
 use crate::support::{Reply, TestApp, request};

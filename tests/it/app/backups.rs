@@ -2,7 +2,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use axiom::internals::simulator::jira::TOKEN;
-use axiom::internals::store::{Migration, Store};
+use axiom::internals::store::Migration;
 use serde_json::json;
 
 use super::{assert_says, printed_events};
@@ -33,8 +33,8 @@ fn kept_stores(app: &TestApp) -> Vec<PathBuf> {
 fn unusable_files(app: &TestApp) -> Vec<(Vec<u8>, &'static str)> {
     let good = download(app);
     let newer = app.scratch("newer.redb");
-    let future: [Migration; 1] = [|_| Ok(())];
-    Store::open_migrating(&newer, &future)
+    let future: [Migration; 1] = [|_, _| Ok(())];
+    crate::store::open_migrating(&newer, &future)
         .unwrap()
         .close()
         .unwrap();

@@ -1,4 +1,4 @@
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::event::Timestamp;
 
 use crate::routing::rig::Rig;

@@ -2,7 +2,9 @@ use std::fs;
 use std::net::TcpListener;
 use std::process::Stdio;
 
-use axiom::internals::app::{Claim, DataDir};
+use axiom::internals::app::Claim;
+
+use axiom::internals::base::DataDir;
 use serde_json::json;
 
 use super::access::log_in;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::simulator::demo::Demo;
 use axiom::internals::simulator::{Clock, Reply, Server};
 use axiom::internals::store::FORMAT_VERSION;

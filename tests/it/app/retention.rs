@@ -1,7 +1,6 @@
 use std::time::Duration;
 
-use axiom::internals::app::Retention;
-use axiom::internals::store::{Documents, Store, Table};
+use axiom::internals::store::{RetentionSetting, Store};
 use serde_json::json;
 
 use super::assert_says;
@@ -49,12 +48,11 @@ fn the_saved_setting_is_applied_without_being_asked() {
     let (mut rig, _) = with_old_and_new();
     rig.app.stop();
     let store = Store::open(rig.app.data_dir().join("axiom.redb")).unwrap();
-    let setting = Retention {
+    let setting = RetentionSetting {
         event_retention_days: 7,
+        is_on_hold: false,
     };
-    store
-        .write(|it| Documents::new(Table::SETTINGS).put(it, "retention", &setting))
-        .unwrap();
+    store.write(|it| setting.save(it)).unwrap();
     store.close().unwrap();
     rig.app.restart();
     eventually("the purge", || (rig.stored_count() == 1).then_some(()));

@@ -1,4 +1,4 @@
-use axiom::internals::app::{DataDir, Secrets};
+use axiom::internals::base::{DataDir, Secrets};
 use serde_json::json;
 
 use crate::support::TestApp;

@@ -11,7 +11,10 @@ static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::load().unwrap()
 
 #[track_caller]
 pub fn check(expression: &str, types: &[EventType], expected: &[&str]) {
-    let warnings = parse(expression).warnings(&REGISTRY, types);
+    let warnings = parse(expression).warnings(
+        &REGISTRY,
+        &Vec::from_iter(types.iter().map(|&it| it.into())),
+    );
     assert_eq!(
         Vec::from_iter(warnings.iter().map(ToString::to_string)),
         expected,

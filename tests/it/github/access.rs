@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::event::Timestamp;
 use axiom::internals::simulator::github::Action::*;
 use axiom::internals::simulator::github::{ACCOUNT, Head, Permission, RateLimit, TOKEN};

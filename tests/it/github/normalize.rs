@@ -12,10 +12,10 @@ fn events(document: &[u8]) -> Vec<Value> {
     let mut events: Vec<Value> = Vec::new();
     for new in events_from_json(document).unwrap() {
         let arrival = Arrival {
-            schema: registry().schema_uri(new.payload.event_type()),
+            schema: &registry().schema_uri(&new.payload.type_name()).unwrap(),
             id: uuid::Uuid::nil(),
             source: "github",
-            event_source_id: "code",
+            event_source_id: &"code".into(),
             created_on: new.timestamp,
         };
         let event = serde_json::to_value(new.into_event(arrival)).unwrap();

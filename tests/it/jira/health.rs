@@ -114,7 +114,7 @@ fn one_projects_failing_search_is_named_and_neither_stops_nor_slows_the_others()
 /// No route shows this, and the wait that it sets could only be timed.
 fn back_off_steps(rig: &mut Rig) -> Value {
     rig.with_store(|store| {
-        let states = Documents::<Value>::new(Table::SOURCE_STATES);
+        let states = Documents::<Value>::new(Table::named("source_states"));
         let state = states.get(&store.read().unwrap(), "site").unwrap();
         state.unwrap()["backOffSteps"].take()
     })

@@ -9,7 +9,7 @@ use axiom::internals::simulator::jira::{Edit, Quirks};
 use jiff::tz::{Offset, TimeZone};
 use serde_json::json;
 
-use super::rig::{DAY, HOUR, MINUTE, Rig, assert_mentions};
+use super::rig::{DAY, HOUR, MINUTE, Rig};
 use crate::support::TestApp;
 
 /// Changes an old issue and creates a new one, which search will show only after `lag`.
@@ -123,12 +123,18 @@ fn a_wrong_clock_shifts_neither_an_added_project_nor_a_new_extra_field() {
 }
 
 #[test]
-fn a_clock_so_far_ahead_that_retention_refuses_new_events_fails_the_poll() {
-    let rig = Rig::new();
+fn a_clock_so_far_ahead_that_new_events_seem_past_their_age_loses_none() {
+    let mut rig = Rig::without_source(TestApp::start());
     rig.clock().set(rig.clock().now() - DAY * 3);
+    rig.add_source(json!({"ingestFrom": null}));
     let retention = json!({"eventRetentionDays": 1});
+    rig.app
+        .put("/system/retention", retention.clone())
+        .expect(200);
+    rig.create("New by the site's clock");
+    assert_eq!(rig.poll(), 1);
     rig.app.put("/system/retention", retention).expect(200);
-    assert_mentions(&rig.failed_poll(), &["Retention", "clock"]);
+    assert_eq!(rig.stored_count(), 1);
 }
 
 #[test]

@@ -89,12 +89,12 @@ pub fn events_with(issue: &str, settings: &[Setting]) -> Vec<Value> {
     };
     let issue = Issue::parse(issue, &extra_fields.ids()).unwrap();
     let events = normalize(&issue, &site, |_| true).into_iter().map(|event| {
-        let schema = registry().schema_uri(event.payload.event_type());
+        let schema = registry().schema_uri(&event.payload.type_name()).unwrap();
         let arrival = Arrival {
-            schema,
+            schema: &schema,
             id: uuid::Uuid::new_v4(),
             source: "jira",
-            event_source_id: "test",
+            event_source_id: &"test".into(),
             created_on: minute(99),
         };
         let event = serde_json::to_value(event.into_event(arrival)).unwrap();

@@ -45,7 +45,7 @@ fn plant(store: &Store, source_id: &str, events: Vec<Value>) {
         };
         let items = [EncodedItem::new("WEB", &[planted])];
         store
-            .write(|it| it.insert_events(source_id, &items))
+            .write(|it| it.insert_events(&source_id.to_owned().into(), &items))
             .unwrap();
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use serde_json::json;
 
 use super::rig::{event, titled};
@@ -20,7 +20,7 @@ fn each_event_is_one_line_that_outlives_retention() {
         json!({"deliveryId": entry["outcomes"][0]["deliveryId"], "event": rig.newest_event()});
     assert_eq!(
         rig.app
-            .purge(clock::now() + Duration::from_secs(1))
+            .expire_events(clock::now() + Duration::from_secs(1))
             .unwrap(),
         10
     );

@@ -1,6 +1,6 @@
 //! Saving subscriptions.
 
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::event::Timestamp;
 use serde_json::{Value, json};
 

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::event::Timestamp;
+use axiom::internals::routing::{SubscriptionId, tables as db};
 use axiom::internals::simulator::Reply;
-use axiom::internals::store::routing as db;
+use axiom::internals::store::Seq;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
@@ -16,6 +17,16 @@ use super::rig::{SOURCE, event};
 use super::site::add_jira;
 use super::{Api, Receiver, Rig, assert_says, list, merged, text};
 use crate::support::eventually;
+
+fn exhausted_count(rig: &Rig) -> u64 {
+    rig.app
+        .routing
+        .trouble()
+        .unwrap()
+        .iter()
+        .map(|it| it.exhausted)
+        .sum()
+}
 
 fn wait_of(entry: &Value) -> Duration {
     let time = |member| text(&entry[member]).parse::<Timestamp>().unwrap();
@@ -165,17 +176,36 @@ fn all_that_needs_attention_is_listed_and_retried_by_subscription() {
 }
 
 #[test]
-fn of_the_failures_only_one_that_will_be_retried_keeps_its_event() {
+fn each_failure_keeps_its_event_until_it_is_dismissed() {
     let (rig, receiver) = (Rig::start(), Receiver::answering(|_| busy()));
     let _jira = add_jira(&rig);
     let ids = one_of_each_failure(&rig, &receiver);
     let failures = || rig.read("/stream/processing/failures")["totalCount"].take();
-    assert_eq!(
+    let expire = || {
         rig.app
-            .purge(clock::now() + Duration::from_secs(1))
-            .unwrap(),
-        2
+            .expire_events(clock::now() + Duration::from_secs(1))
+            .unwrap()
+    };
+    assert_eq!((expire(), failures()), (0, 3.into()));
+
+    let exhausted = rig.entries(ids[1]).remove(0);
+    let (event, entry) = (text(&exhausted["eventId"]), &exhausted["id"]);
+    let dismiss = || {
+        rig.call(
+            "POST",
+            &format!("/stream/events/{event}/processing/{entry}/dismiss"),
+            json!({}),
+        )
+    };
+    assert_eq!(dismiss().expect(200)["status"], "dismissed");
+    dismiss().error(409);
+    let all = rig.call(
+        "POST",
+        &format!("/subscriptions/{}/dismiss", ids[2]),
+        json!({}),
     );
+    assert_eq!(all.expect(200), json!({"dismissedCount": 1}));
+    assert_eq!(expire(), 2);
     assert_eq!(ids.map(|it| rig.entries(it).len()), [1, 0, 0]);
     assert_eq!(failures(), 1);
 
@@ -222,7 +252,7 @@ fn a_later_event_waits_for_an_earlier_one_of_its_ref_until_that_is_exhausted() {
         let entries = rig.wait_for(id, 1, "failed");
         assert_eq!(entries[0]["attemptCount"], attempts);
         assert_eq!(entries[1]["status"], "pending");
-        assert_eq!(rig.app.routing.exhausted_count().unwrap(), 0);
+        assert_eq!(exhausted_count(&rig), 0);
         rig.retry(&entries[0]).expect(200);
     }
     let entries = rig.wait_for(id, 2, "completed");
@@ -230,7 +260,7 @@ fn a_later_event_waits_for_an_earlier_one_of_its_ref_until_that_is_exhausted() {
     assert_eq!(entries[0]["nextAttemptAt"], Value::Null);
     assert_eq!(list(&entries[0]["outcomes"]).len(), 10);
     assert_eq!(rig.health(id)["counts"]["exhausted"], 1);
-    assert_eq!(rig.app.routing.exhausted_count().unwrap(), 1);
+    assert_eq!(exhausted_count(&rig), 1);
 
     rig.retry(&entries[0]).expect(200);
     assert_eq!(rig.wait_for(id, 1, "exhausted")[0]["attemptCount"], 11);
@@ -306,7 +336,8 @@ fn disabling_holds_open_deliveries_and_deleting_drops_them() {
         .expect(204);
     eventually("the sweep", || {
         let snapshot = rig.app.store.read().unwrap();
-        let mut entries = (1..=601).map(|seq| db::entry(&snapshot, seq, id).unwrap());
+        let mut entries =
+            (1..=601).map(|seq| db::delivery_of(&snapshot, Seq(seq), SubscriptionId(id)).unwrap());
         entries.all(|it| it.is_none()).then_some(())
     });
     assert_eq!(rig.entries(other_id).len(), 1);
@@ -320,7 +351,7 @@ fn retention_spares_an_event_until_it_is_delivered() {
     rig.store([event("WEB-1"), event("WEB-2")]);
     let purge = || {
         rig.app
-            .purge(clock::now() + Duration::from_secs(1))
+            .expire_events(clock::now() + Duration::from_secs(1))
             .unwrap()
     };
     assert_eq!(purge(), 1, "even though nothing was matched yet");

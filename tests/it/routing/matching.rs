@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::event::{IssuePayload, Payload, RawJson, Timestamp};
 use axiom::internals::schema::{EventFiles, Registry};
 use serde_json::{Value, json};

@@ -20,8 +20,8 @@ fn said(event_type: &str, title: &str, members: Value) -> String {
         schema: "",
         id: Default::default(),
         source: "jira",
-        event_source_id: "tracker",
-        created_on: axiom::internals::clock::now(),
+        event_source_id: &"tracker".into(),
+        created_on: axiom::internals::base::clock::now(),
     }))
 }
 

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use axiom::internals::app::{App, DataDir};
-use axiom::internals::clock;
+use axiom::internals::service::Service;
+
+use axiom::internals::base::DataDir;
+use axiom::internals::base::clock;
 use axiom::internals::event::Timestamp;
 use axiom::internals::simulator::Reply;
 use axiom::internals::simulator::jira::catalog::ANA;
@@ -19,7 +21,7 @@ use crate::support::TestApp;
 
 /// Stores events in the folder of a stopped instance, and matches none of them.
 fn store_unmatched(axiom: &TestApp, names: &[&str]) {
-    let app = App::open(DataDir::at(axiom.data_dir()).unwrap()).unwrap();
+    let app = Service::open(DataDir::at(axiom.data_dir()).unwrap(), &drop).unwrap();
     rig::store(&app, names.iter().map(|it| event(it)), Timestamp::MIN);
     app.stop();
 }
@@ -177,7 +179,7 @@ fn what_a_project_did_before_it_was_added_is_history() {
         jira.world().clock.advance(Duration::from_mins(10));
     };
     later();
-    jira.world().add_project("APP", "App");
+    jira.world().add_project("APP", "Service");
     let issue = jira.world().create("APP", ANA, "Elsewhere");
     later();
 

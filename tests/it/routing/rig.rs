@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
-use axiom::internals::app::{App, DataDir, Instance};
+use axiom::internals::service::Service;
+
+use axiom::internals::base::DataDir;
+
+use axiom::internals::api;
+use axiom::internals::app::Instance;
+use axiom::internals::base::clock;
 use axiom::internals::event::{
     Actor, IssuePayload, NewEvent, NormalizedIssue, Payload, RawJson, Timestamp,
 };
-use axiom::internals::ingest::{Destination, Ingest, Item};
+use axiom::internals::ingest::{Batch, Destination, Ingest};
 use axiom::internals::schema::Registry;
 use axiom::internals::store::SourceFacts;
-use axiom::internals::{api, clock};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
@@ -21,7 +26,7 @@ pub const SOURCE: &str = "tracker";
 const TOKEN: &str = "token-of-the-rig";
 
 pub struct Rig {
-    pub app: Arc<App>,
+    pub app: Arc<Service>,
     pub url: String,
     _server: Runtime,
     pub folder: TempDir,
@@ -42,7 +47,7 @@ impl Rig {
     pub fn paused_with(registry: Registry) -> Self {
         let folder = TempDir::new().unwrap();
         let data_dir = DataDir::create(folder.path().join("data")).unwrap();
-        let app = App::with_registry(data_dir, registry).unwrap();
+        let app = Service::with_registry(data_dir, registry, &drop).unwrap();
         let mut builder = Builder::new_multi_thread();
         let server = builder.worker_threads(1).enable_all().build().unwrap();
         let listener = server
@@ -67,7 +72,7 @@ impl Rig {
     pub fn change_source(&self, change: impl FnOnce(&mut SourceFacts)) {
         let store = &self.app.store;
         store
-            .write(|tx| SourceFacts::change(tx, SOURCE, change))
+            .write(|tx| SourceFacts::change(tx, &SOURCE.into(), change))
             .unwrap();
     }
 
@@ -105,16 +110,16 @@ impl Drop for Rig {
 }
 
 /// Commits the events together, as a poll of a source that was added at `added_on` would.
-pub fn store(app: &App, events: impl IntoIterator<Item = NewEvent>, added_on: Timestamp) {
+pub fn store(app: &Service, events: impl IntoIterator<Item = NewEvent>, added_on: Timestamp) {
     let ingest = Ingest::new(Destination {
         store: app.store.clone(),
         registry: Arc::clone(&app.registry),
-        source_id: SOURCE.to_owned(),
+        source_id: SOURCE.into(),
         source_type: "jira",
         cancel: Default::default(),
     });
     ingest
-        .submit(Item::new("WEB", events.into_iter().collect()), added_on)
+        .submit(Batch::new("WEB", events.into_iter().collect()), added_on)
         .unwrap();
     ingest.flush().unwrap();
 }

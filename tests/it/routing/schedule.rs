@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use axiom::internals::event::Timestamp;
 use axiom::internals::routing::{
-    DeliveryStatus, Entry, Failure, FailureKind, OutcomeStatus, RouteOutcome, connection_failure,
-    retry_wait,
+    Delivery, DeliveryStatus, Failure, FailureKind, OutcomeStatus, RouteOutcome,
+    connection_failure, retry_wait,
 };
 use axiom::internals::sources::last_online_at;
 
@@ -18,11 +18,11 @@ const NOW: Timestamp = Timestamp::MIN;
 
 #[test]
 fn ten_attempts_span_the_documented_waits() {
-    let mut entry = Entry::default();
+    let mut entry = Delivery::default();
     let mut waits = Vec::new();
     while entry.status != DeliveryStatus::Exhausted {
         entry.end_attempt(Some(&Failure::passing("down")), NOW, 0.5);
-        waits.extend(entry.next_attempt_at.map(|it| it.since(NOW).as_secs()));
+        waits.extend(entry.due_at.map(|it| it.since(NOW).as_secs()));
     }
     assert_eq!(
         waits,
@@ -67,7 +67,7 @@ fn being_offline_uses_up_no_attempt() {
         (io(ErrorKind::ConnectionRefused), false),
         (ureq::Error::Timeout(ureq::Timeout::Global), false),
     ] {
-        let (failure, mut entry) = (connection_failure(&error), Entry::default());
+        let (failure, mut entry) = (connection_failure(&error), Delivery::default());
         assert_eq!(failure.kind == FailureKind::Offline, is_offline, "{error}");
         (0..10).for_each(|_| entry.end_attempt(Some(&failure), NOW, 0.5));
         let expected = if is_offline {
@@ -85,17 +85,17 @@ fn a_host_that_is_not_found_while_sources_are_reached_does_use_attempts() {
         connection_failure(&ureq::Error::HostNotFound),
         Duration::from_secs(1),
     );
-    let mut entry = Entry::default();
-    let is_offline = |entry: &Entry, last_online_at| {
+    let mut entry = Delivery::default();
+    let is_offline = |entry: &Delivery, last_online_at| {
         entry.doubt_offline(offline.clone(), last_online_at).kind == FailureKind::Offline
     };
     assert!(is_offline(&entry, Some(NOW)), "one failure proves nothing");
     for tries in 1..=3 {
         entry.note(RouteOutcome {
             attempt: 1,
-            route_id: "route".to_owned(),
+            route_id: "route".into(),
             route_type: "webhook".to_owned(),
-            delivery_id: "delivery".to_owned(),
+            delivery_id: "delivery".into(),
             status: OutcomeStatus::Offline,
             started_at: NOW + second * tries,
             duration_ms: 0,
@@ -119,7 +119,11 @@ fn only_a_poll_of_another_machine_shows_that_this_one_is_online() {
     rig.change_source(|it| it.site = it.site.replace("127.0.0.1", "jira.invalid"));
     assert_eq!(
         last_online_at(),
-        rig.app.sources.status(SOURCE).unwrap().last_success_at
+        rig.app
+            .sources
+            .status(&SOURCE.into())
+            .unwrap()
+            .last_success_at
     );
     assert!(last_online_at().is_some());
 }

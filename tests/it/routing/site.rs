@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axiom::internals::clock;
+use axiom::internals::base::clock;
 use axiom::internals::simulator::Clock;
 use axiom::internals::simulator::jira::{EMAIL, Jira, TOKEN};
 use serde_json::json;

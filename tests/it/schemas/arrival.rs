@@ -2,8 +2,10 @@
 
 use std::fs;
 
-use axiom::internals::app::{App, DataDir};
-use axiom::internals::clock;
+use axiom::internals::service::Service;
+
+use axiom::internals::base::DataDir;
+use axiom::internals::base::clock;
 use axiom::internals::event::Event;
 use axiom::internals::schema::Registry;
 use axiom::internals::sources::Trigger;
@@ -45,8 +47,13 @@ fn an_invalid_event_is_warned_of_once_and_holds_up_no_checkpoint() {
     assert_eq!(rig.status()["lastPolledAt"], json!(null));
     rig.app.kill();
     let registry = Registry::load().unwrap().with_failing_validator();
-    let app = App::with_registry(DataDir::at(rig.app.data_dir()).unwrap(), registry).unwrap();
-    let poll = || app.sources.poll("doubtful", Trigger::Interval).unwrap();
+    let app =
+        Service::with_registry(DataDir::at(rig.app.data_dir()).unwrap(), registry, &drop).unwrap();
+    let poll = || {
+        app.sources
+            .poll(&"doubtful".into(), Trigger::Interval)
+            .unwrap()
+    };
     assert_eq!([poll().events_ingested, poll().events_ingested], [1, 0]);
     app.stop();
 

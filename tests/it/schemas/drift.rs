@@ -62,7 +62,10 @@ fn every_schema_is_valid_draft_2020_12() {
                 schema["$schema"],
                 "https://json-schema.org/draft/2020-12/schema"
             );
-            assert_eq!(schema["$id"], registry().schema_uri(*event_type));
+            assert_eq!(
+                schema["$id"],
+                *registry().schema_uri(event_type.name()).unwrap()
+            );
             assert_eq!(schema["properties"]["type"]["const"], event_type.name());
             jsonschema::draft202012::meta::validate(schema).unwrap();
         }
@@ -182,7 +185,7 @@ fn every_schema_uri_resolves_to_the_same_schema_released() {
     let released = Repository::embedded();
     for event_type in EventType::ALL {
         let found = released
-            .schema_at(registry().schema_uri(*event_type))
+            .schema_at(&registry().schema_uri(event_type.name()).unwrap())
             .unwrap();
         assert!(
             found.is_some_and(|it| it.json == inlined(*event_type).json),

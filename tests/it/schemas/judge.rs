@@ -41,7 +41,10 @@ pub fn assert_valid_event(event: &impl Serialize) {
     assert_eq!(registry().validate(&event), [""; 0], "in {event}");
     assert_eq!(event.get("validationErrors"), None, "in {event}");
     let event_type = EventType::from_name(event["type"].as_str().unwrap()).unwrap();
-    assert_eq!(event["$schema"], registry().schema_uri(event_type));
+    assert_eq!(
+        event["$schema"],
+        *registry().schema_uri(event_type.name()).unwrap()
+    );
     let judge = judge(event_type);
     if let Err(error) = judge.validate(&event) {
         panic!("only jsonschema rejects {event}: {error}");

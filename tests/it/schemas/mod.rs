@@ -1,6 +1,7 @@
 //! The registry, its drift guards, and the tools for versioned schemas.
 
 mod arrival;
+mod builtin_repository;
 mod check;
 mod compatibility;
 mod drift;
@@ -8,7 +9,6 @@ mod first_release;
 mod generate;
 mod judge;
 mod keywords;
-mod own_repository;
 mod promises;
 mod references;
 mod registry;

@@ -1,8 +1,8 @@
 //! `/stream/events`: its order, filters, pages and histogram.
 
-use axiom::internals::app::Shutdown;
+use axiom::internals::base::Shutdown;
 use axiom::internals::event::{NewEvent, Timestamp};
-use axiom::internals::ingest::Item;
+use axiom::internals::ingest::Batch;
 use axiom::internals::store::Store;
 use serde_json::{Value, json};
 
@@ -18,7 +18,7 @@ fn app_with(sources: Vec<(&str, Vec<NewEvent>)>) -> TestApp {
     let store = Store::open(app.data_dir().join("axiom.redb")).unwrap();
     for (source_id, events) in sources {
         let ingest = ingest_into(&store, source_id, &Shutdown::default());
-        let item = Item::new(source_id.to_uppercase(), events);
+        let item = Batch::new(source_id.to_uppercase(), events);
         ingest.submit(item, Timestamp::MIN).unwrap();
         ingest.flush().unwrap();
     }

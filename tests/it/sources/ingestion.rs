@@ -1,8 +1,10 @@
 //! Validating and storing.
 
-use axiom::internals::app::{App, DataDir, Shutdown};
+use axiom::internals::service::Service;
+
+use axiom::internals::base::{DataDir, Shutdown};
 use axiom::internals::event::Timestamp;
-use axiom::internals::ingest::{IngestError, Item, recall};
+use axiom::internals::ingest::{Batch, IngestError, recall};
 use axiom::internals::schema::{EventFiles, Registry};
 use axiom::internals::sources::Trigger;
 use axiom::internals::store::Store;
@@ -19,8 +21,9 @@ fn poll_under(registry: Registry) -> (String, Vec<Value>) {
     rig.create("Short");
     rig.create("A title of some length");
     rig.app.kill();
-    let app = App::with_registry(DataDir::at(rig.app.data_dir()).unwrap(), registry).unwrap();
-    let log = app.sources.poll("site", Trigger::Interval).unwrap();
+    let app =
+        Service::with_registry(DataDir::at(rig.app.data_dir()).unwrap(), registry, &drop).unwrap();
+    let log = app.sources.poll(&"site".into(), Trigger::Interval).unwrap();
     app.stop();
     rig.app.restart();
     assert_eq!(rig.stored_count(), 2);
@@ -49,9 +52,9 @@ fn so_is_an_event_on_which_the_validator_fails() {
     assert_mentions(error, &["the validator failed"]);
 }
 
-fn item(number: u32) -> Item {
+fn item(number: u32) -> Batch {
     let event = new_event(&format!("WEB-{number}"), 0, number.into());
-    let item = Item::new("WEB", vec![event]);
+    let item = Batch::new("WEB", vec![event]);
     item.remember("last", &number).unwrap()
 }
 
@@ -68,13 +71,16 @@ fn items_are_stored_once_and_in_the_order_submitted() {
     assert_eq!(ingest.inserted().events, 600);
 
     let snapshot = store.read().unwrap();
-    let heads = snapshot.heads_after(0).unwrap().map(Result::unwrap);
+    let heads = snapshot
+        .heads_after(Default::default())
+        .unwrap()
+        .map(Result::unwrap);
     let stored = heads.map(|it| (it.timestamp.as_millis(), it.is_history));
     assert!(stored.eq((0..600).map(|it| (it, it < 100))));
 }
 
 #[test]
-fn memory_never_gets_ahead_of_its_events() {
+fn cursors_never_get_ahead_of_their_events() {
     let folder = TempDir::new().unwrap();
     let store = Store::open(folder.path().join("store")).unwrap();
     let cancel = Shutdown::default();
@@ -90,7 +96,10 @@ fn memory_never_gets_ahead_of_its_events() {
     assert!(matches!(refused, Err(IngestError::Cancelled)));
     drop(ingest);
 
-    let stored = store.read().unwrap().last_seq().unwrap();
+    let stored = store.read().unwrap().last_seq().unwrap().0;
     assert!(stored >= 100);
-    assert_eq!(recall(&store, "site", "last").unwrap(), Some(stored));
+    assert_eq!(
+        recall(&store, &"site".into(), "last").unwrap(),
+        Some(stored)
+    );
 }

@@ -9,7 +9,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-use axiom::internals::app::Shutdown;
+use axiom::internals::base::Shutdown;
 use axiom::internals::ingest::{Destination, Ingest};
 use axiom::internals::schema::Registry;
 use axiom::internals::store::Store;
@@ -18,7 +18,7 @@ fn ingest_into(store: &Store, source_id: &str, cancel: &Shutdown) -> Ingest {
     Ingest::new(Destination {
         store: store.clone(),
         registry: Arc::new(Registry::load().unwrap()),
-        source_id: source_id.to_owned(),
+        source_id: source_id.to_owned().into(),
         source_type: "jira",
         cancel: cancel.clone(),
     })

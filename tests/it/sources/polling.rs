@@ -63,7 +63,7 @@ fn a_disabled_source_is_left_alone() {
 
 #[test]
 fn logs_are_kept_for_three_days() {
-    const LOGS: Documents<Value> = Documents::new(Table::POLL_LOGS);
+    const LOGS: Documents<Value> = Documents::new(Table::named("poll_logs"));
     let mut rig = Rig::new();
     let mut log = rig.try_poll();
     let now = rig.clock().now();

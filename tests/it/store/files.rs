@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use axiom::internals::store::{
-    Documents, Migration, Store, StoreError, Table, Transaction, check_backup,
+    Documents, FORMAT_VERSION, Migration, Store, StoreError, Table, Transaction, check_backup,
 };
 use sha2::{Digest, Sha256};
 
-use super::{Scratch, all_events, enlarge, fill};
+use super::{Scratch, all_events, enlarge, fill, open_migrating};
 
 const NOTES: Documents<String> = Documents::new(Table::SETTINGS);
 
@@ -88,7 +88,7 @@ fn a_large_spoiled_file_can_be_read_but_neither_written_nor_copied() {
     fs::write(&scratch.path, &flipped).unwrap();
 
     let store = Store::open(&scratch.path).unwrap();
-    assert_eq!(store.read().unwrap().last_seq().unwrap(), 1_000);
+    assert_eq!(store.read().unwrap().last_seq().unwrap().0, 1_000);
     let backup = scratch.folder.path().join("backup.redb");
     for refused in [store.write(add_note), store.backup(&backup), store.check()] {
         assert!(
@@ -98,7 +98,7 @@ fn a_large_spoiled_file_can_be_read_but_neither_written_nor_copied() {
     }
     store.close().unwrap();
     assert!(!backup.exists());
-    let migrated = Store::open_migrating(&scratch.path, &[add_note]).err();
+    let migrated = open_migrating(&scratch.path, &[|it, _| add_note(it)]).err();
     assert!(
         matches!(migrated, Some(StoreError::Damaged { .. })),
         "{migrated:?}"
@@ -113,15 +113,15 @@ fn a_large_file_is_newer_only_if_its_format_number_is_sound() {
     scratch.store.close().unwrap();
     let sound = fs::read(&scratch.path).unwrap();
     let mut rotten = sound.clone();
-    let counter = [&b"axiom_format"[..], &1_u64.to_be_bytes()].concat();
+    let counter = [&b"axiom_format"[..], &FORMAT_VERSION.to_be_bytes()].concat();
     for at in memchr::memmem::find_iter(&sound, &counter) {
-        rotten[at + counter.len() - 1] ^= 2;
+        rotten[at + counter.len() - 1] ^= 4;
     }
     fs::write(&scratch.path, rotten).unwrap();
     assert!(matches!(refusal(&scratch.path), StoreError::Damaged { .. }));
 
     fs::write(&scratch.path, sound).unwrap();
-    let newer = Store::open_migrating(&scratch.path, &[add_note]).unwrap();
+    let newer = open_migrating(&scratch.path, &[|it, _| add_note(it)]).unwrap();
     newer.close().unwrap();
     assert!(matches!(refusal(&scratch.path), StoreError::Newer { .. }));
 }
@@ -143,13 +143,14 @@ fn another_programs_redb_file_is_refused() {
 #[test]
 fn a_newer_store_is_left_untouched_even_after_a_crash() {
     let scratch = closed_store();
-    let newer = Store::open_migrating(&scratch.path, &[add_note]).unwrap();
+    let newer = open_migrating(&scratch.path, &[|it, _| add_note(it)]).unwrap();
     let crashed = scratch.folder.path().join("crashed.redb");
     fs::copy(&scratch.path, &crashed).unwrap();
     newer.close().unwrap();
     for path in [&scratch.path, &crashed] {
         let error = refusal(path);
-        let is_newer = matches!(error, StoreError::Newer { found: 2, .. });
+        let is_newer =
+            matches!(error, StoreError::Newer { found, .. } if found == FORMAT_VERSION + 1);
         assert!(is_newer, "{error}");
         assert!(matches!(check_backup(path), Err(StoreError::Newer { .. })));
     }
@@ -158,24 +159,29 @@ fn a_newer_store_is_left_untouched_even_after_a_crash() {
 #[test]
 fn an_older_store_is_backed_up_then_migrated_once() {
     let scratch = closed_store();
-    let migrated = Store::open_migrating(&scratch.path, &[add_note]).unwrap();
+    let migrated = open_migrating(&scratch.path, &[|it, _| add_note(it)]).unwrap();
     assert_eq!(note(&migrated).as_deref(), Some("migrated"));
     assert_eq!(all_events(&migrated).len(), 1_000);
 
-    let backup = (scratch.folder.path()).join("backups/before-upgrade-from-format-1.redb");
+    let backup = (scratch.folder.path()).join(format!(
+        "backups/before-upgrade-from-format-{FORMAT_VERSION}.redb"
+    ));
     let backup = Store::open(backup).unwrap();
     assert_eq!(note(&backup), None);
     assert_eq!(all_events(&backup), all_events(&migrated));
 
     migrated.close().unwrap();
-    Store::open_migrating(&scratch.path, &[|_| panic!("it ran again")]).unwrap();
+    open_migrating(&scratch.path, &[|_, _| panic!("it ran again")]).unwrap();
 }
 
 #[test]
 fn a_failed_migration_is_rolled_back_whole() {
     let scratch = closed_store();
-    let migrations: [Migration; 2] = [add_note, |_| Err(StoreError::Other("no".to_owned()))];
-    let failed = Store::open_migrating(&scratch.path, &migrations).err();
+    let migrations: [Migration; 2] = [
+        |it, _| add_note(it),
+        |_, _| Err(StoreError::Other("no".to_owned())),
+    ];
+    let failed = open_migrating(&scratch.path, &migrations).err();
     assert!(matches!(failed, Some(StoreError::Migration { .. })));
 
     let store = Store::open(&scratch.path).unwrap();

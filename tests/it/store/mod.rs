@@ -4,19 +4,36 @@ mod files;
 mod model;
 mod space;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use axiom::internals::event::{
     Actor, Arrival, Event, IssuePayload, NewEvent, NormalizedIssue, Payload, PushPayload, RawJson,
     Timestamp,
 };
-use axiom::internals::store::{Documents, EncodedItem, EventToStore, Store, StoreError, Table};
+use axiom::internals::store::{
+    Documents, EncodedItem, EventToStore, FORMAT_VERSION, Format, Migration, Release, Store,
+    StoreError, Table,
+};
 use serde_json::json;
 use serde_json::value::RawValue;
 use tempfile::TempDir;
 use uuid::Uuid;
 
 const DAY_MILLIS: i64 = 86_400_000;
+const HOLDING_NONE: Release<'static> = &|_, _| Ok(());
+
+/// Opens it as a later release would, which has those further migrations.
+pub fn open_migrating(path: &Path, migrations: &[Migration]) -> Result<Store, StoreError> {
+    let version = FORMAT_VERSION + migrations.len() as u64;
+    Store::open_as(
+        path,
+        Format {
+            version,
+            migrations,
+        },
+        &drop,
+    )
+}
 
 struct Scratch {
     store: Store,
@@ -67,7 +84,7 @@ fn event(source_id: &str, key: &str, step: u32, millis: i64) -> Event {
         schema: "/axiom/test/1.0.0",
         id: Uuid::now_v7(),
         source: "jira",
-        event_source_id: source_id,
+        event_source_id: &source_id.to_owned().into(),
         created_on: Timestamp::from_millis(0),
     })
 }
@@ -87,7 +104,7 @@ fn insert(store: &Store, scope: &str, items: &[Vec<Event>]) -> u64 {
     let encoded: Vec<_> = items.iter().map(encode).collect();
     let source_id = &items[0][0].event_source_id;
     let inserted = store.write::<_, StoreError>(|it| it.insert_events(source_id, &encoded));
-    inserted.unwrap().events
+    inserted.unwrap().into_iter().map(u64::from).sum()
 }
 
 /// Stores five events for each issue number, all on that day.
@@ -103,7 +120,7 @@ pub fn fill(store: &Store, numbers: std::ops::Range<u32>, day: i64) {
 /// Grows the file past the size that is checked on opening.
 pub fn enlarge(store: &Store) {
     let filler = RawValue::from_string(format!("\"{}\"", "x".repeat(1_000_000))).unwrap();
-    let documents = Documents::new(Table::SOURCE_MEMORY);
+    let documents = Documents::new(Table::named("filler"));
     let put_all = |transaction: &mut _| {
         (0..70).try_for_each(|it| documents.put(transaction, &format!("filler/{it}"), &filler))
     };
@@ -112,6 +129,6 @@ pub fn enlarge(store: &Store) {
 
 fn all_events(store: &Store) -> Vec<Event> {
     let snapshot = store.read().unwrap();
-    let events = snapshot.events_after(0).unwrap();
+    let events = snapshot.events_after(Default::default()).unwrap();
     events.map(|it| it.unwrap().parse().unwrap()).collect()
 }

@@ -1,13 +1,13 @@
 //! Random work on the store and on a plain list, which must then answer every question alike.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use axiom::internals::event::{Event, EventType, Timestamp};
 use axiom::internals::store::{Bucket, Order, Selection, Store};
 use fastrand::Rng;
 
-use super::{DAY_MILLIS, Scratch, all_events, event, insert};
+use super::{DAY_MILLIS, HOLDING_NONE, Scratch, all_events, event, insert};
 
 const SOURCES: [&str; 3] = ["a", "a-b", "b"];
 const SCOPES: [&str; 2] = ["WEB", "OPS"];
@@ -16,7 +16,7 @@ const SCOPES: [&str; 2] = ["WEB", "OPS"];
 struct Model {
     /// In the order of storing, each with its scope.
     events: Vec<(&'static str, Event)>,
-    purged_before: HashMap<&'static str, Timestamp>,
+    expired: Vec<Event>,
 }
 
 #[test]
@@ -60,7 +60,12 @@ fn selection(rng: &mut Rng) -> Selection {
         EventType::Push,
     ];
     Selection {
-        types: sometimes(rng, |rng| vec![pick(rng, &types), pick(rng, &types)]),
+        types: sometimes(rng, |rng| {
+            vec![pick(rng, &types).into(), pick(rng, &types).into()]
+        }),
+        type_prefix: sometimes(rng, |rng| {
+            pick(rng, &["ISSUE.", "issue.cl", "pushed"]).to_owned()
+        }),
         source_id: sometimes(rng, |rng| pick(rng, &SOURCES).to_owned()),
         scope: sometimes(rng, |rng| pick(rng, &SCOPES).to_lowercase()),
         is_valid: sometimes(rng, Rng::bool),
@@ -79,6 +84,8 @@ fn is_selected(selection: &Selection, scope: &str, event: &Event) -> bool {
     };
     let login = event.actor.as_ref().and_then(|it| it.login.as_deref());
     (selection.types.as_ref()).is_none_or(|it| it.contains(&event.event_type))
+        && (selection.type_prefix.as_ref())
+            .is_none_or(|it| event.event_type.starts_with(&it.to_lowercase()))
         && is(&selection.source_id, &event.event_source_id)
         && is(&selection.scope, scope)
         && is(&selection.subject_url, &event.subject_url)
@@ -92,17 +99,21 @@ impl Model {
     fn add_item(&mut self, store: &Store, rng: &mut Rng) {
         let (source, scope) = (pick(rng, &SOURCES), pick(rng, &SCOPES));
         let key = format!("{scope}-{}", rng.u8(..4));
-        let purged_before = *self.purged_before.entry(source).or_insert(Timestamp::MIN);
         let (mut item, stored_before) = (Vec::new(), self.events.len());
         for _ in 0..rng.u8(1..8) {
             let mut event = event(source, &key, rng.u32(..12), moment(rng, 6).as_millis());
             if rng.u8(..5) == 0 {
                 event.validation_errors.push("$: planted".to_owned());
             }
-            let is_double = self.events.iter().any(|(_, it)| {
-                it.event_source_id == source && it.source_event_id == event.source_event_id
-            });
-            if !is_double && event.timestamp >= purged_before {
+            let is_double = self
+                .events
+                .iter()
+                .map(|it| &it.1)
+                .chain(&self.expired)
+                .any(|it| {
+                    *it.event_source_id == *source && it.source_event_id == event.source_event_id
+                });
+            if !is_double {
                 self.events.push((scope, event.clone()));
             }
             item.push(event);
@@ -113,18 +124,17 @@ impl Model {
 
     fn purge(&mut self, store: &Store, cutoff: Timestamp) {
         let before = self.events.len();
-        self.events.retain(|(_, it)| it.timestamp >= cutoff);
-        for mark in self.purged_before.values_mut() {
-            *mark = cutoff.max(*mark);
-        }
-        store.refuse_events_before(cutoff).unwrap();
-        let removed = store.purge(cutoff).unwrap();
+        let expired = self.events.extract_if(.., |(_, it)| it.timestamp < cutoff);
+        self.expired.extend(expired.map(|it| it.1));
+        let removed = store.expire_events(cutoff, HOLDING_NONE).unwrap();
         assert_eq!(removed, (before - self.events.len()) as u64);
     }
 
     fn remove_source(&mut self, store: &Store, source: &str) {
-        self.events.retain(|(_, it)| it.event_source_id != source);
-        store.remove_events_of(source).unwrap();
+        self.events.retain(|(_, it)| *it.event_source_id != *source);
+        store
+            .remove_events_of(&source.to_owned().into(), HOLDING_NONE)
+            .unwrap();
     }
 
     fn check_selection(&self, store: &Store, selection: &Selection) {
@@ -170,8 +180,8 @@ impl Model {
             scanned.push(serde_json::from_slice(json).unwrap());
             ControlFlow::Continue(())
         };
-        snapshot.scan(Some("a"), |_| true, collect).unwrap();
-        expected.retain(|it| it.event_source_id == "a");
+        snapshot.scan(Some(&"a".into()), |_| true, collect).unwrap();
+        expected.retain(|it| it.event_source_id.as_str() == "a");
         expected.sort_by_key(|it| it.source_event_id.clone());
         assert_eq!(scanned, expected);
     }

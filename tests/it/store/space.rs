@@ -3,9 +3,9 @@
 use std::fs;
 
 use axiom::internals::event::Timestamp;
-use axiom::internals::store::Selection;
+use axiom::internals::store::{Selection, Seq};
 
-use super::{DAY_MILLIS, Scratch, all_events, fill};
+use super::{DAY_MILLIS, HOLDING_NONE, Scratch, all_events, fill};
 
 #[test]
 fn the_space_of_purged_events_is_used_again() {
@@ -13,7 +13,7 @@ fn the_space_of_purged_events_is_used_again() {
     let size_after_day = |day: u32| {
         fill(&scratch.store, day * 500..(day + 1) * 500, day.into());
         let cutoff = Timestamp::from_millis(i64::from(day) * DAY_MILLIS);
-        scratch.store.purge(cutoff).unwrap();
+        scratch.store.expire_events(cutoff, HOLDING_NONE).unwrap();
         fs::metadata(&scratch.path).unwrap().len()
     };
     let sizes: Vec<_> = (0..10).map(size_after_day).collect();
@@ -28,14 +28,20 @@ fn a_removed_event_is_gone_by_every_way_and_its_number_is_not_given_again() {
     let scratch = Scratch::new();
     fill(&scratch.store, 0..1, 0);
     let removed = all_events(&scratch.store).remove(0);
-    assert_eq!(scratch.store.remove_events_of("site").unwrap(), 5);
+    assert_eq!(
+        scratch
+            .store
+            .remove_events_of(&"site".into(), HOLDING_NONE)
+            .unwrap(),
+        5
+    );
 
     let snapshot = scratch.store.read().unwrap();
     assert!(snapshot.event_by_id(removed.id).unwrap().is_none());
-    assert!(snapshot.event_at(1).unwrap().is_none());
-    assert!(!snapshot.has_event("site", "WEB-0-0").unwrap());
-    assert_eq!(snapshot.stream_counts().unwrap().count(), 0);
+    assert!(snapshot.event_at(Seq(1)).unwrap().is_none());
+    assert!(!snapshot.has_had_event(&"site".into(), "WEB-0-0").unwrap());
+    assert_eq!(snapshot.partition_counts().unwrap().count(), 0);
 
     fill(&scratch.store, 0..1, 0);
-    assert_eq!(scratch.store.read().unwrap().last_seq().unwrap(), 10);
+    assert_eq!(scratch.store.read().unwrap().last_seq().unwrap(), Seq(10));
 }

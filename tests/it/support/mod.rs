@@ -26,7 +26,9 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 
 /// The binary, without the tokens, proxies and desktop of whoever runs the tests.
 pub fn axiom() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_axiom"));
+    // Set, it shows whether a test fails on another release.
+    let program = std::env::var_os("AXIOM_TEST_BIN");
+    let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_axiom").into()));
     for (name, _) in std::env::vars_os() {
         let upper = name.to_string_lossy().to_uppercase();
         let prefixes = ["AXIOM_", "JIRA_", "GH_", "GITHUB_", "XDG_"];

@@ -9,7 +9,7 @@ type QueryOf<Path extends keyof paths> = paths[Path] extends {
   : never;
 
 export type AxiomEvent = Schemas['Event'];
-export type EventType = Schemas['EventType'];
+export type EventType = Schemas['TypeName'];
 export type EventPage = Schemas['EventPage'];
 export type EventQuery = QueryOf<'/api/v1/stream/events'>;
 export type HistogramQuery = QueryOf<'/api/v1/stream/events/histogram'>;

@@ -17,6 +17,7 @@ const STATUSES: Record<Delivery['status'], [Tone, string]> = {
   failed: ['warning', 'Will retry'],
   exhausted: ['bad', 'Gave up'],
   filter_error: ['bad', 'Filter error'],
+  dismissed: ['neutral', 'Dismissed'],
 };
 
 interface DeliveryRowProps {

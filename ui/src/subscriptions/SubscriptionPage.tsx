@@ -8,7 +8,7 @@ import {
   subscriptionHealthQuery,
   subscriptionQuery,
 } from '../api/subscriptions';
-import type { EventType, Subscription } from '../api/types';
+import type { Subscription } from '../api/types';
 import { ask } from '../components/dialogs';
 import { Page } from '../components/Page';
 import { LoadedPage, Loading } from '../components/States';
@@ -29,7 +29,7 @@ export function NewSubscriptionPage() {
   const recipe = recipes.data?.find(({ id }) => id === parameters.get('recipe'));
   const start = event.data
     ? draftLike(event.data)
-    : draftFrom(recipe ?? { eventTypes: parameters.getAll('type') as EventType[] });
+    : draftFrom(recipe ?? { eventTypes: parameters.getAll('type') });
   return (
     <Page title="New subscription" back={BACK}>
       {event.isLoading || recipes.isLoading ? <Loading /> : <SubscriptionForm start={start} />}

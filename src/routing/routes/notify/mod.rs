@@ -17,8 +17,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Action, Delivery, Failure, Line, Outside, Report, RouteRequest};
-use crate::app::Shutdown;
+use super::{Action, Backlog, Failure, Report, RouteContext, RouteRequest, RouteRun};
+use crate::base::Shutdown;
 use crate::routing::sentence::one_line;
 
 /// Up to this many events at once are shown one by one.
@@ -53,21 +53,21 @@ struct Burst {
 }
 
 impl Action for NotifyRoute {
-    fn run(&self, delivery: &Delivery<'_>, outside: &Outside) -> Report {
-        let Some(line) = delivery.line else {
-            return show(delivery, 1);
+    fn run(&self, run: &RouteRun<'_>, context: &RouteContext) -> Report {
+        let Some(line) = run.line else {
+            return show(run, 1);
         };
-        let bursts = &outside.bursts.0;
-        let known = bursts.lock().get(delivery.route_id).copied();
+        let bursts = &context.bursts.0;
+        let known = bursts.lock().get(run.route_id).copied();
         let mut burst = known.unwrap_or_default();
         if line.own_ticket() <= burst.summarized_through {
             return Report::default();
         }
         if line.own_ticket() > burst.gathered_through {
-            burst.gathered_through = gather(line, &outside.shutdown);
+            burst.gathered_through = gather(line, &context.shutdown);
             burst.size = line.count(burst.summarized_through, burst.gathered_through);
         }
-        if outside.shutdown.is_requested() {
+        if context.shutdown.is_requested() {
             return Failure::interrupted().into();
         }
         let count = if burst.size > MAX_SINGLES {
@@ -75,17 +75,17 @@ impl Action for NotifyRoute {
         } else {
             1
         };
-        let report = show(delivery, count);
+        let report = show(run, count);
         if count > 1 && report.failure.is_none() {
             burst.summarized_through = burst.gathered_through;
         }
-        bursts.lock().insert(delivery.route_id.to_owned(), burst);
+        bursts.lock().insert(run.route_id.to_owned(), burst);
         report
     }
 }
 
 /// Waits until the line stops growing, and gives its last ticket.
-fn gather(line: &dyn Line, shutdown: &Shutdown) -> u64 {
+fn gather(line: &dyn Backlog, shutdown: &Shutdown) -> u64 {
     let started = Instant::now();
     loop {
         let before = line.last_ticket();
@@ -97,9 +97,9 @@ fn gather(line: &dyn Line, shutdown: &Shutdown) -> u64 {
     }
 }
 
-fn show(delivery: &Delivery<'_>, count: u64) -> Report {
-    let name = one_line(&delivery.subscription.name, 80);
-    let sentence = delivery.sentence();
+fn show(run: &RouteRun<'_>, count: u64) -> Report {
+    let name = one_line(&run.subscription.name, 80);
+    let sentence = run.sentence();
     let (title, text) = match count {
         1 => (name, sentence),
         _ => (
@@ -110,7 +110,7 @@ fn show(delivery: &Delivery<'_>, count: u64) -> Report {
     let shown = desktop::show(&Notice {
         title: &title,
         text: &text,
-        link: &delivery.envelope.subject_url,
+        link: &run.envelope.subject_url,
     });
     Report {
         failure: shown.err().map(|cause| {

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::app::Secrets;
+use crate::base::Secrets;
 
 const REFERENCE: &str = "${secret:";
 /// Takes the place of an address that named a secret, in a subscription from a pack.

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::event::Timestamp;
-use crate::routing::routes::{Delivery, escape_markup};
+use crate::routing::routes::{RouteRun, escape_markup};
 
 /// The event as stored, a CloudEvents 1.0 envelope around it, or a Slack message about it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -46,10 +46,10 @@ impl WebhookFormat {
         }
     }
 
-    pub(super) fn body(self, delivery: &Delivery<'_>) -> serde_json::Result<String> {
-        let envelope = delivery.envelope;
+    pub(super) fn body(self, run: &RouteRun<'_>) -> serde_json::Result<String> {
+        let envelope = run.envelope;
         match self {
-            Self::Axiom => Ok(delivery.event.get().to_owned()),
+            Self::Axiom => Ok(run.event.get().to_owned()),
             Self::CloudEvents => serde_json::to_string(&CloudEvent {
                 specversion: "1.0",
                 id: envelope.id,
@@ -58,14 +58,10 @@ impl WebhookFormat {
                 subject: &envelope.subject_url,
                 time: envelope.timestamp,
                 datacontenttype: "application/json",
-                data: delivery.event,
+                data: run.event,
             }),
             Self::Slack => serde_json::to_string(&SlackMessage {
-                text: escape_markup(&format!(
-                    "{}\n{}",
-                    delivery.sentence(),
-                    envelope.subject_url
-                )),
+                text: escape_markup(&format!("{}\n{}", run.sentence(), envelope.subject_url)),
                 mrkdwn: false,
                 unfurl_links: false,
             }),

@@ -16,12 +16,12 @@ use utoipa::ToSchema;
 
 use super::redact::Redactor;
 use super::{
-    Action, Delivery, Failure, FailureKind, InvalidSubscription, Outside, Report, RouteAnswer,
-    RouteRequest, null_as_default,
+    Action, Failure, FailureKind, InvalidField, Report, RouteAnswer, RouteContext, RouteRequest,
+    RouteRun, null_as_default,
 };
-use crate::app::Secrets;
-use crate::clock;
-use crate::sources::http::{self, Reply};
+use crate::base::Secrets;
+use crate::base::clock;
+use crate::base::http::{self, Reply};
 
 use body::WebhookFormat;
 
@@ -67,22 +67,26 @@ impl Agents {
 }
 
 impl Action for WebhookRoute {
-    fn check(&self, enabled: bool) -> Result<(), InvalidSubscription> {
-        address::check(&self.url, enabled).map_err(|it| InvalidSubscription::new("url", it))
+    fn check(&self, enabled: bool) -> Result<(), InvalidField> {
+        address::check(&self.url, enabled).map_err(|it| InvalidField::new("url", it))
     }
 
-    fn warning(&self, outside: &Outside) -> Option<String> {
-        let address = address::resolve(&self.url, &outside.secrets);
-        address.and(self.signing_key(&outside.secrets)).err()
+    fn warning(&self, context: &RouteContext) -> Option<String> {
+        let address = address::resolve(&self.url, &context.secrets);
+        address.and(self.signing_key(&context.secrets)).err()
     }
 
-    fn run(&self, delivery: &Delivery<'_>, outside: &Outside) -> Report {
-        let (url, request) = match self.prepare(delivery, &outside.secrets) {
+    fn receiver(&self, context: &RouteContext) -> Option<String> {
+        Some(address::resolve(&self.url, &context.secrets).ok()?.into())
+    }
+
+    fn run(&self, run: &RouteRun<'_>, context: &RouteContext) -> Report {
+        let (url, request) = match self.prepare(run, &context.secrets) {
             Ok(prepared) => prepared,
             Err(problem) => return Failure::passing(problem).into(),
         };
-        let sent = send(outside.webhooks.for_address(&url), url, &request);
-        let redactor = Redactor::new(outside.all_secrets());
+        let sent = send(context.webhooks.for_address(&url), url, &request);
+        let redactor = Redactor::new(context.all_secrets());
         let (failure, answer) = match sent {
             Ok(reply) => (judge(&reply), Some(answer(&reply, &redactor))),
             Err(error) => (Some(connection_failure(&error)), None),
@@ -114,19 +118,19 @@ impl WebhookRoute {
 
     fn prepare(
         &self,
-        delivery: &Delivery<'_>,
+        run: &RouteRun<'_>,
         secrets: &Secrets,
     ) -> Result<(Url, RouteRequest), String> {
         let url = address::resolve(&self.url, secrets)?;
-        let body = self.format.body(delivery).map_err(|it| it.to_string())?;
+        let body = self.format.body(run).map_err(|it| it.to_string())?;
         let seconds = (clock::now().as_millis() / 1000).to_string();
         let mut headers = BTreeMap::new();
         let mut set = |name: &str, value: &str| headers.insert(name.to_owned(), value.to_owned());
         set("content-type", self.format.content_type());
-        set("webhook-id", delivery.id);
+        set("webhook-id", run.id);
         set("webhook-timestamp", &seconds);
         if let Some(key) = self.signing_key(secrets)? {
-            set("webhook-signature", &key.sign(delivery.id, &seconds, &body));
+            set("webhook-signature", &key.sign(run.id, &seconds, &body));
         }
         let request = RouteRequest {
             target: self.url.clone(),
@@ -181,7 +185,11 @@ fn judge(reply: &Reply) -> Option<Failure> {
     };
     let message = format!("The receiver answered HTTP {}{advice}", reply.status);
     let retry_after = reply.retry_after();
-    Some(Failure::new(FailureKind::Passing { retry_after }, message))
+    let kind = match reply.status {
+        429 => FailureKind::RateLimited { retry_after },
+        _ => FailureKind::Passing { retry_after },
+    };
+    Some(Failure::new(kind, message))
 }
 
 fn answer(reply: &Reply, redactor: &Redactor) -> RouteAnswer {

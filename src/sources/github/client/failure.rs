@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use crate::base::http::Reply;
 use crate::event::Timestamp;
 use crate::ingest::IngestError;
 use crate::sources::PollError;
-use crate::sources::http::{Reply, standard_rate_limit};
+use crate::sources::http_client::standard_rate_limit;
 
 /// What GitHub asks for when a secondary rate limit names no end.
 const UNSTATED_PAUSE: Duration = Duration::from_mins(1);

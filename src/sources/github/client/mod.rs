@@ -12,8 +12,9 @@ pub use failure::Failure;
 pub use pages::PageMark;
 
 use super::site::Site;
+use crate::base::http::Reply;
 use crate::event::Timestamp;
-use crate::sources::http::{self, Reply};
+use crate::sources::http_client;
 use crate::sources::{Access, PollError};
 
 const API_VERSION: &str = "2022-11-28";
@@ -23,7 +24,7 @@ const MOST_SILENCES: u32 = 3;
 pub struct Client<'a> {
     pub site: Site,
     access: &'a Access,
-    http: http::Client,
+    http: http_client::Client,
     silences: Cell<u32>,
 }
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{Client, Failure, Fetched};
+use crate::base::http::Reply;
 use crate::sources::github::wire::Rows;
-use crate::sources::http::Reply;
 
 /// A page as it was last read.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

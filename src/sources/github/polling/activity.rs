@@ -7,7 +7,7 @@ use super::queue;
 use super::repository::RepositoryPoll;
 use super::walk::{List, Role, walk};
 use crate::event::Timestamp;
-use crate::sources::Item as Commit;
+use crate::sources::Batch;
 use crate::sources::github::client::Failure;
 use crate::sources::github::normalize::{MAX_COMMITS, activity_event, activity_key, digest};
 use crate::sources::github::wire::{Activity, Comparison, Item};
@@ -55,7 +55,7 @@ pub fn work_off(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
         done += 1;
         let comparison = commits_of(repository, &row)?;
         let event = activity_event(repository.context(), &row, comparison.as_ref());
-        let commit = repository.commit_of(event.into_iter().collect());
+        let commit = repository.batch_of(event.into_iter().collect());
         (repository.poll).submit(commit.forget(queued_key(repository, &row)))?;
         Ok(true)
     })
@@ -86,9 +86,9 @@ pub fn of_head(
 /// Adds to `commit` that a push to the item's head is a reason to read it again.
 pub fn follow_head(
     repository: &RepositoryPoll<'_>,
-    commit: Commit,
+    commit: Batch,
     item: &Item,
-) -> Result<Commit, Failure> {
+) -> Result<Batch, Failure> {
     let Some(branch) = item.head_branch_in(repository.id()) else {
         return Ok(commit);
     };
@@ -110,7 +110,7 @@ fn note(repository: &RepositoryPoll<'_>, row: &Activity) -> Result<(), Failure> 
     {
         return Ok(());
     }
-    let mut commit = Commit::default().remember(queued_key(repository, row), row)?;
+    let mut commit = Batch::default().remember(queued_key(repository, row), row)?;
     if row.is_push() {
         let followers = branch_prefix(repository, "followers", branch);
         repository.each_remembered(&followers, None, |pull: Follower| {

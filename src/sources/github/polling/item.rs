@@ -8,7 +8,7 @@ use super::queue::{self, Task};
 use super::repository::RepositoryPoll;
 use super::watch::{self, Standing};
 use crate::event::Timestamp;
-use crate::sources::Item as Commit;
+use crate::sources::Batch;
 use crate::sources::github::client::{Failure, Fetched, PageMark};
 use crate::sources::github::normalize::{ItemHistory, ItemMemory, item_events};
 use crate::sources::github::wire::{Item, Rows};
@@ -41,7 +41,7 @@ pub fn bring_up_to_date(repository: &RepositoryPoll<'_>, task: &Task) -> Result<
     let began_at = repository.now();
     let (commit, mut reading) = match before {
         Some(before) if !task.must_read && !repository.client.has_changed(&before.pages)? => {
-            (Commit::default(), before)
+            (Batch::default(), before)
         }
         before => match read(repository, task, before) {
             Err(failure) if has_left(repository, number, &failure)? => {
@@ -76,7 +76,7 @@ fn read(
     repository: &RepositoryPoll<'_>,
     task: &Task,
     before: Option<Reading>,
-) -> Result<(Commit, Reading), Failure> {
+) -> Result<(Batch, Reading), Failure> {
     let mut reader = Reader {
         repository,
         number: task.number,
@@ -91,7 +91,7 @@ fn read(
     };
     let history = reader.history(item, item_seen_at, &memory)?;
     let events = item_events(repository.context(), &history, &mut memory);
-    let commit = repository.commit_of(events).remember(key, &memory)?;
+    let commit = repository.batch_of(events).remember(key, &memory)?;
     let reading = Reading {
         fingerprint: (task.fingerprint.clone()).or(before.and_then(|it| it.fingerprint)),
         standing: Standing::of(&history.item),
@@ -126,7 +126,7 @@ fn let_go(repository: &RepositoryPoll<'_>, number: u64) -> Result<(), Failure> {
     repository.warn(format_args!(
         "#{number} was deleted or transferred, and is no longer followed."
     ));
-    let commit = Commit::default()
+    let commit = Batch::default()
         .forget(queue::key(repository, number))
         .forget(watch::key(repository, number))
         .forget(reading_key(repository, number));

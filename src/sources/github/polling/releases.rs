@@ -44,7 +44,7 @@ pub fn read(repository: &RepositoryPoll<'_>, has_new_tags: bool) -> Result<(), F
             events.extend(release_event(repository.context(), release));
         }
         events.sort_by_key(|event| event.timestamp);
-        Ok(poll.submit(repository.commit_of(events))?)
+        Ok(poll.submit(repository.batch_of(events))?)
     })?;
     let is_same = before.is_some_and(|before| before.summary == summary);
     let list = ReleaseList {

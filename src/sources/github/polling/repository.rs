@@ -13,7 +13,7 @@ use crate::sources::github::client::{Client, Failure, Fetched};
 use crate::sources::github::connection::explain_missing_repository;
 use crate::sources::github::normalize::Context;
 use crate::sources::github::wire::{Repository, Rows};
-use crate::sources::{Item, Poll, Trigger};
+use crate::sources::{Batch, Poll, Trigger};
 
 const RECALLED_AT_ONCE: usize = 100;
 
@@ -135,8 +135,8 @@ impl<'a> RepositoryPoll<'a> {
         }
     }
 
-    pub fn commit_of(&self, events: Vec<NewEvent>) -> Item {
-        Item::new(self.name, events)
+    pub fn batch_of(&self, events: Vec<NewEvent>) -> Batch {
+        Batch::new(self.name, events)
     }
 
     pub fn progress(&self, doing: &str, done: u64, total: Option<u64>) {

@@ -69,6 +69,6 @@ fn compare(repository: &RepositoryPoll<'_>, list: &mut TagList) -> Result<bool, 
     if list.pages.is_empty() || !tags.problems.is_empty() {
         names.extend(known.into_iter().flatten());
     }
-    (repository.poll).submit(repository.commit_of(events).remember(key, &names)?)?;
+    (repository.poll).submit(repository.batch_of(events).remember(key, &names)?)?;
     Ok(has_new_tags)
 }

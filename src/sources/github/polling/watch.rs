@@ -10,7 +10,7 @@ use super::repository::RepositoryPoll;
 use crate::event::Timestamp;
 use crate::sources::github::client::Failure;
 use crate::sources::github::wire::Item;
-use crate::sources::{Item as Commit, Trigger};
+use crate::sources::{Batch, Trigger};
 
 /// An item is checked by every poll until one comes this long after its last change.
 pub const SETTLING: Duration = Duration::from_mins(2);
@@ -74,9 +74,9 @@ pub fn adopt(repository: &RepositoryPoll<'_>, pull: &Item) -> Result<(), Failure
 /// Adds to `commit` whether an item that was just checked is still watched.
 pub fn keep_or_drop(
     repository: &RepositoryPoll<'_>,
-    commit: Commit,
+    commit: Batch,
     standing: &Standing,
-) -> Result<Commit, Failure> {
+) -> Result<Batch, Failure> {
     if standing.is_settling() {
         repository.just_checked.borrow_mut().insert(standing.number);
     }

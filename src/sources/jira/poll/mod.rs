@@ -1,6 +1,6 @@
 //! One poll of a Jira source. `docs/jira.md` describes it from the outside.
 
-pub(super) mod memory;
+pub(super) mod cursors;
 mod pipeline;
 mod project;
 mod reader;

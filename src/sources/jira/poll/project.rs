@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::OVERLAP;
-use super::memory::{Coverage, IssueMemory, Walk, unread_key};
+use super::cursors::{Coverage, IssueMemory, Walk, unread_key};
 use super::pipeline::in_order;
 use super::reader::{Reader, Reading};
 use super::recorder::{Finder, Recorder};
@@ -14,7 +14,7 @@ use crate::event::Timestamp;
 use crate::sources::jira::failure::Result;
 use crate::sources::jira::search::{Detail, Page, Query};
 use crate::sources::jira::wire::{self, Instant, Text};
-use crate::sources::{Item, Trigger};
+use crate::sources::{Batch, Trigger};
 
 const SWEEP_EVERY: Duration = Duration::from_hours(1);
 /// How far a sweep reaches behind the one before it.
@@ -66,7 +66,7 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
 
     /// Submits the project's events. Gives the item that moves its checkpoint, unless an issue
     /// failed. That item is only true if the account could see the project.
-    pub fn run(mut self) -> Result<Option<Item>> {
+    pub fn run(mut self) -> Result<Option<Batch>> {
         let (poll, now) = (self.reader.poll, self.now);
         let Finder { project, start, .. } = self.finder;
         let failures = self.recorder.failures;
@@ -104,7 +104,7 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             checkpoint: now,
             swept_at: if is_sweeping { now } else { last_sweep },
         };
-        let item = Item::default().remember(Coverage::key(project), &coverage)?;
+        let item = Batch::default().remember(Coverage::key(project), &coverage)?;
         let item = item.forget(Walk::key(project));
         Ok(Some(gone.into_iter().fold(item, |it, key| it.forget(key))))
     }
@@ -162,14 +162,14 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             Ok(())
         })?;
         if has_pages {
-            self.call_roll(walk)?;
+            self.recheck_listing(walk)?;
         }
         Ok(())
     }
 
     /// Reads the issues that a walk should have come by and did not. An issue that leaves the
     /// project between two pages makes another slip back onto the page that was already read.
-    fn call_roll(&mut self, walk: Walk) -> Result<()> {
+    fn recheck_listing(&mut self, walk: Walk) -> Result<()> {
         let finder = Finder {
             walked_at: Some(walk.began_at),
             ..self.finder
@@ -243,7 +243,7 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             );
             self.recorder.record(vec![reading], finder)?;
             if is_read {
-                reader.poll.submit(Item::default().forget(key))?;
+                reader.poll.submit(Batch::default().forget(key))?;
             } else if is_gone {
                 gone.push(key);
             }

@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use super::memory::{IssueMemory, Version};
+use super::cursors::{IssueMemory, Version};
 use crate::event::Timestamp;
 use crate::sources::Poll;
 use crate::sources::jira::api::{Api, Listed, shortened};

@@ -1,6 +1,6 @@
 //! Turns what was read into events and memory, one issue after another.
 
-use super::memory::{IssueMemory, STATUSES_KEY, Version, unread_key};
+use super::cursors::{IssueMemory, STATUSES_KEY, Version, unread_key};
 use super::reader::Reading;
 use crate::event::Timestamp;
 use crate::sources::jira::api::Api;
@@ -10,7 +10,7 @@ use crate::sources::jira::failure::{Failure, Result};
 use crate::sources::jira::normalize::{Site, normalize};
 use crate::sources::jira::statuses::StatusCategories;
 use crate::sources::jira::wire::{Issue, Status};
-use crate::sources::{Item, Poll};
+use crate::sources::{Batch, Poll};
 
 /// After this many issues that could not be reached, the network is taken to be down.
 const MOST_UNREACHABLE: u32 = 5;
@@ -35,7 +35,7 @@ pub struct Recorder<'a> {
 pub struct Finder<'a> {
     pub project: &'a str,
     pub start: Timestamp,
-    /// Set if each issue is to be ticked off, for the roll call after a walk that began then.
+    /// Set if each issue is to be ticked off, for the recheck of the listing after a walk that began then.
     pub walked_at: Option<Timestamp>,
 }
 
@@ -163,7 +163,7 @@ impl<'a> Recorder<'a> {
             walked_at: finder.walked_at.or(walked_at),
             emitted,
         };
-        let item = Item::new(finder.project, events).remember(key, &memory)?;
+        let item = Batch::new(finder.project, events).remember(key, &memory)?;
         Ok(self.poll.submit(item)?)
     }
 }

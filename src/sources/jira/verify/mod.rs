@@ -25,14 +25,14 @@ use super::api::Api;
 use super::config::{Config, extra_field_settings};
 use super::failure::{Failure, Result, if_visible};
 use super::poll::OVERLAP;
-use super::poll::memory::Coverage;
+use super::poll::cursors::Coverage;
 use super::projects;
 use super::search::{Detail, Query};
 use super::wire::Identity;
 use crate::event::Timestamp;
 use crate::ingest;
 use crate::sources::{Access, PollError, SourceRecord};
-use crate::store::{SourceFacts, Store};
+use crate::store::{RetentionSetting, SourceFacts, Store};
 
 pub fn verify(
     access: &Access,
@@ -67,7 +67,8 @@ impl<'a> Verifier<'a> {
         let api = Api::new(access, &config)?;
         api.myself()?;
         let source_id = &access.source.id;
-        let purged_before = SourceFacts::of(&store.read()?, source_id)?.purged_before;
+        let facts = SourceFacts::of(&store.read()?, source_id)?;
+        let retention = RetentionSetting::of(&store.read()?)?;
         let mut watched = Vec::new();
         for key in config.projects {
             let found = projects::find(&api, &key)?;
@@ -75,7 +76,8 @@ impl<'a> Verifier<'a> {
             let covered: Option<Coverage> = ingest::recall(store, source_id, &Coverage::key(&key))?;
             watched.push(Project {
                 current_key: found.key.as_str().to_owned(),
-                start: (record.start_of(&key)).max(purged_before.unwrap_or(Timestamp::MIN)),
+                start: (record.read_from(&key, &facts, retention, access.server_now()))
+                    .max(facts.whole_from().unwrap_or(Timestamp::MIN)),
                 polled_until: covered.map_or(access.server_now(), |it| it.checkpoint) - OVERLAP,
                 key,
             });
@@ -98,11 +100,11 @@ impl<'a> Verifier<'a> {
     fn run(&self) -> Result<VerifyReport> {
         let source_id = &self.access.source.id;
         let mut report = VerifyReport {
-            event_source_id: source_id.clone(),
+            event_source_id: source_id.to_string(),
             ..VerifyReport::default()
         };
         let mut unchecked = stored::by_issue(self.store, source_id, |head| {
-            (self.project(&head.stream.scope)).is_some_and(|it| head.timestamp >= it.start)
+            (self.project(&head.partition.scope)).is_some_and(|it| head.timestamp >= it.start)
         })?;
         self.check_searched(&mut unchecked, &mut report)?;
         for (id, issue) in unchecked.into_iter().filter(|(_, it)| it.is_wanted) {

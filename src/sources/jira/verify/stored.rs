@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::event::Timestamp;
-use crate::store::{EventHead, Store, StoreError};
+use crate::event::{SourceId, Timestamp};
+use crate::store::{EventHead, Seq, Store, StoreError};
 
 /// An event as it is served. It is not read into the typed form, which an invalid one may not fit.
 pub struct Stored {
@@ -19,7 +19,7 @@ pub struct Stored {
 /// Arrival numbers only, so that a million events take a few megabytes.
 #[derive(Default)]
 pub struct StoredIssue {
-    arrivals: Vec<u64>,
+    arrivals: Vec<Seq>,
     /// Whether the source, as it is set now, wants any of them.
     pub is_wanted: bool,
 }
@@ -66,7 +66,7 @@ impl StoredIssue {
 /// By Jira's id of the issue. Events that name none are under the empty id.
 pub fn by_issue(
     store: &Store,
-    source_id: &str,
+    source_id: &SourceId,
     is_wanted: impl Fn(&EventHead) -> bool,
 ) -> Result<BTreeMap<String, StoredIssue>, StoreError> {
     #[derive(Deserialize)]

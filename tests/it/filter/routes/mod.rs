@@ -54,7 +54,9 @@ fn app_with(events: &[Value]) -> TestApp {
             let item = EncodedItem::new("SHOP", &[to_store]);
             transaction.insert_events(&event.event_source_id, [&item])?;
         }
-        SourceFacts::change(transaction, "bo", |it| it.login = Some("sample-bo".into()))
+        SourceFacts::change(transaction, &"bo".into(), |it| {
+            it.login = Some("sample-bo".into())
+        })
     });
     written.unwrap();
     store.close().unwrap();

@@ -1,0 +1,65 @@
+//! Placing a moment that this machine's clock named on a server's clock, when ours may have been
+//! wrong at the time, or may be wrong now.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Timestamp;
+
+/// A smaller difference is as likely to be the network's delay as a wrong clock.
+const TOLERANCE: Duration = Duration::from_secs(60);
+/// A `Date` header drops the fraction of its second, and takes a while to arrive.
+const HEADER_LAG: Duration = Duration::from_secs(5);
+const HOUR: Duration = Duration::from_hours(1);
+
+/// One look at a server's clock.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ClockReading {
+    pub server_time: Timestamp,
+    /// How far the server was ahead of this machine; 0 unless over a minute.
+    pub skew_millis: i64,
+}
+
+impl ClockReading {
+    pub fn new(server_time: Timestamp, local_time: Timestamp) -> Self {
+        let skew = server_time.as_millis() - local_time.as_millis();
+        let is_wrong = u128::from(skew.unsigned_abs()) > TOLERANCE.as_millis();
+        Self {
+            server_time,
+            skew_millis: if is_wrong { skew } else { 0 },
+        }
+    }
+
+    /// The server's time when this machine's clock showed `local`, if neither has jumped since.
+    pub fn at_server(self, local: Timestamp) -> Timestamp {
+        Timestamp::from_millis(local.as_millis().saturating_add(self.skew_millis))
+    }
+
+    /// The server's time when this machine's clock showed `local`. That was before this reading,
+    /// and after the reading `before`. In doubt it answers early, since a late start loses events.
+    pub fn place(self, local: Timestamp, before: Option<Self>) -> Timestamp {
+        // A server that was itself set back bounds nothing.
+        let earliest = before.map(|it| it.server_time);
+        let earliest = earliest.filter(|it| *it <= self.server_time);
+        let possible =
+            earliest.unwrap_or(Timestamp::MIN) - TOLERANCE..=self.server_time + TOLERANCE;
+        let estimates = before
+            .into_iter()
+            .chain([self])
+            .map(|it| it.at_server(local));
+        if let Some(estimate) = estimates.filter(|it| possible.contains(it)).min() {
+            return estimate;
+        }
+        // The clock was wrong in between, and most often by whole hours.
+        let estimate = self.at_server(local);
+        let ahead = estimate.since(self.server_time + HEADER_LAG);
+        let hours = ahead.as_secs().div_ceil(HOUR.as_secs());
+        let estimate = estimate - Duration::from_hours(hours);
+        match earliest {
+            Some(earliest) if estimate < earliest => earliest,
+            _ => estimate,
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! What any part of the program may need, and that knows nothing of events: the clock, the data
+//! folder's paths, secrets, outgoing HTTP and text files.
+
+pub mod allocator;
+pub mod clock;
+mod clock_reading;
+mod data_dir;
+pub mod http;
+mod id;
+mod invalid_field;
+pub mod private_file;
+mod secrets;
+mod seen_version;
+mod shutdown;
+pub mod text_file;
+mod timestamp;
+
+pub use clock_reading::ClockReading;
+pub use data_dir::DataDir;
+pub(crate) use id::{number_id, text_id};
+pub use invalid_field::InvalidField;
+pub use secrets::{Secret, SecretError, SecretId, SecretInput, Secrets};
+pub use seen_version::{EditConflict, SeenVersion};
+pub use shutdown::Shutdown;
+pub use timestamp::{InvalidTimestamp, Timestamp};

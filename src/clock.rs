@@ -1,9 +1,0 @@
-//! The one place that asks this machine for the time of day.
-
-use std::time::SystemTime;
-
-use crate::event::Timestamp;
-
-pub fn now() -> Timestamp {
-    SystemTime::now().into()
-}

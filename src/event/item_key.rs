@@ -1,0 +1,45 @@
+//! What an event is about.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{RawJson, SourceId};
+
+/// Names an issue, a pull request, a branch or a release within one source. Unlike a `ref`, it
+/// outlasts an issue's move to another project and a repository's rename.
+///
+/// It follows from the event alone and is part of the store's keys, so its recipe must not change.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ItemKey(pub u64);
+
+/// The members of `sourceData` that a move or a rename leaves as they are.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct LastingIds {
+    jira_id: Option<String>,
+    repository: Option<Repository>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Repository {
+    id: u64,
+    full_name: String,
+}
+
+impl ItemKey {
+    /// An event whose `sourceData` has no lasting id is about its `ref`.
+    pub fn new(source_id: &SourceId, subject_url: &str, source_data: &RawJson) -> Self {
+        let ids: LastingIds = source_data.parse().unwrap_or_default();
+        let in_repository = || {
+            let Repository { id, full_name } = ids.repository?;
+            let (_, path) = subject_url.split_once(&format!("/{full_name}/"))?;
+            Some(format!("repository {id} {path}"))
+        };
+        let name = (ids.jira_id.map(|id| format!("jira {id}")))
+            .or_else(in_repository)
+            .unwrap_or_else(|| format!("ref {subject_url}"));
+        let hash = Sha256::digest(format!("{source_id} {name}"));
+        Self(u64::from_be_bytes(std::array::from_fn(|at| hash[at])))
+    }
+}

@@ -1,0 +1,48 @@
+//! The ids of routing's records, and the one that receivers are given.
+
+use sha2::{Digest, Sha256};
+
+use crate::base::{number_id, text_id};
+use crate::event::Envelope;
+
+number_id! {
+    /// Never given twice, since delivery ids are made from it.
+    SubscriptionId
+}
+
+number_id! {
+    /// A delivery's number in the ledger.
+    LedgerId
+}
+
+number_id!(ReplayId);
+
+text_id! {
+    /// Stays with a route through edits.
+    RouteId
+}
+
+text_id! {
+    /// Tells a receiver which event, subscription and route a message is of. It is the same on
+    /// every retry.
+    DeliveryId
+}
+
+impl DeliveryId {
+    /// Receivers keep these, so the recipe must never change.
+    pub fn new(event: &Envelope, subscription_id: SubscriptionId, route_id: &RouteId) -> Self {
+        let mut hash = Sha256::new();
+        for part in [
+            event.event_source_id.as_str(),
+            &event.source_event_id,
+            &subscription_id.to_string(),
+            route_id,
+        ] {
+            hash.update(format!("{}:{part}", part.len()));
+        }
+        // The id goes into headers, and a type's name may be the user's.
+        let is_unsafe = |it: char| !it.is_ascii_alphanumeric() && it != '_';
+        let kind = event.event_type.replace(is_unsafe, "-");
+        format!("{kind}_{}", hex::encode(hash.finalize())).into()
+    }
+}

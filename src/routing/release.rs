@@ -1,0 +1,58 @@
+//! What routing says and does when events are about to be removed. Both are a
+//! [`Release`](crate::store::Release).
+
+use super::DeliveryStatus;
+use super::tables::{self as db, Replay, SubscriptionRecord};
+use crate::store::{EventHead, SourceFacts, StoreError, Transaction};
+
+/// Lets go of the events that have been dealt with, and takes the others out of `events`.
+pub fn release_settled(
+    tx: &mut Transaction,
+    events: &mut Vec<EventHead>,
+) -> Result<(), StoreError> {
+    let matched_through = db::matched_through(tx)?;
+    let mut replays = Vec::new();
+    for replay in db::all_replays(tx)? {
+        let record = db::subscription_record(tx, replay.subscription_id)?;
+        replays.extend(record.map(|record| (replay, record)));
+    }
+    for event in std::mem::take(events) {
+        if event.seq <= matched_through && !is_wanted(tx, &event, &replays)? {
+            events.push(event);
+        }
+    }
+    release_all(tx, events)
+}
+
+/// Drops the events' deliveries, whatever has become of them.
+#[expect(clippy::ptr_arg, reason = "it is a `Release`")]
+pub fn release_all(tx: &mut Transaction, events: &mut Vec<EventHead>) -> Result<(), StoreError> {
+    events
+        .iter()
+        .try_for_each(|it| db::forget_event(tx, it.seq))
+}
+
+fn is_wanted(
+    tx: &Transaction,
+    event: &EventHead,
+    replays: &[(Replay, SubscriptionRecord)],
+) -> Result<bool, StoreError> {
+    for (replay, record) in replays {
+        if replay.covers(
+            event,
+            &SourceFacts::of(tx, &event.partition.source_id)?,
+            record,
+        ) {
+            return Ok(true);
+        }
+    }
+    let is_settled = |status| {
+        matches!(
+            status,
+            DeliveryStatus::Completed | DeliveryStatus::Dismissed
+        )
+    };
+    Ok(!db::deliveries_of_event(tx, event.seq)?
+        .iter()
+        .all(|it| is_settled(it.status)))
+}

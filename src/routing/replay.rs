@@ -1,0 +1,148 @@
+//! Routing events that are stored already, and counting them first.
+//!
+//! A count makes the same [`Replay`]s as the request would, and asks them the same questions as
+//! the matcher, so that the number announced is the number routed.
+
+use super::changes::{Edit, edited};
+use super::rules::{KnownSources, Rules, Verdict};
+use super::tables::{self as db, Replay, Rule, SubscriptionRecord};
+use super::{
+    CheckedDraft, DeliveryStatus, ReplayId, Routing, Start, SubscriptionError, SubscriptionId,
+};
+use crate::event::Timestamp;
+use crate::store::{EventHead, Seq, Snapshot, SourceFacts, StoreError, Transaction};
+
+/// Which stored events to route, by their dates.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ReplaySpan {
+    /// At or after. `None` is the subscription's own start.
+    pub since: Option<Timestamp>,
+    /// Before.
+    pub until: Option<Timestamp>,
+}
+
+impl Routing {
+    /// Routes the stored matches that the subscription does not have yet, and counts them. Those
+    /// of a disabled subscription wait until it is enabled.
+    pub fn replay(
+        &self,
+        id: SubscriptionId,
+        span: ReplaySpan,
+        is_dry_run: bool,
+    ) -> Result<u64, SubscriptionError> {
+        let (snapshot, last_seq) = self.matched_snapshot()?;
+        let record = db::subscription_record(&snapshot, id)?;
+        let record = record.ok_or(SubscriptionError::NotFound(id))?;
+        let until = Start::Given(span.until.unwrap_or(Timestamp::MAX));
+        let replay = Replay {
+            ignores_start: span.since.is_some(),
+            ..Replay::new(id, span.since.unwrap_or(Timestamp::MIN), until, last_seq)
+        };
+        let count = count(&snapshot, &record, std::slice::from_ref(&replay))?;
+        drop(snapshot);
+        if count > 0 && !is_dry_run {
+            self.change(|tx| replay.request(tx))?;
+        }
+        Ok(count)
+    }
+
+    /// How many stored events would be routed if `draft` were saved, over subscription `id` or as
+    /// a new one. That includes what is left of earlier requests, since they use the new filter.
+    pub fn count_replay(
+        &self,
+        id: Option<SubscriptionId>,
+        draft: CheckedDraft,
+    ) -> Result<u64, SubscriptionError> {
+        let (snapshot, last_seq) = self.matched_snapshot()?;
+        let find =
+            |id| db::subscription_record(&snapshot, id)?.ok_or(SubscriptionError::NotFound(id));
+        let (old, id) = (id.map(find).transpose()?, id.unwrap_or_default());
+        let Edit { record, replay } = edited(&snapshot, id, old, draft, last_seq)?;
+        let mut replays = db::replays(&snapshot, id)?;
+        replays.extend(replay);
+        Ok(count(&snapshot, &record, &replays)?)
+    }
+
+    /// The store, and an event through which it is matched.
+    fn matched_snapshot(&self) -> Result<(Snapshot, Seq), StoreError> {
+        let matched_through = self.catch_up()?;
+        Ok((self.engine.store.read()?, matched_through))
+    }
+}
+
+impl Replay {
+    pub(super) fn new(
+        id: SubscriptionId,
+        dated_from: Timestamp,
+        until: Start,
+        through_seq: Seq,
+    ) -> Self {
+        Self {
+            subscription_id: id,
+            id: ReplayId::default(),
+            dated_from,
+            old_start: until,
+            ignores_start: false,
+            after_seq: Seq::default(),
+            through_seq,
+        }
+    }
+
+    pub(super) fn request(mut self, tx: &mut Transaction) -> Result<(), StoreError> {
+        if db::subscription_exists(tx, self.subscription_id)? {
+            self.id = db::new_replay_id(tx)?;
+            db::put_replay(tx, &self)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn rule(&self, record: &SubscriptionRecord) -> Rule {
+        match self.ignores_start {
+            true => record.rule_for_any_event(),
+            false => record.rule_for_any_arrival(),
+        }
+    }
+
+    /// Whether it has yet to ask its rule about that event.
+    pub(super) fn covers(
+        &self,
+        event: &EventHead,
+        source: &SourceFacts,
+        record: &SubscriptionRecord,
+    ) -> bool {
+        event.seq > self.after_seq
+            && event.seq <= self.through_seq
+            && event.timestamp >= self.dated_from
+            && self.old_start.follows(event, source, &record.source_starts)
+    }
+}
+
+fn count(
+    snapshot: &Snapshot,
+    record: &SubscriptionRecord,
+    replays: &[Replay],
+) -> Result<u64, StoreError> {
+    let id = record.subscription.id;
+    let ruled = Vec::from_iter(
+        replays
+            .iter()
+            .map(|it| (it, Rules::new([(record, it.rule(record))]))),
+    );
+    let first = replays.iter().map(|it| it.after_seq).min();
+    let (mut sources, mut count) = (KnownSources::default(), 0);
+    for head in snapshot.heads_after(first.unwrap_or(Seq::MAX))? {
+        let head = head?;
+        let source = sources.of(snapshot, &head)?;
+        let asks = |(replay, rules): &&(&Replay, Rules)| {
+            replay.covers(&head, source, record) && rules.could_want(&head, source)
+        };
+        if let Some((_, rules)) = ruled.iter().find(asks)
+            && db::delivery_of(snapshot, head.seq, id)?
+                .is_none_or(|it| it.status == DeliveryStatus::FilterError)
+            && rules.judge_stored(snapshot, &head, source)?.0 == [(id, Verdict::Match)]
+        {
+            count += 1;
+        }
+    }
+    Ok(count)
+}

@@ -1,0 +1,42 @@
+//! What the routes share of the machine and of Axiom.
+
+use std::sync::Arc;
+
+use super::{notify, webhook};
+use crate::base::{DataDir, Secrets, Shutdown};
+
+const TOKEN_VARIABLES: [&str; 4] = ["JIRA_API_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "AXIOM_TOKEN"];
+
+/// What routes use to reach beyond Axiom.
+pub struct RouteContext {
+    pub secrets: Arc<Secrets>,
+    pub data_dir: DataDir,
+    pub shutdown: Shutdown,
+    pub(super) webhooks: webhook::Agents,
+    pub(super) bursts: notify::Bursts,
+}
+
+impl RouteContext {
+    pub fn new(secrets: Arc<Secrets>, data_dir: DataDir, shutdown: Shutdown) -> Self {
+        Self {
+            secrets,
+            data_dir,
+            shutdown,
+            webhooks: webhook::Agents::default(),
+            bursts: notify::Bursts::default(),
+        }
+    }
+
+    /// The values of the stored secrets and of the tokens in the environment.
+    pub(super) fn all_secrets(&self) -> Vec<String> {
+        let stored = self.secrets.list().into_iter();
+        let stored = stored.filter_map(|it| self.secrets.value(&it.name));
+        let inherited = TOKEN_VARIABLES
+            .iter()
+            .filter_map(|it| std::env::var(it).ok());
+        stored
+            .chain(inherited)
+            .filter(|it| !it.trim().is_empty())
+            .collect()
+    }
+}

@@ -1,0 +1,80 @@
+//! An event as a route is handed it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde_json::value::RawValue;
+
+use super::{Failure, Report, Route, RouteContext};
+use crate::event::{Envelope, Event};
+use crate::routing::Subscription;
+use crate::routing::sentence::{one_line, sentence};
+
+/// One event on its way to one subscription.
+pub struct OutgoingEvent<'a> {
+    pub envelope: Envelope,
+    subscription: &'a Subscription,
+    event: &'a RawValue,
+}
+
+/// One event on its way down one route.
+pub struct RouteRun<'a> {
+    pub id: &'a str,
+    pub route_id: &'a str,
+    pub subscription: &'a Subscription,
+    pub envelope: &'a Envelope,
+    pub event: &'a RawValue,
+    /// `None` in a test, which waits in no line.
+    pub line: Option<&'a dyn Backlog>,
+}
+
+/// The deliveries that wait for the same route. Each draws a rising ticket when it joins.
+pub trait Backlog {
+    fn own_ticket(&self) -> u64;
+
+    fn last_ticket(&self) -> u64;
+
+    /// How many wait with a ticket above `after` and up to `through`.
+    fn count(&self, after: u64, through: u64) -> u64;
+}
+
+impl<'a> OutgoingEvent<'a> {
+    pub fn open(subscription: &'a Subscription, event_json: &'a [u8]) -> Result<Self, Failure> {
+        let unreadable = Failure::unreadable_event;
+        Ok(Self {
+            envelope: serde_json::from_slice(event_json).map_err(unreadable)?,
+            subscription,
+            event: serde_json::from_slice(event_json).map_err(unreadable)?,
+        })
+    }
+
+    pub fn send(
+        &self,
+        route: &Route,
+        id: &str,
+        line: Option<&dyn Backlog>,
+        context: &RouteContext,
+    ) -> Report {
+        let run = RouteRun {
+            id,
+            route_id: &route.id,
+            subscription: self.subscription,
+            envelope: &self.envelope,
+            event: self.event,
+            line,
+        };
+        catch_unwind(AssertUnwindSafe(|| route.kind.action().run(&run, context)))
+            .unwrap_or_else(|_| Failure::passing("The route hit a bug; the log has more").into())
+    }
+}
+
+impl RouteRun<'_> {
+    pub fn sentence(&self) -> String {
+        match serde_json::from_str::<Event>(self.event.get()) {
+            Ok(event) => sentence(&event),
+            Err(_) => {
+                let (kind, subject) = (&self.envelope.event_type, &self.envelope.subject_url);
+                one_line(&format!("{kind} at {subject}"), 300)
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The findings of `axiom doctor` that depend on the instance's own secrets and environment.
+
+use std::fmt::Display;
+use std::net::{TcpStream, ToSocketAddrs};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::base::clock;
+use crate::service::Service;
+use crate::sources::{Source, SourceStatus};
+use crate::store::SourceFacts;
+
+/// In the order that the HTTP client tries them.
+const PROXY_VARIABLES: [&str; 6] = [
+    "ALL_PROXY",
+    "all_proxy",
+    "HTTPS_PROXY",
+    "https_proxy",
+    "HTTP_PROXY",
+    "http_proxy",
+];
+const PROXY_TIMEOUT: Duration = Duration::from_secs(5);
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Finding {
+    pub subject: String,
+    pub observation: String,
+    /// Null when all is well.
+    #[schema(required)]
+    pub fix: Option<String>,
+}
+
+impl Finding {
+    pub fn fine(subject: &str, observation: impl Display) -> Self {
+        Self {
+            subject: subject.to_owned(),
+            observation: observation.to_string(),
+            fix: None,
+        }
+    }
+
+    pub fn problem(subject: &str, observation: impl Display, fix: impl Display) -> Self {
+        Self {
+            fix: Some(fix.to_string()),
+            ..Self::fine(subject, observation)
+        }
+    }
+}
+
+/// Calls each enabled source. The findings name no token, e-mail address or site.
+pub fn diagnose(service: &Service) -> Result<Vec<Finding>> {
+    let sources = service.sources.list()?;
+    let mut findings = Vec::from_iter(service.storage_failure().map(|failure| {
+        Finding::problem(
+            "writing",
+            failure,
+            "Free some space; polling then resumes by itself.",
+        )
+    }));
+    findings.extend([check_clock(service, &sources)?, check_proxy()]);
+    for trouble in service.routing.trouble()? {
+        let observation = match trouble.failing_since {
+            Some(since) if trouble.exhausted == 0 => format!("failing since {since}"),
+            _ => format!("{} gave up", trouble.exhausted),
+        };
+        let subject = format!("deliveries of subscription {}", trouble.subscription_id);
+        let fix = "Mend the route under Subscriptions, then retry them there.";
+        findings.push(Finding::problem(&subject, observation, fix));
+    }
+    thread::scope(|scope| {
+        let checks = sources
+            .iter()
+            .map(|it| scope.spawn(move || check_source(service, it)));
+        for check in checks.collect::<Vec<_>>() {
+            findings.push(
+                check
+                    .join()
+                    .unwrap_or_else(|it| std::panic::resume_unwind(it))?,
+            );
+        }
+        Ok(findings)
+    })
+}
+
+fn check_clock(service: &Service, sources: &[Source]) -> Result<Finding> {
+    let mut skews = Vec::new();
+    for source in sources {
+        if service
+            .sources
+            .status(&source.id)?
+            .last_success_at
+            .is_some()
+        {
+            let facts = SourceFacts::of(&service.store.read()?, &source.id)?;
+            skews.push((facts.clock_skew_millis / 1000, &source.id));
+        }
+    }
+    let now = clock::now();
+    Ok(match skews.into_iter().max_by_key(|(skew, _)| skew.abs()) {
+        None => Finding::fine("clock", format!("{now}; no source to compare it with yet")),
+        Some((0, _)) => Finding::fine(
+            "clock",
+            format!("{now}; it agreed with the sources at their last polls"),
+        ),
+        Some((skew, id)) => Finding::problem(
+            "clock",
+            format!(
+                "{now}; at the last poll it was {} s {} that of {id}",
+                skew.abs(),
+                if skew > 0 { "behind" } else { "ahead of" }
+            ),
+            "Turn on automatic date and time in the system's settings.",
+        ),
+    })
+}
+
+/// A proxy's address is not shown, as it may hold a password.
+fn check_proxy() -> Finding {
+    let value_of = |name| Some((name, std::env::var(name).ok().filter(|it| !it.is_empty())?));
+    let Some((name, value)) = PROXY_VARIABLES.into_iter().find_map(value_of) else {
+        return Finding::fine("proxy", "none is set");
+    };
+    let fix = format!("Set {name} to the proxy's http://HOST:PORT or unset it, and restart Axiom.");
+    let Ok(proxy) = ureq::Proxy::new(&value) else {
+        return Finding::problem("proxy", format!("{name} is no proxy's address"), fix);
+    };
+    let addresses = format!("{}:{}", proxy.host(), proxy.port()).to_socket_addrs();
+    let mut addresses = addresses.into_iter().flatten();
+    if addresses.any(|it| TcpStream::connect_timeout(&it, PROXY_TIMEOUT).is_ok()) {
+        Finding::fine("proxy", format!("the one in {name} answers"))
+    } else {
+        Finding::problem("proxy", format!("the one in {name} does not answer"), fix)
+    }
+}
+
+fn check_source(service: &Service, source: &Source) -> Result<Finding> {
+    let subject = format!("{} source {}", source.source_type.name(), source.id);
+    if !source.enabled {
+        return Ok(Finding::fine(&subject, "disabled, so not called"));
+    }
+    let report = service.sources.test(source.clone().into(), None)?;
+    let SourceStatus { last_error, .. } = service.sources.status(&source.id)?;
+    let (observation, cause) = match last_error {
+        _ if !report.ok => ("it cannot be polled", report.message),
+        Some(error) => ("it connects, but its last poll failed", error),
+        None => return Ok(Finding::fine(&subject, "it connects")),
+    };
+    let cause = anonymized(&service.secrets.redact(&cause), source)?;
+    let fix = format!("{cause} Then check with `axiom poll {}`.", source.id);
+    Ok(Finding::problem(&subject, observation, fix))
+}
+
+fn anonymized(text: &str, source: &Source) -> Result<String> {
+    let email = Regex::new(r"[\w.+'-]+@[\w-]+(\.[\w-]+)+")?;
+    let text = email.replace_all(text, "[e-mail]");
+    // A redirect's target is the site's new name, or the company's sign-in host.
+    let target = Regex::new(r"another origin, \S+,")?;
+    let mut text = target.replace_all(&text, "another origin,").into_owned();
+    let api_url = source.configuration["apiUrl"].as_str();
+    for address in api_url.into_iter().chain([source.base_url.as_str()]) {
+        if let Ok(url) = url::Url::parse(address)
+            && let Some(host) = url.host_str().filter(|it| *it != "github.com")
+        {
+            text = text.replace(address, "[site]").replace(host, "[site]");
+        }
+    }
+    Ok(text)
+}

@@ -1,0 +1,87 @@
+//! What a user can ask for that spans several parts of an instance.
+
+pub mod diagnosis;
+mod format;
+mod retention;
+
+use std::sync::Arc;
+
+use crate::base::{DataDir, Secrets, Shutdown};
+use crate::routing::{self, Routing};
+use crate::schema::Registry;
+use crate::sources::{self, Sources};
+use crate::store::{OnProgress, Store};
+
+pub use format::open_store;
+pub use retention::Retention;
+
+/// The parts of an instance, opened on one data folder.
+pub struct Service {
+    pub data_dir: DataDir,
+    pub store: Store,
+    pub secrets: Arc<Secrets>,
+    pub registry: Arc<Registry>,
+    pub sources: Sources,
+    pub routing: Routing,
+    pub shutdown: Shutdown,
+}
+
+impl Service {
+    /// Opens the folder. Nothing is polled or routed until [`Self::start`].
+    pub fn open(data_dir: DataDir, on_progress: OnProgress<'_>) -> anyhow::Result<Arc<Self>> {
+        Self::with_registry(data_dir, Registry::load()?, on_progress)
+    }
+
+    pub fn with_registry(
+        data_dir: DataDir,
+        registry: Registry,
+        on_progress: OnProgress<'_>,
+    ) -> anyhow::Result<Arc<Self>> {
+        let store = open_store(&data_dir.store_path(), on_progress)?;
+        let secrets = Arc::new(Secrets::open(&data_dir)?);
+        let registry = Arc::new(registry);
+        let shutdown = Shutdown::default();
+        Ok(Arc::new(Self {
+            sources: Sources::new(
+                store.clone(),
+                Arc::clone(&secrets),
+                Arc::clone(&registry),
+                &routing::release_all,
+            ),
+            routing: Routing::open(
+                store.clone(),
+                Arc::clone(&secrets),
+                data_dir.clone(),
+                shutdown.clone(),
+                sources::last_online_at,
+            )?,
+            data_dir,
+            store,
+            secrets,
+            registry,
+            shutdown,
+        }))
+    }
+
+    pub fn start(&self) -> anyhow::Result<()> {
+        self.routing.start()?;
+        Ok(self.sources.start()?)
+    }
+
+    /// Ends all work promptly and lets go of the database file.
+    pub fn stop(&self) {
+        self.shutdown.request();
+        self.sources.stop();
+        self.routing.stop();
+        if let Err(error) = self.store.close() {
+            tracing::error!("cannot close the store cleanly: {error}");
+        }
+    }
+
+    /// Why events cannot be stored at the moment, if they cannot.
+    pub fn storage_failure(&self) -> Option<String> {
+        self.store
+            .write_failure()
+            .or_else(|| self.sources.store_failure())
+    }
+}

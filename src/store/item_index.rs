@@ -1,0 +1,79 @@
+//! The index of each item's events, and of the `ref`s that each item has had.
+
+use std::collections::BTreeMap;
+use std::ops::{Bound, ControlFlow};
+
+use super::keys::{self, Fields, Head, TextDigest};
+use super::tables::{self, BY_ITEM, ITEMS_BY_REF};
+use super::{Direction, Read, Result, Transaction};
+use crate::event::ItemKey;
+
+/// Where an event is in the index.
+#[derive(Clone, Copy)]
+pub(super) struct Subject {
+    item: ItemKey,
+    ref_digest: TextDigest,
+}
+
+impl Subject {
+    pub fn new(item: ItemKey, subject_url: &str) -> Self {
+        let ref_digest = keys::digest(subject_url);
+        Self { item, ref_digest }
+    }
+}
+
+/// The changes to the index while a transaction adds or removes events.
+#[derive(Default)]
+pub(super) struct ItemIndexChanges {
+    /// Each key of `events_by_item` with its value, or `None` to remove it.
+    rows: Vec<(Vec<u8>, Option<Vec<u8>>)>,
+    counts_by_ref: BTreeMap<(TextDigest, u64), i64>,
+}
+
+impl ItemIndexChanges {
+    pub fn add(&mut self, head: Head, subject: Subject, actor: TextDigest) {
+        let value = [&actor[..], &head.partition.to_key()].concat();
+        self.change(head, subject, Some(value));
+    }
+
+    pub fn remove(&mut self, head: Head, subject: Subject) {
+        self.change(head, subject, None);
+    }
+
+    fn change(&mut self, head: Head, Subject { item, ref_digest }: Subject, row: Option<Vec<u8>>) {
+        let count = self.counts_by_ref.entry((ref_digest, item.0)).or_default();
+        *count += if row.is_some() { 1 } else { -1 };
+        self.rows.push((head.index_key(&item.0.to_be_bytes()), row));
+    }
+
+    pub fn save(mut self, transaction: &Transaction) -> Result<()> {
+        // In key order each page is visited once, however small the cache.
+        self.rows.sort_unstable();
+        let mut by_item = transaction.table_mut(BY_ITEM)?;
+        for (key, row) in self.rows {
+            match row {
+                Some(row) => by_item.insert(key.as_slice(), row.as_slice())?,
+                None => by_item.remove(key.as_slice())?,
+            };
+        }
+        let mut by_ref = transaction.table_mut(ITEMS_BY_REF)?;
+        for ((ref_digest, item), change) in self.counts_by_ref {
+            let key = [ref_digest, item.to_be_bytes()].concat();
+            tables::add_at(&mut by_ref, &key, change)?;
+        }
+        Ok(())
+    }
+}
+
+/// The items that have an event with that `ref`: one for each source that reads it.
+pub(super) fn items_with_ref(reader: &impl Read, subject_url: &str) -> Result<Vec<ItemKey>> {
+    let digest = keys::digest(subject_url);
+    let last = [digest, [u8::MAX; 8]].concat();
+    let range = (Bound::Included(&digest[..]), Bound::Included(&last[..]));
+    let mut items = Vec::new();
+    ITEMS_BY_REF.visit(reader, range, Direction::Rising, |key, _| {
+        items.push(ItemKey(Fields(&key[digest.len()..]).u64()?));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(items)
+}
