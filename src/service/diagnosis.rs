@@ -11,19 +11,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::base::clock;
+use crate::base::http::{Proxies, ProxyError};
 use crate::service::Service;
 use crate::sources::{Source, SourceStatus};
 use crate::store::SourceFacts;
 
-/// In the order that the HTTP client tries them.
-const PROXY_VARIABLES: [&str; 6] = [
-    "ALL_PROXY",
-    "all_proxy",
-    "HTTPS_PROXY",
-    "https_proxy",
-    "HTTP_PROXY",
-    "http_proxy",
-];
 const PROXY_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -62,7 +54,8 @@ pub fn diagnose(service: &Service) -> Result<Vec<Finding>> {
             "Free some space; polling then resumes by itself.",
         )
     }));
-    findings.extend([check_clock(service, &sources)?, check_proxy()]);
+    findings.push(check_clock(service, &sources)?);
+    findings.extend(check_proxies());
     for trouble in service.routing.trouble()? {
         let observation = match trouble.failing_since {
             Some(since) if trouble.exhausted == 0 => format!("failing since {since}"),
@@ -119,23 +112,39 @@ fn check_clock(service: &Service, sources: &[Source]) -> Result<Finding> {
     })
 }
 
-/// A proxy's address is not shown, as it may hold a password.
-fn check_proxy() -> Finding {
-    let value_of = |name| Some((name, std::env::var(name).ok().filter(|it| !it.is_empty())?));
-    let Some((name, value)) = PROXY_VARIABLES.into_iter().find_map(value_of) else {
-        return Finding::fine("proxy", "none is set");
-    };
-    let fix = format!("Set {name} to the proxy's http://HOST:PORT or unset it, and restart Axiom.");
-    let Ok(proxy) = ureq::Proxy::new(&value) else {
-        return Finding::problem("proxy", format!("{name} is no proxy's address"), fix);
-    };
+/// No variable's value is shown, as it may hold a password or a site's name.
+fn check_proxies() -> Vec<Finding> {
+    let proxies = Proxies::from_environment();
+    let in_use = proxies.in_use();
+    if in_use.is_empty() {
+        return vec![Finding::fine("proxy", "none is set")];
+    }
+    let findings = in_use.into_iter().map(|(name, proxy)| match proxy {
+        Ok(proxy) if answers(&proxy) => {
+            Finding::fine("proxy", format!("the one in {name} answers"))
+        }
+        Ok(_) => Finding::problem(
+            "proxy",
+            format!("the one in {name} does not answer"),
+            format!("Start the proxy; or correct or unset {name}, and restart Axiom."),
+        ),
+        Err(error) => Finding::problem("proxy", error.observation(), ProxyError::FIX),
+    });
+    let exception = proxies.unreadable_exception().map(|(name, place)| {
+        Finding::problem(
+            "proxy",
+            format!("entry {place} of {name} is no host, address or range, so it is ignored"),
+            "Write it like example.com, example.com:8443 or 10.0.0.0/8, with commas between \
+             entries, and restart Axiom.",
+        )
+    });
+    findings.chain(exception).collect()
+}
+
+fn answers(proxy: &ureq::Proxy) -> bool {
     let addresses = format!("{}:{}", proxy.host(), proxy.port()).to_socket_addrs();
     let mut addresses = addresses.into_iter().flatten();
-    if addresses.any(|it| TcpStream::connect_timeout(&it, PROXY_TIMEOUT).is_ok()) {
-        Finding::fine("proxy", format!("the one in {name} answers"))
-    } else {
-        Finding::problem("proxy", format!("the one in {name} does not answer"), fix)
-    }
+    addresses.any(|it| TcpStream::connect_timeout(&it, PROXY_TIMEOUT).is_ok())
 }
 
 fn check_source(service: &Service, source: &Source) -> Result<Finding> {
@@ -161,6 +170,9 @@ fn anonymized(text: &str, source: &Source) -> Result<String> {
     // A redirect's target is the site's new name, or the company's sign-in host.
     let target = Regex::new(r"another origin, \S+,")?;
     let mut text = target.replace_all(&text, "another origin,").into_owned();
+    // The address at which GitHub's single sign-on authorises a token holds a code for that.
+    let code = Regex::new(r"\?authorization_request=\S+")?;
+    text = code.replace_all(&text, "").into_owned();
     let api_url = source.configuration["apiUrl"].as_str();
     for address in api_url.into_iter().chain([source.base_url.as_str()]) {
         if let Ok(url) = url::Url::parse(address)

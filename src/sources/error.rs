@@ -14,6 +14,9 @@ pub enum PollError {
     /// No whole answer came.
     #[error("{0}")]
     Unreachable(String),
+    /// The reply's body passed the limit. A smaller page may do.
+    #[error("{host} sent a reply of over {} MiB, which is more than Axiom reads at once.", .most_bytes >> 20)]
+    TooLarge { host: String, most_bytes: u64 },
     /// Polling rests until then, by this machine's clock.
     #[error(
         "{host} asked Axiom to slow down (a rate limit). Polling resumes by itself at {until}."

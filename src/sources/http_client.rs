@@ -11,10 +11,11 @@ use super::server_clock::ServerClock;
 use crate::base::InvalidField;
 use crate::base::Shutdown;
 use crate::base::clock;
-use crate::base::http::{Reply, agent_config, parse_http_date};
+use crate::base::http::{ProxyError, Reply, agent_config, parse_http_date};
 
-/// A page of 100 real issues can pass ureq's own limit of 10 MB.
-const MOST_BODY_BYTES: u64 = 128 << 20;
+/// After decompression. Several pages are in hand at once, each also in its parsed form.
+const MOST_PAGE_BYTES: u64 = 8 << 20;
+const MOST_INDIVISIBLE_BYTES: u64 = 128 << 20;
 const MOST_REDIRECTS: usize = 5;
 /// A longer wait ends the poll and sets the time of the next.
 const LONGEST_WAIT_IN_POLL: Duration = Duration::from_secs(30);
@@ -28,7 +29,7 @@ pub type RateLimitRule = fn(&Reply, u32) -> Option<Duration>;
 /// Talks to one origin. No redirect or link takes it, or its credentials, anywhere else.
 #[derive(Clone)]
 pub struct Client {
-    agent: Agent,
+    agent: Result<Agent, ProxyError>,
     origin: Origin,
     headers: Vec<(&'static str, String)>,
     rate_limit: RateLimitRule,
@@ -44,7 +45,7 @@ impl Client {
         cancel: Shutdown,
     ) -> Self {
         Self {
-            agent: agent_config(origin).build().new_agent(),
+            agent: agent_config(origin).map(|config| config.build().new_agent()),
             origin: origin.origin(),
             headers,
             rate_limit: standard_rate_limit,
@@ -58,10 +59,25 @@ impl Client {
     }
 
     /// Any status is a reply, but for a rate limit: that is waited out, or becomes a pause.
+    /// On [`PollError::TooLarge`], ask for a smaller page.
     pub fn get(&self, url: &Url, headers: &[(&str, &str)]) -> Result<Reply, PollError> {
+        self.get_up_to(MOST_PAGE_BYTES, url, headers)
+    }
+
+    /// As [`Self::get`], with a far higher limit, for what cannot be asked for in smaller parts.
+    pub fn get_indivisible(&self, url: &Url, headers: &[(&str, &str)]) -> Result<Reply, PollError> {
+        self.get_up_to(MOST_INDIVISIBLE_BYTES, url, headers)
+    }
+
+    fn get_up_to(
+        &self,
+        most_bytes: u64,
+        url: &Url,
+        headers: &[(&str, &str)],
+    ) -> Result<Reply, PollError> {
         let mut waits = 0;
         loop {
-            let reply = self.get_following_redirects(url, headers)?;
+            let reply = self.get_following_redirects(most_bytes, url, headers)?;
             let Some(wait) = (self.rate_limit)(&reply, waits) else {
                 return Ok(reply);
             };
@@ -80,13 +96,14 @@ impl Client {
 
     fn get_following_redirects(
         &self,
+        most_bytes: u64,
         url: &Url,
         headers: &[(&str, &str)],
     ) -> Result<Reply, PollError> {
-        let mut reply = self.send(url.clone(), headers)?;
+        let mut reply = self.send(most_bytes, url.clone(), headers)?;
         for _ in 0..MOST_REDIRECTS {
             match reply.redirect_target() {
-                Some(target) => reply = self.send(target, headers)?,
+                Some(target) => reply = self.send(most_bytes, target, headers)?,
                 None => return Ok(reply),
             }
         }
@@ -96,7 +113,12 @@ impl Client {
         )))
     }
 
-    fn send(&self, url: Url, headers: &[(&str, &str)]) -> Result<Reply, PollError> {
+    fn send(
+        &self,
+        most_bytes: u64,
+        url: Url,
+        headers: &[(&str, &str)],
+    ) -> Result<Reply, PollError> {
         if self.cancel.is_requested() {
             return Err(PollError::CANCELLED);
         }
@@ -108,12 +130,13 @@ impl Client {
                 url.origin().ascii_serialization(),
             )));
         }
+        let agent = (self.agent.as_ref()).map_err(|error| PollError::failed(error.to_string()))?;
         let standing = self
             .headers
             .iter()
             .map(|(name, value)| (*name, value.as_str()));
         let request = (standing.chain(headers.iter().copied()))
-            .fold(self.agent.get(url.as_str()), |request, (name, value)| {
+            .fold(agent.get(url.as_str()), |request, (name, value)| {
                 request.header(name, value)
             });
         let (head, mut body) = request
@@ -122,8 +145,16 @@ impl Client {
             .into_parts();
         let date = head.headers.get("date").and_then(|date| date.to_str().ok());
         self.server_clock.observe(date.and_then(parse_http_date));
-        let body = body.with_config().limit(MOST_BODY_BYTES).read_to_vec();
-        let body = body.map_err(|error| unreachable(&url, &error))?;
+        let body = match body.with_config().limit(most_bytes).read_to_vec() {
+            Ok(body) => body,
+            // A 304, a 204 or a redirect may name an encoding though it has no body.
+            Err(ureq::Error::Decompress(..)) if head.status != 200 => Vec::new(),
+            Err(ureq::Error::BodyExceedsLimit(_)) => {
+                let host = host_of(&url);
+                return Err(PollError::TooLarge { host, most_bytes });
+            }
+            Err(error) => return Err(unreachable(&url, &error)),
+        };
         Ok(Reply {
             status: head.status.as_u16(),
             headers: head.headers,
@@ -175,12 +206,6 @@ fn unreachable(url: &Url, error: &ureq::Error) -> PollError {
     PollError::Unreachable(match error {
         ureq::Error::Timeout(_) => {
             format!("{host} did not answer in time. The next poll tries again.")
-        }
-        ureq::Error::BodyExceedsLimit(_) => {
-            format!(
-                "{host} sent a reply of over {} MiB, which is more than Axiom reads.",
-                MOST_BODY_BYTES >> 20
-            )
         }
         _ => format!(
             "The connection to {host} failed ({error}). Check the network, any proxy and the \

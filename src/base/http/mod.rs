@@ -1,7 +1,10 @@
 //! Outgoing HTTP: timeouts, proxies and trust, and the headers that every service uses alike.
 
 mod agent;
+mod no_proxy;
+mod proxy;
 mod reply;
 
-pub use agent::{agent_config, is_loopback};
+pub use agent::{Agents, agent_config, is_loopback};
+pub use proxy::{Proxies, ProxyError};
 pub use reply::{Reply, parse_http_date};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{notify, webhook};
+use super::notify;
+use crate::base::http::Agents;
 use crate::base::{DataDir, Secrets, Shutdown};
 
 const TOKEN_VARIABLES: [&str; 4] = ["JIRA_API_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "AXIOM_TOKEN"];
@@ -12,7 +13,7 @@ pub struct RouteContext {
     pub secrets: Arc<Secrets>,
     pub data_dir: DataDir,
     pub shutdown: Shutdown,
-    pub(super) webhooks: webhook::Agents,
+    pub(super) webhooks: Agents,
     pub(super) bursts: notify::Bursts,
 }
 
@@ -22,7 +23,7 @@ impl RouteContext {
             secrets,
             data_dir,
             shutdown,
-            webhooks: webhook::Agents::default(),
+            webhooks: Agents::default(),
             bursts: notify::Bursts::default(),
         }
     }

@@ -6,7 +6,6 @@ mod signature;
 
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -21,7 +20,7 @@ use super::{
 };
 use crate::base::Secrets;
 use crate::base::clock;
-use crate::base::http::{self, Reply};
+use crate::base::http::Reply;
 
 use body::WebhookFormat;
 
@@ -43,29 +42,6 @@ pub struct WebhookRoute {
     pub secret_name: Option<String>,
 }
 
-/// Made on first use, so that an instance without webhooks loads no certificates for them.
-#[derive(Default)]
-pub(super) struct Agents {
-    loopback: OnceLock<Agent>,
-    remote: OnceLock<Agent>,
-}
-
-impl Agents {
-    fn for_address(&self, url: &Url) -> &Agent {
-        let agent = if http::is_loopback(url) {
-            &self.loopback
-        } else {
-            &self.remote
-        };
-        agent.get_or_init(|| {
-            http::agent_config(url)
-                .timeout_global(Some(TIMEOUT))
-                .build()
-                .into()
-        })
-    }
-}
-
 impl Action for WebhookRoute {
     fn check(&self, enabled: bool) -> Result<(), InvalidField> {
         address::check(&self.url, enabled).map_err(|it| InvalidField::new("url", it))
@@ -85,7 +61,10 @@ impl Action for WebhookRoute {
             Ok(prepared) => prepared,
             Err(problem) => return Failure::passing(problem).into(),
         };
-        let sent = send(context.webhooks.for_address(&url), url, &request);
+        let sent = match context.webhooks.for_address(&url, TIMEOUT) {
+            Ok(agent) => send(&agent, url, &request),
+            Err(problem) => return Failure::passing(problem.to_string()).into(),
+        };
         let redactor = Redactor::new(context.all_secrets());
         let (failure, answer) = match sent {
             Ok(reply) => (judge(&reply), Some(answer(&reply, &redactor))),

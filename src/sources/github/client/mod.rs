@@ -89,7 +89,7 @@ impl<'a> Client<'a> {
 
     fn send(&self, url: &Url, etag: Option<&str>) -> Result<Reply, Failure> {
         let condition = etag.map(|etag| ("If-None-Match", etag));
-        let sent = self.http.get(url, condition.as_slice());
+        let sent = self.http.get_indivisible(url, condition.as_slice());
         let is_silence = matches!(sent, Err(PollError::Unreachable(_)));
         self.silences.set(if is_silence {
             self.silences.get() + 1
