@@ -90,6 +90,8 @@ pub struct NormalizedComment {
     pub author: Option<Actor>,
     pub created_at: Option<Timestamp>,
     pub updated_at: Option<Timestamp>,
+    /// Whether only some of the readers may read it. Only Jira says.
+    pub restricted: Option<bool>,
 }
 
 /// A review of a pull request.

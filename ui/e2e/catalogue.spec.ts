@@ -26,7 +26,7 @@ test('a type shows its fields, an example, its versions and who uses it', async 
 });
 
 test('a later version lists its differences', async ({ page }) => {
-  // Every built-in schema is at its first version, so the reply is made up.
+  // No built-in schema has a breaking change, so the reply is made up.
   const change = { property: 'payload.forced', description: 'was removed', isWarning: false };
   const json: Schemas['VersionChanges'][] = [
     { version: '1.0.0', previousVersion: null, compatibilityMode: null, changes: [] },

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 pub use lenient::{Instant, Text};
@@ -167,6 +168,16 @@ pub struct Comment {
     pub body: Option<Box<RawValue>>,
     pub created: Instant,
     pub updated: Option<Instant>,
+    /// The role or the group that alone may read it.
+    visibility: Option<IgnoredAny>,
+    /// False for a service desk's internal note.
+    jsd_public: Option<bool>,
+}
+
+impl Comment {
+    pub fn is_restricted(&self) -> bool {
+        self.visibility.is_some() || self.jsd_public == Some(false)
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]

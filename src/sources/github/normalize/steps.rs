@@ -233,6 +233,7 @@ pub(super) fn normalized_comment(comment: &Comment) -> NormalizedComment {
         author: actor(comment.user.as_ref()),
         created_at: Some(comment.created_at),
         updated_at: comment.updated_at,
+        restricted: None,
     }
 }
 

@@ -176,6 +176,7 @@ impl<'a, Wanted: FnMut(Activity<'_>) -> bool> Normalizer<'a, Wanted> {
                 author: actor_of(&comment.author),
                 created_at: Some(comment.created.0),
                 updated_at: Some(comment.updated.unwrap_or(comment.created).0),
+                restricted: Some(comment.is_restricted()),
             });
             payload(IssueCommentPayload { issue, comment })
         });
