@@ -12,12 +12,14 @@ import { createRoot } from 'react-dom/client';
 import { RouterProvider } from 'react-router/dom';
 import { queryClient } from './api/queryClient';
 import { signInFromLink } from './api/signIn';
+import { keepEnterInPickers } from './components/pickerKeys';
 import { styleNonce } from './lib/nonce';
 import { createRouter } from './router';
 import { cssVariables, theme } from './theme';
 
 // Dialogs lock scrolling with a style tag of their own.
 setNonce(styleNonce());
+keepEnterInPickers();
 await signInFromLink();
 
 const root = document.getElementById('root');

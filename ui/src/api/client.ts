@@ -16,6 +16,11 @@ class ApiError extends Error {
 export const hasStatus = (error: unknown, status: number) =>
   error instanceof ApiError && error.status === status;
 
+/** The headers of a save that must not undo one made since `modifiedOn` was read. */
+export const ifUnchangedSince = (modifiedOn: string) => ({ 'If-Match': `"${modifiedOn}"` });
+
+export const isEditConflict = (error: unknown) => hasStatus(error, 412);
+
 export const client = createClient<paths>();
 
 client.use({
