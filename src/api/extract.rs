@@ -39,7 +39,7 @@ impl<T: Serialize> IntoResponse for Json<T> {
     }
 }
 
-async fn read_body(body: Body) -> ApiResult<Vec<u8>> {
+pub(super) async fn read_body(body: Body) -> ApiResult<Vec<u8>> {
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
     let mut received = 0;

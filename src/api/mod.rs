@@ -5,6 +5,7 @@ mod events;
 mod extract;
 mod filters;
 mod guard;
+mod ignored;
 mod login;
 mod openapi;
 mod page;
@@ -27,6 +28,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 pub use error::{ApiError, ApiResult, blocking};
 pub use extract::{Json, Path, Query};
+pub use ignored::WARNING_HEADER;
 pub use login::LoginLink;
 pub use page::{Page, Paging};
 
@@ -36,6 +38,7 @@ use crate::app::Instance;
 
 pub fn router(service: Arc<Service>, instance: Arc<Instance>) -> Router {
     Router::from(routes())
+        .route_layer(middleware::from_fn(ignored::warn))
         .route("/openapi.json", get(async || Json(document())))
         .method_not_allowed_fallback(refuse_method)
         .fallback(web_app::serve)

@@ -12,7 +12,7 @@ const BEARER: &str = "bearer";
 #[openapi(
     info(
         title = "Axiom",
-        description = "The REST API of one Axiom instance. Its address and token are in `instance.json`, in the data folder. Operations tagged `internal` serve the web app and may change in any release."
+        description = "The REST API of one Axiom instance. Its address and token are in `instance.json`, in the data folder. A member or a parameter that Axiom does not read is accepted, and named in the `warnings` that the reply then has, and in `Axiom-Warning` headers. Operations tagged `internal` serve the web app and may change in any release."
     ),
     components(schemas(ApiError))
 )]

@@ -4,14 +4,15 @@ use std::io::{self, BufReader, Read};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ureq::http::{Method, Request, Response};
 
-use crate::api::ApiError;
+use super::output::plain;
+use crate::api::{ApiError, WARNING_HEADER};
 use crate::app::server::OneOffServer;
-use crate::app::{Claim, InstanceFile};
+use crate::app::{Claim, InstanceFile, desktop};
 use crate::base::DataDir;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -112,6 +113,10 @@ impl Client {
             .with_context(|| format!("{} or its token is malformed", self.url))?;
         let reply = (agent.run(request))
             .map_err(|error| anyhow!("Axiom does not answer at {}: {error}", self.url))?;
+        for warning in reply.headers().get_all(WARNING_HEADER) {
+            let warning = percent_decode(warning.as_bytes()).decode_utf8_lossy();
+            desktop::tell(format_args!("warning: {}", plain(&warning)));
+        }
         let status = reply.status();
         let body = Reply(reply.map(ureq::Body::into_reader));
         if status.is_success() {

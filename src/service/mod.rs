@@ -2,6 +2,7 @@
 
 pub mod diagnosis;
 mod format;
+mod ignored_member;
 mod retention;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::sources::{self, Sources};
 use crate::store::{OnProgress, Store};
 
 pub use format::open_store;
+pub use ignored_member::{IgnoredMember, member_path};
 pub use retention::Retention;
 
 /// The parts of an instance, opened on one data folder.

@@ -22,6 +22,10 @@ impl SourceType {
         }
     }
 
+    pub fn configuration_members(self) -> &'static [&'static str] {
+        self.connector().configuration_members()
+    }
+
     pub(super) fn connector(self) -> &'static dyn Connector {
         match self {
             Self::Jira => &jira::JiraConnector,
@@ -31,6 +35,9 @@ impl SourceType {
 }
 
 pub trait Connector: Sync {
+    /// The members of `configuration` that it reads. The user is warned of any other.
+    fn configuration_members(&self) -> &'static [&'static str];
+
     /// Checks `configuration` and gives its *scopes*: the projects or repositories that it names.
     /// There must be at least one scope, unless the source is only being `tested`.
     fn check_configuration(

@@ -18,6 +18,10 @@ use site::Site;
 pub(super) struct GithubConnector;
 
 impl Connector for GithubConnector {
+    fn configuration_members(&self) -> &'static [&'static str] {
+        &["repositories"]
+    }
+
     fn check_configuration(
         &self,
         source: &NewSource,

@@ -29,6 +29,10 @@ use config::{Config, is_atlassian};
 pub(super) struct JiraConnector;
 
 impl Connector for JiraConnector {
+    fn configuration_members(&self) -> &'static [&'static str] {
+        &["projects", "extraFields", "email", "apiUrl"]
+    }
+
     fn check_configuration(
         &self,
         source: &NewSource,

@@ -7,6 +7,7 @@ mod conventions;
 mod doctor;
 mod events;
 mod health;
+mod ignored_members;
 mod large_store;
 mod launching;
 mod openapi;

@@ -213,7 +213,11 @@ fn null_is_the_default_and_a_member_like_no_known_one_is_ignored() {
         }
     }
     let replaced = rig.call("PUT", "/subscriptions/1", padded).expect(200);
-    let modified = json!({"modifiedOn": replaced["modifiedOn"]});
+    // Five on each route, and all but `name` on the subscription.
+    let ignored = list(&replaced["warnings"]);
+    assert_eq!(ignored.len(), 24, "{ignored:?}");
+    ignored.iter().for_each(|it| assert_says(it, "is ignored"));
+    let modified = json!({"modifiedOn": replaced["modifiedOn"], "warnings": ignored});
     assert_eq!(replaced, merged(saved, modified));
 }
 
