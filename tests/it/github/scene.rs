@@ -38,9 +38,12 @@ impl Scene {
     }
 
     pub fn without_source() -> Self {
+        Self::without_source_in(TestApp::start())
+    }
+
+    pub fn without_source_in(app: TestApp) -> Self {
         let clock = Clock::stopped_at("2024-03-04T09:00:00Z".parse().unwrap());
         let github = GithubSimulator::start(clock.clone()).unwrap();
-        let app = TestApp::start();
         let secret = app
             .post("/secrets", json!({"name": "CODE", "value": TOKEN}))
             .expect(201);

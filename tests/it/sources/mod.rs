@@ -4,6 +4,7 @@ mod event_list;
 mod http_policy;
 mod ingestion;
 mod polling;
+mod proxies;
 mod settings;
 mod tokens;
 
