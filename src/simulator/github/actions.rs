@@ -19,6 +19,8 @@ pub enum Action<'a> {
     EditBody(u64, &'a str),
     Label(u64, &'a str),
     Unlabel(u64, &'a str),
+    /// Gives the item that milestone in place of the one that it has, or none.
+    SetMilestone(u64, Option<&'a str>),
     Assign(u64, &'a str),
     Unassign(u64, &'a str),
     Comment(u64, &'a str),
@@ -36,6 +38,11 @@ pub enum Action<'a> {
         number: u64,
         to_repository: u64,
         to_number: u64,
+    },
+    /// An issue comes from another repository. Its timeline may have no row that says so.
+    TransferIn {
+        created_at: Timestamp,
+        has_row: bool,
     },
     SetDraft(u64, bool),
     /// A login, or a team as `org/slug`.
@@ -70,12 +77,19 @@ pub enum Action<'a> {
         message: &'a str,
     },
     Tag(&'a str),
+    /// Points the tag at the head of that branch.
+    MoveTag(&'a str, &'a str),
+    DeleteTag(&'a str),
     DraftRelease(&'a str),
     /// Publishes the draft with that id, and creates its tag if need be.
     PublishRelease(u64),
     RenameRepository(&'a str),
     /// Renames a label on every item, which writes no row.
     RenameLabel(&'a str, &'a str),
+    /// Nor do these three.
+    DeleteLabel(&'a str),
+    RenameMilestone(&'a str, &'a str),
+    DeleteMilestone(&'a str),
 }
 
 /// Where a pull request's commits are.
@@ -102,6 +116,7 @@ impl Repo {
             Action::EditBody(number, body) => self.edit_body(number, body),
             Action::Label(number, name) => self.set_label(number, name, true),
             Action::Unlabel(number, name) => self.set_label(number, name, false),
+            Action::SetMilestone(number, title) => self.set_milestone(number, title),
             Action::Assign(number, login) => self.set_assignee(number, login, true),
             Action::Unassign(number, login) => self.set_assignee(number, login, false),
             Action::Comment(number, body) => self.comment(number, body),
@@ -123,6 +138,10 @@ impl Repo {
                 };
                 self.depart(number, to)
             }
+            Action::TransferIn {
+                created_at,
+                has_row,
+            } => self.transfer_in(created_at, has_row),
             Action::SetDraft(number, is_draft) => self.set_draft(number, is_draft),
             Action::RequestReview(number, reviewer) => self.request_review(number, reviewer),
             Action::StartReview(number) => self.start_review(number),
@@ -153,6 +172,8 @@ impl Repo {
                 message,
             } => self.push(branch, "push", commits, message),
             Action::Tag(name) => self.tag(name),
+            Action::MoveTag(name, branch) => self.move_tag(name, branch),
+            Action::DeleteTag(name) => self.tags.remove(name).map(|_| self.id),
             Action::DraftRelease(tag) => Some(self.draft_release(tag)),
             Action::PublishRelease(id) => self.publish_release(id),
             Action::RenameRepository(name) => {
@@ -160,13 +181,10 @@ impl Repo {
                 self.former_names.push(former);
                 Some(self.id)
             }
-            Action::RenameLabel(from, to) => {
-                let labels = self.items.values_mut().flat_map(|item| &mut item.labels);
-                labels
-                    .filter(|name| *name == from)
-                    .for_each(|name| to.clone_into(name));
-                Some(self.id)
-            }
+            Action::RenameLabel(from, to) => Some(self.rename_label(from, Some(to))),
+            Action::DeleteLabel(name) => Some(self.rename_label(name, None)),
+            Action::RenameMilestone(from, to) => Some(self.rename_milestone(from, Some(to))),
+            Action::DeleteMilestone(title) => Some(self.rename_milestone(title, None)),
         }
     }
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::truth::Trace::{self, Difference, Logged};
 use super::world::{Departure, Item, Members, Pull, Repo, Row, RowKind};
+use crate::event::Timestamp;
 
 impl Repo {
     pub(super) fn item_mut(&mut self, number: u64) -> Option<&mut Item> {
@@ -64,6 +65,7 @@ impl Repo {
             title: title.to_owned(),
             body: body.to_owned(),
             labels: Vec::new(),
+            milestone: None,
             assignees: Vec::new(),
             state_reason: None,
             created_at: self.now,
@@ -76,6 +78,21 @@ impl Repo {
         self.items.insert(number, item);
         self.record_on(number, "created", Logged(format!("created:{number}")), &[]);
         number
+    }
+
+    /// The issue keeps its dates. `has_row` is whether its timeline tells of the transfer.
+    pub(super) fn transfer_in(&mut self, created_at: Timestamp, has_row: bool) -> Option<u64> {
+        let number = self.open("From another repository", "", None);
+        let item = self.item_mut(number)?;
+        (item.created_at, item.updated_at) = (created_at, created_at);
+        if has_row {
+            self.write_event(number, "transferred", Members::None)?;
+        } else {
+            // Nothing says when it came, or who brought it.
+            let facts = &mut self.truth.last_mut()?.facts;
+            facts.retain(|(at, _)| at != "/timestamp" && at != "/actor/login");
+        }
+        Some(number)
     }
 
     pub(super) fn retitle(&mut self, number: u64, title: &str) -> Option<u64> {
@@ -108,19 +125,6 @@ impl Repo {
             self.record_on(number, "updated", Difference, &facts);
         }
         Some(number)
-    }
-
-    pub(super) fn set_label(&mut self, number: u64, name: &str, is_on: bool) -> Option<u64> {
-        set_member(&mut self.item_mut(number)?.labels, name, is_on)?;
-        let what = if is_on { "labeled" } else { "unlabeled" };
-        let id = self.write_event(number, what, Members::Label(name.to_owned()))?;
-        self.record_on(
-            number,
-            what,
-            issue_event(id),
-            &[("label/name", json!(name))],
-        );
-        Some(id)
     }
 
     pub(super) fn set_assignee(&mut self, number: u64, login: &str, is_on: bool) -> Option<u64> {
@@ -242,7 +246,7 @@ pub(super) fn issue_event(id: u64) -> Trace {
 }
 
 /// `None` if that changes nothing.
-fn set_member(members: &mut Vec<String>, name: &str, is_in: bool) -> Option<()> {
+pub(super) fn set_member(members: &mut Vec<String>, name: &str, is_in: bool) -> Option<()> {
     match members.iter().position(|member| member == name) {
         None if is_in => members.push(name.to_owned()),
         Some(index) if !is_in => drop(members.remove(index)),

@@ -4,6 +4,7 @@
 //! truly causes. It shares no code with the source, so the two can be held against each other.
 
 mod actions;
+mod classify;
 pub mod demo;
 mod improvise;
 mod items;

@@ -131,6 +131,16 @@ impl Repo {
         Some(self.id)
     }
 
+    pub(super) fn move_tag(&mut self, name: &str, branch: &str) -> Option<u64> {
+        let sha = self.branches.get(branch)?;
+        self.tags
+            .get_mut(name)
+            .filter(|it| *it != sha)?
+            .clone_from(sha);
+        self.record("tag.created", Difference, &[("ref", json!(name))]);
+        Some(self.id)
+    }
+
     pub(super) fn draft_release(&mut self, tag: &str) -> u64 {
         let id = self.next_id();
         self.releases.push(Release {

@@ -82,6 +82,7 @@ impl Repo {
             state_has("stateDetail", json!(item.state_reason));
             state_has("closedAt", json!(item.closed_at));
             state_has("labels", json!(item.labels));
+            state_has("milestone", json!(item.milestone));
             state_has("author/login", visible(&item.author));
             for index in 0..=item.assignees.len() {
                 state_has(

@@ -11,6 +11,10 @@ pub struct World {
     pub token: String,
     /// The most rows on a page, whatever is asked for.
     pub largest_page: usize,
+    /// A request for a larger page than this gets that status, as one that takes too long does.
+    pub overwhelmed_above: Option<(usize, u16)>,
+    /// Whether a reply without a body names the encoding that the body would have had.
+    pub names_encoding_of_nothing: bool,
     /// Whether the list of issues pages by offset, as older servers do, and not by cursor.
     pub pages_by_offset: bool,
     /// Where `Link` headers point, if not to the server itself.
@@ -67,7 +71,13 @@ pub struct Repo {
     pub is_private: bool,
     /// When off, the list of issues and each issue answer 410.
     pub has_issues: bool,
-    /// When set, the list of tags answers 409.
+    /// When off, all under `/pulls` answers 404, and no list holds a pull request.
+    pub has_pull_requests: bool,
+    /// Whether the repository says so, as older servers' do not.
+    pub tells_of_pull_requests: bool,
+    /// When set, the token is refused for it, and the token's list of repositories leaves it out.
+    pub needs_single_sign_on: bool,
+    /// When set, the lists of tags and of activity answer 409.
     pub is_empty: bool,
     /// When set, what is done to an item leaves its `updated_at` as it was.
     pub holds_updated_at: bool,
@@ -80,6 +90,8 @@ pub struct Repo {
     pub(super) commits: BTreeMap<String, Commit>,
     pub(super) activity: Vec<Activity>,
     pub(super) tags: BTreeMap<String, String>,
+    /// Of the labels that were renamed. Any other has one that follows from its name.
+    pub(super) label_colors: BTreeMap<String, u32>,
     pub(super) releases: Vec<Release>,
     pub(super) truth: Vec<TrueEvent>,
     pub(super) last_id: u64,
@@ -95,6 +107,7 @@ pub(super) struct Item {
     pub title: String,
     pub body: String,
     pub labels: Vec<String>,
+    pub milestone: Option<String>,
     pub assignees: Vec<String>,
     pub state_reason: Option<&'static str>,
     pub created_at: Timestamp,
@@ -155,7 +168,11 @@ pub(super) enum RowKind {
 
 pub(super) enum Members {
     None,
-    Label(String),
+    Label {
+        name: String,
+        color: u32,
+    },
+    Milestone(String),
     Assignee(String),
     Rename {
         from: String,
@@ -211,6 +228,8 @@ impl World {
         Self {
             token: TOKEN.to_owned(),
             largest_page: 100,
+            overwhelmed_above: None,
+            names_encoding_of_nothing: false,
             pages_by_offset: false,
             link_origin: None,
             rate_limit: None,
@@ -226,6 +245,9 @@ impl World {
             id: 4_100 + index as u64,
             is_private: false,
             has_issues: true,
+            has_pull_requests: true,
+            tells_of_pull_requests: true,
+            needs_single_sign_on: false,
             is_empty: false,
             holds_updated_at: false,
             denied: Vec::new(),
@@ -237,6 +259,7 @@ impl World {
             commits: BTreeMap::new(),
             activity: Vec::new(),
             tags: BTreeMap::new(),
+            label_colors: BTreeMap::new(),
             releases: Vec::new(),
             truth: Vec::new(),
             // Ids are above 32 bits, as GitHub's are.
@@ -255,6 +278,14 @@ impl Repo {
     pub(super) fn next_id(&mut self) -> u64 {
         self.last_id += 1;
         self.last_id
+    }
+
+    /// The items that the lists hold.
+    pub(super) fn shown_items(&self) -> impl Iterator<Item = &Item> {
+        self.present_items().filter(|item| match item.pull {
+            Some(_) => self.has_pull_requests,
+            None => self.has_issues,
+        })
     }
 
     /// The items that have been neither deleted nor transferred.

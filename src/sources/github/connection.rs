@@ -2,9 +2,9 @@
 
 use serde::de::IgnoredAny;
 
-use super::client::{Client, Failure};
+use super::client::{Client, Failure, NextPage};
 use super::configuration;
-use super::wire::{Repository, Rows, User};
+use super::wire::{Repository, User};
 use crate::sources::{Access, Account, ConnectionReport, Scope};
 
 /// A picker needs no more; any other repository can be typed.
@@ -39,6 +39,7 @@ pub fn test(access: &Access) -> Result<ConnectionReport, Failure> {
         let cause = failure.unless_fatal()?;
         sentences.push(format!("Its repositories could not be listed: {cause}"));
     }
+    sentences.extend(client.partial_results_warning().map(str::to_owned));
     let ok = problems.is_empty();
     Ok(ConnectionReport {
         ok,
@@ -78,19 +79,22 @@ fn check_repository(client: &Client<'_>, name: &str) -> Result<Repository, Failu
     for list in GUARDED_LISTS {
         let url = client.url(&format!("repos/{name}/{list}?per_page=1"))?;
         match client.get::<IgnoredAny>(&url) {
-            // The other two say that the feature is turned off.
-            Err(failure) if !matches!(failure.status(), Some(404 | 410)) => return Err(failure),
-            _ => {}
+            Err(failure) if failure.is_absence() || failure.is_empty_repository() => {}
+            Err(failure) => return Err(failure),
+            Ok(_) => {}
         }
     }
     Ok(repository)
 }
 
 fn offer_repositories(client: &Client<'_>, scopes: &mut Vec<Scope>) -> Result<(), Failure> {
-    let mut next = Some(client.url("user/repos?sort=pushed&per_page=100")?);
+    let mut next = Some(NextPage::from(
+        client.url("user/repos?sort=pushed&per_page=100")?,
+    ));
     for _ in 0..MOST_PAGES_OFFERED {
-        let Some(url) = next else { break };
-        let page = client.get::<Rows<Repository>>(&url)?;
+        let Some(wanted) = next else { break };
+        let page = client.page::<Repository>(&wanted)?;
+        next = page.next();
         for Repository { full_name, .. } in page.body.readable {
             if !scopes.iter().any(|scope| scope.name == full_name) {
                 scopes.push(Scope {
@@ -99,7 +103,6 @@ fn offer_repositories(client: &Client<'_>, scopes: &mut Vec<Scope>) -> Result<()
                 });
             }
         }
-        next = page.next;
     }
     Ok(())
 }

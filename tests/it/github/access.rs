@@ -330,3 +330,31 @@ fn verify_says_that_it_checks_jira_only() {
     ran.expect(1);
     assert_mentions(&ran.stderr, &["Jira", "only"]);
 }
+
+#[test]
+fn a_token_that_single_sign_on_has_not_authorized_is_told_where_to_go() {
+    let scene = Scene::start();
+    scene.open_issue();
+    scene.repo.get().needs_single_sign_on = true;
+    let address = format!(
+        "{}/orgs/sample-org/sso?authorization_request=SAMPLE ",
+        scene.github.server().url()
+    );
+    assert_mentions(&scene.failed_poll(), &[&address]);
+    let test = |source| scene.app.post("/event-sources/test", source).expect(200);
+    assert_mentions(
+        test(scene.source(&[REPOSITORY]))["message"]
+            .as_str()
+            .unwrap(),
+        &[&address],
+    );
+    let partial = test(scene.source(&[]));
+    assert_eq!(partial["scopes"], json!([]));
+    assert_mentions(
+        partial["message"].as_str().unwrap(),
+        &["left out", "single sign-on"],
+    );
+
+    scene.repo.get().needs_single_sign_on = false;
+    assert_eq!(scene.poll(), 1);
+}

@@ -165,3 +165,23 @@ fn items_whose_replies_keep_breaking_off_hold_up_no_push() {
     scene.github.server().clear_hooks();
     assert_eq!(scene.poll(), 4);
 }
+
+#[test]
+fn a_reply_without_a_body_may_name_an_encoding() {
+    let scene = Scene::start();
+    scene.github.world().names_encoding_of_nothing = true;
+    scene.open_issue();
+    scene.settle();
+    scene.answers();
+    assert_eq!(scene.poll(), 0);
+    assert!(scene.answers().iter().all(|it| it.status == 304));
+
+    let gzipped = |status| Reply::empty(status).with_header("Content-Encoding", "gzip");
+    let server = scene.github.server();
+    server.fail(1, Fault::Reply(gzipped(204)), |it| {
+        it.path.ends_with("/activity")
+    });
+    let redirect = gzipped(307).with_header("Location", "/api/v3/repositories/4100");
+    server.fail(1, Fault::Reply(redirect), |it| it.path.ends_with("/shop"));
+    assert_eq!(scene.poll(), 0);
+}

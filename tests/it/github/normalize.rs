@@ -1,7 +1,7 @@
 //! The normalizers on plain data.
 
 use axiom::internals::event::Arrival;
-use axiom::internals::sources::github::normalize::{events_from_json, mentions};
+use axiom::internals::sources::github::normalize::events_from_json;
 use serde_json::{Value, json};
 
 use super::scene::check;
@@ -324,27 +324,4 @@ fn a_lagging_reply_is_no_edit() {
         &["/type"],
         json!([["issue.created"], ["issue.comment.created"]]),
     );
-}
-
-#[test]
-fn mentions_are_those_that_github_would_link() {
-    let cases: &[(&str, &[&str])] = &[
-        (
-            "@ana, (@ben-b) and @Ana again. _@cy_",
-            &["ana", "ben-b", "cy"],
-        ),
-        (
-            "cc @org/core-team.\r\n> @quoted",
-            &["org/core-team", "quoted"],
-        ),
-        ("ana@example.com https://example.com/@ana @ @-", &[]),
-        ("`@a` ``@b`` <!-- @c --> @d", &["d"]),
-        (
-            "```java\r\n@Override\r\n```\r\n@after\n~~~\n@unclosed",
-            &["after"],
-        ),
-    ];
-    for (text, expected) in cases {
-        assert_eq!(mentions(text), *expected, "{text}");
-    }
 }

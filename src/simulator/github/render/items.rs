@@ -80,14 +80,26 @@ impl Render<'_> {
                 "url": format!("{}/labels/{}", self.api, id_of(name)), "description": format!("Marked {name}"),
                 "archived_at": null, "archived_by": null,
             });
-            merged(label(name), details)
+            merged(label(name, self.repo.label_color(name)), details)
         });
         json!({
             "number": item.number, "node_id": format!("I_{}", item.id), "html_url": self.html_url(item),
             "title": item.title, "body": item.body, "labels": labels.collect::<Value>(),
-            "assignee": assignees.first(), "assignees": assignees, "milestone": null, "locked": false,
+            "assignee": assignees.first(), "assignees": assignees, "locked": false,
+            "milestone": item.milestone.as_ref().map(|title| self.milestone(title)),
             "state": if item.closed_at.is_some() { "closed" } else { "open" }, "author_association": "MEMBER",
             "created_at": item.created_at, "updated_at": item.updated_at, "closed_at": item.closed_at,
+        })
+    }
+
+    fn milestone(&self, title: &str) -> Value {
+        let (id, made) = (id_of(title), self.repo.created_at);
+        let url = format!("{}/milestones/{id}", self.api);
+        json!({
+            "id": id, "number": id, "node_id": format!("MI_{id}"), "title": title, "state": "open",
+            "url": url, "labels_url": format!("{url}/labels"), "html_url": format!("{}/milestone/{id}", self.web),
+            "description": null, "creator": null, "open_issues": 0, "closed_issues": 0,
+            "created_at": made, "updated_at": made, "closed_at": null, "due_on": null,
         })
     }
 
@@ -136,7 +148,8 @@ impl Render<'_> {
     fn members(&self, row: &Row, members: &Members) -> Value {
         match members {
             Members::None => json!({}),
-            Members::Label(name) => json!({"label": label(name)}),
+            Members::Label { name, color } => json!({"label": label(name, *color)}),
+            Members::Milestone(title) => json!({"milestone": {"title": title}}),
             Members::Assignee(login) => json!({"assignee": self.site.user(login)}),
             Members::Rename { from, to } => json!({"rename": {"from": from, "to": to}}),
             Members::StateReason(reason) => json!({"state_reason": reason}),
@@ -227,8 +240,8 @@ fn comment_count(item: &Item) -> usize {
         .count()
 }
 
-fn label(name: &str) -> Value {
-    json!({"name": name, "color": format!("{:06x}", id_of(name) & 0xff_ffff)})
+fn label(name: &str, color: u32) -> Value {
+    json!({"name": name, "color": format!("{color:06x}")})
 }
 
 fn hrefs(url: &str, names: &str) -> Value {

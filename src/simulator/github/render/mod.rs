@@ -88,7 +88,7 @@ fn merged(mut object: Value, more: Value) -> Value {
 }
 
 /// A steady number for something that the world knows by name alone.
-fn id_of(name: &str) -> u32 {
+pub(super) fn id_of(name: &str) -> u32 {
     name.bytes().fold(7, |id: u32, byte| {
         id.wrapping_mul(31).wrapping_add(byte.into())
     })

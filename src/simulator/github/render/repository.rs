@@ -26,6 +26,9 @@ impl Render<'_> {
             "created_at": repo.created_at, "updated_at": repo.created_at,
             "pushed_at": repo.activity.last().map_or(repo.created_at, |row| row.at),
         });
+        if repo.tells_of_pull_requests {
+            repository["has_pull_requests"] = json!(repo.has_pull_requests);
+        }
         add_links(&mut repository, &self.api, REPOSITORY_LINKS);
         for count in REPOSITORY_COUNTS.split_whitespace() {
             repository[count] = json!(0);

@@ -16,7 +16,10 @@ const API: &str = "/api/v3";
 const REMEMBERED_ANSWERS: usize = 5_000;
 
 pub(super) fn answer(world: &mut World, request: &Request, now: Timestamp) -> Reply {
-    let reply = within_the_limit(world, request, now);
+    let mut reply = within_the_limit(world, request, now);
+    if world.names_encoding_of_nothing && reply.body.is_empty() {
+        reply = reply.with_header("Content-Encoding", "gzip");
+    }
     let query = url::form_urlencoded::Serializer::new(String::new())
         .extend_pairs(&request.query)
         .finish();
@@ -90,6 +93,13 @@ fn route(world: &World, request: &Request, has_token: bool) -> Reply {
     else {
         return not_found();
     };
+    let asked_size = request.param("per_page").and_then(|it| it.parse().ok());
+    if let Some((_, status)) = world
+        .overwhelmed_above
+        .filter(|(size, _)| asked_size > Some(*size))
+    {
+        return error(status, "Server Error");
+    }
     let site = Site::new(request.origin(), API);
     let pager = |path: &str| Pager {
         request,
@@ -110,7 +120,13 @@ fn route(world: &World, request: &Request, has_token: bool) -> Reply {
         ["user", ..] if !has_token => return error(401, "Requires authentication"),
         ["user"] => return Reply::json(200, &site.profile(&world.account)),
         ["user", "repos"] => {
-            return pager(path).by_offset(visible(), |repo| Render::new(&site, repo).repository());
+            let allowed = visible().filter(|repo| !repo.needs_single_sign_on);
+            let reply =
+                pager(path).by_offset(allowed, |repo| Render::new(&site, repo).repository());
+            return match visible().any(|repo| repo.needs_single_sign_on) {
+                true => reply.with_header("X-GitHub-SSO", "partial-results; organizations=21"),
+                false => reply,
+            };
         }
         ["repositories", id, rest @ ..] => {
             (visible().find(|repo| repo.id.to_string() == *id), rest)
@@ -128,6 +144,12 @@ fn route(world: &World, request: &Request, has_token: bool) -> Reply {
         _ => return not_found(),
     };
     let Some(repo) = repo else { return not_found() };
+    if repo.needs_single_sign_on {
+        let owner = repo.full_name.split('/').next().unwrap_or_default();
+        let address = format!("{}/orgs/{owner}/sso?authorization_request=SAMPLE", site.web);
+        return error(403, "Resource protected by organization SAML enforcement.")
+            .with_header("X-GitHub-SSO", format!("required; url={address}"));
+    }
     let endpoint = repository::Endpoint {
         world,
         repo,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::{error, moved, not_found};
@@ -36,6 +37,8 @@ impl Endpoint<'_> {
         let one = |value: Value| Reply::json(200, &value);
         Ok(match path {
             [] => one(render.repository()),
+            ["pulls", ..] if !repo.has_pull_requests => not_found(),
+            ["activity"] | ["git", ..] if repo.is_empty => error(409, "Git Repository is empty."),
             ["issues"] if !repo.has_issues => issues_are_off(),
             ["issues"] => self.issues(),
             ["issues", "events"] => {
@@ -118,8 +121,11 @@ impl Endpoint<'_> {
                     .filter(|row| branch.is_none_or(|it| it == row.branch));
                 pager.by_cursor(rows, |row| (row.at, row.id), |row| render.activity(row))
             }
-            ["git", "matching-refs", "tags"] if repo.is_empty => {
-                error(409, "Git Repository is empty.")
+            ["git", "ref", "tags", name @ ..] => {
+                let name = percent_decode_str(&name.join("/"))
+                    .decode_utf8_lossy()
+                    .into_owned();
+                one(render.tag(&name, repo.tags.get(&name).ok_or_else(not_found)?))
             }
             ["git", "matching-refs", "tags"] => one(repo
                 .tags
@@ -179,7 +185,7 @@ impl Endpoint<'_> {
         let state = self.pager.request.param("state").unwrap_or("open");
         let is_wanted =
             |item: &&Item| state == "all" || item.closed_at.is_some() == (state == "closed");
-        let mut items: Vec<_> = self.repo.present_items().filter(is_wanted).collect();
+        let mut items: Vec<_> = self.repo.shown_items().filter(is_wanted).collect();
         self.sort(&mut items, |item| (item.id, item.updated_at));
         items
     }
@@ -198,10 +204,7 @@ impl Endpoint<'_> {
     }
 
     fn rows(&self, is_wanted: impl Fn(&RowKind) -> bool) -> Vec<(&Item, &Row)> {
-        let items = self
-            .repo
-            .present_items()
-            .filter(|it| self.repo.has_issues || it.pull.is_some());
+        let items = self.repo.shown_items();
         let rows = items.flat_map(|item| item.timeline.iter().map(move |row| (item, row)));
         rows.filter(|(_, row)| is_wanted(&row.kind)).collect()
     }
@@ -214,6 +217,7 @@ impl Endpoint<'_> {
         let item = item.ok_or_else(not_found)?;
         match item.departure {
             None if item.pull.is_none() && !self.repo.has_issues => Err(issues_are_off()),
+            None if item.pull.is_some() && !self.repo.has_pull_requests => Err(not_found()),
             None => Ok(item),
             Some(Departure::Deleted) => Err(error(410, "This issue was deleted")),
             Some(Departure::Transferred { repository, number }) => {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use serde::Deserialize;
+use url::Url;
 
 use crate::base::http::Reply;
 use crate::event::Timestamp;
@@ -19,6 +20,8 @@ const LONGEST_QUOTE: usize = 200;
 pub enum Failure {
     /// Nothing else is worth trying in this poll.
     Fatal(PollError),
+    /// The reply passed the limit on its size. Only what was asked for is lost.
+    TooLarge(PollError),
     /// Only what was asked for is lost.
     Local {
         status: Option<u16>,
@@ -36,21 +39,42 @@ impl Failure {
 
     pub fn status(&self) -> Option<u16> {
         match self {
-            Self::Fatal(_) => None,
+            Self::Fatal(_) | Self::TooLarge(_) => None,
             Self::Local { status, .. } => *status,
         }
+    }
+
+    /// GitHub answers so for a list, or an item, of a feature that is turned off.
+    pub fn is_absence(&self) -> bool {
+        matches!(self.status(), Some(404 | 410))
+    }
+
+    /// GitHub answers so for a list that needs a commit, in a repository that has none.
+    pub fn is_empty_repository(&self) -> bool {
+        self.status() == Some(409)
+    }
+
+    /// GitHub gives up on a reply that takes it too long to put together.
+    pub(super) fn may_yield_to_a_smaller_page(&self) -> bool {
+        matches!(self, Self::TooLarge(_)) || matches!(self.status(), Some(502 | 504))
     }
 
     /// The message of a failure that the poll can go on from.
     pub fn unless_fatal(self) -> Result<String, Self> {
         match self {
             Self::Fatal(_) => Err(self),
+            Self::TooLarge(error) => Ok(error.to_string()),
             Self::Local { message, .. } => Ok(message),
         }
     }
 
     pub(super) fn of_status(reply: &Reply, has_token: bool) -> Self {
         let (host, status) = (reply.url.authority(), reply.status);
+        if let Some(message) = single_sign_on_advice(reply) {
+            // It may come as a 404, and must not pass for something that is gone.
+            let status = Some(403);
+            return Self::Local { status, message };
+        }
         let said = stated_reason(reply).map_or_else(String::new, |it| format!(" ({it})"));
         let message = match status {
             401 if has_token => {
@@ -110,7 +134,7 @@ impl From<url::ParseError> for Failure {
 impl From<Failure> for PollError {
     fn from(failure: Failure) -> Self {
         match failure {
-            Failure::Fatal(error) => error,
+            Failure::Fatal(error) | Failure::TooLarge(error) => error,
             Failure::Local { message, .. } => Self::Failed(message),
         }
     }
@@ -134,6 +158,32 @@ pub(super) fn rate_limit(reply: &Reply, waits: u32) -> Option<Duration> {
     };
     (reply.retry_after().or_else(until_reset))
         .or_else(|| (reply.status == 429 || is_spent || is_called_one()).then_some(UNSTATED_PAUSE))
+}
+
+/// The header reads `required; url=ADDRESS`.
+fn single_sign_on_advice(reply: &Reply) -> Option<String> {
+    let header = reply
+        .header("x-github-sso")
+        .filter(|_| matches!(reply.status, 403 | 404))?;
+    if lacks_organizations(reply) {
+        return None;
+    }
+    let address = (header.split_once("url="))
+        .and_then(|(_, rest)| Url::parse(rest.split(';').next()?.trim().trim_matches('"')).ok())
+        .filter(|url| matches!(url.scheme(), "https" | "http"));
+    let place = match address {
+        Some(address) => format!("at {address} (the address works for an hour)"),
+        None => "with \"Configure SSO\" on GitHub's page of your tokens".to_owned(),
+    };
+    Some(format!(
+        "{} refused access, because the organization uses single sign-on. Authorize the token {place}.",
+        reply.url.authority()
+    ))
+}
+
+/// Whether rows were left out, of organizations whose single sign-on has not authorized the token.
+pub(super) fn lacks_organizations(reply: &Reply) -> bool {
+    (reply.header("x-github-sso")).is_some_and(|it| it.trim_start().starts_with("partial-results"))
 }
 
 fn stated_reason(reply: &Reply) -> Option<String> {

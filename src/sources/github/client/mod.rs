@@ -1,6 +1,7 @@
 //! Requests to GitHub's REST API, sent one at a time as GitHub asks.
 
 mod failure;
+mod page_size;
 mod pages;
 
 use std::cell::Cell;
@@ -9,7 +10,8 @@ use serde::de::DeserializeOwned;
 use url::Url;
 
 pub use failure::Failure;
-pub use pages::PageMark;
+pub use page_size::{size_of_page, with_page_size};
+pub use pages::{NextPage, Page, PageMark};
 
 use super::site::Site;
 use crate::base::http::Reply;
@@ -26,6 +28,9 @@ pub struct Client<'a> {
     access: &'a Access,
     http: http_client::Client,
     silences: Cell<u32>,
+    /// How many pages in a row have failed at every size.
+    hopeless_pages: Cell<u32>,
+    lacks_organizations: Cell<bool>,
 }
 
 pub struct Fetched<T> {
@@ -33,7 +38,7 @@ pub struct Fetched<T> {
     /// Where it came from, after any redirects.
     pub url: Url,
     pub etag: Option<String>,
-    pub next: Option<Url>,
+    next_link: Option<Url>,
     /// When it was sent, by the server's clock.
     pub seen_at: Timestamp,
     /// How many seconds GitHub asks to be left before the next request for it.
@@ -54,6 +59,8 @@ impl<'a> Client<'a> {
             access,
             http: http.with_rate_limit(failure::rate_limit),
             silences: Cell::new(0),
+            hopeless_pages: Cell::new(0),
+            lacks_organizations: Cell::new(false),
         })
     }
 
@@ -64,6 +71,14 @@ impl<'a> Client<'a> {
 
     pub fn last_went_unanswered(&self) -> bool {
         self.silences.get() > 0
+    }
+
+    /// What to tell the user, if a reply so far has had rows left out.
+    pub fn partial_results_warning(&self) -> Option<&'static str> {
+        self.lacks_organizations.get().then_some(
+            "GitHub left out what belongs to organizations that use single sign-on. To read that \
+             too, authorize the token with \"Configure SSO\" on GitHub's page of your tokens.",
+        )
     }
 
     /// `path` follows the API's root, and may have a query.
@@ -89,7 +104,10 @@ impl<'a> Client<'a> {
 
     fn send(&self, url: &Url, etag: Option<&str>) -> Result<Reply, Failure> {
         let condition = etag.map(|etag| ("If-None-Match", etag));
-        let sent = self.http.get_indivisible(url, condition.as_slice());
+        let sent = match size_of_page(url) {
+            Some(2..) => self.http.get(url, condition.as_slice()),
+            _ => self.http.get_indivisible(url, condition.as_slice()),
+        };
         let is_silence = matches!(sent, Err(PollError::Unreachable(_)));
         self.silences.set(if is_silence {
             self.silences.get() + 1
@@ -99,6 +117,8 @@ impl<'a> Client<'a> {
         sent.map_err(|error| {
             if error.ends_the_poll() || self.silences.get() >= MOST_SILENCES {
                 Failure::Fatal(error)
+            } else if matches!(error, PollError::TooLarge { .. }) {
+                Failure::TooLarge(error)
             } else {
                 Failure::other(error)
             }
@@ -106,14 +126,19 @@ impl<'a> Client<'a> {
     }
 
     fn read<T: DeserializeOwned>(&self, reply: Reply) -> Result<Fetched<T>, Failure> {
-        if reply.status != 200 {
-            return Err(Failure::of_status(&reply, self.access.token().is_some()));
+        let body = match reply.status {
+            200 => reply.body.as_slice(),
+            // A list with no rows.
+            204 => b"[]".as_slice(),
+            _ => return Err(Failure::of_status(&reply, self.access.token().is_some())),
+        };
+        if failure::lacks_organizations(&reply) {
+            self.lacks_organizations.set(true);
         }
         Ok(Fetched {
-            body: serde_json::from_slice(&reply.body)
-                .map_err(|error| Failure::of_body(&reply, &error))?,
+            body: serde_json::from_slice(body).map_err(|error| Failure::of_body(&reply, &error))?,
             etag: reply.header("etag").map(str::to_owned),
-            next: pages::next_link(&reply),
+            next_link: pages::next_link(&reply),
             seen_at: self.access.server_now(),
             poll_interval: (reply.header("x-poll-interval")).and_then(|it| it.parse().ok()),
             url: reply.url,

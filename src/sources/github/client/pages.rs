@@ -1,12 +1,66 @@
 //! Lists of several pages, and telling for free whether one has changed.
 
+use std::collections::HashSet;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::page_size::{at_place, place_of_page, size_of_page, smaller_page};
 use super::{Client, Failure, Fetched};
 use crate::base::http::Reply;
 use crate::sources::github::wire::Rows;
+
+/// After this many pages in a row that failed at every size, size is taken not to be the cause.
+const MOST_HOPELESS_PAGES: u32 = 3;
+
+pub type Page<T> = Fetched<Rows<T>>;
+
+/// A page that is yet to be read.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NextPage {
+    #[serde(rename = "next")]
+    pub url: String,
+    #[serde(default)]
+    follows_full_page: bool,
+}
+
+impl From<Url> for NextPage {
+    fn from(first: Url) -> Self {
+        Self {
+            url: first.into(),
+            follows_full_page: false,
+        }
+    }
+}
+
+impl<T> Page<T> {
+    pub fn next(&self) -> Option<NextPage> {
+        self.next_link.clone().map(|url| self.followed_by(url))
+    }
+
+    pub fn is_by_offset(&self) -> bool {
+        place_of_page(&self.url).is_some()
+    }
+
+    fn is_full(&self) -> bool {
+        size_of_page(&self.url) == Some(self.body.count())
+    }
+
+    /// A full last page keeps its ETag when a row is added, so the empty page after it is marked too.
+    fn after_full_last(&self) -> Option<NextPage> {
+        let place = place_of_page(&self.url).filter(|_| self.is_full() && self.etag.is_some())?;
+        Some(self.followed_by(at_place(&self.url, place.saturating_add(1))))
+    }
+
+    fn followed_by(&self, url: Url) -> NextPage {
+        NextPage {
+            url: url.into(),
+            follows_full_page: self.is_full(),
+        }
+    }
+}
 
 /// A page as it was last read.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,32 +70,76 @@ pub struct PageMark {
 }
 
 impl Client<'_> {
-    /// Hands each page of a list to `visit`. Gives what [`Self::has_changed`] needs.
+    /// Asks for fewer rows if that is what it takes. The pages that follow are as small.
+    pub fn page<T: DeserializeOwned>(&self, page: &NextPage) -> Result<Page<T>, Failure> {
+        self.shrinking(page, |url| self.get(url))
+    }
+
+    /// As [`Self::page`], but `None` if it still has that ETag. Also gives what was asked for in the end.
+    pub fn page_if_changed<T: DeserializeOwned>(
+        &self,
+        page: &NextPage,
+        etag: Option<&str>,
+    ) -> Result<(Url, Option<Page<T>>), Failure> {
+        self.shrinking(page, |url| {
+            Ok((url.clone(), self.get_if_changed(url, etag)?))
+        })
+    }
+
+    fn shrinking<T>(
+        &self,
+        page: &NextPage,
+        get: impl Fn(&Url) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut url = Url::parse(&page.url)?;
+        loop {
+            let failure = match get(&url) {
+                Err(failure) if failure.may_yield_to_a_smaller_page() => failure,
+                outcome => return outcome.inspect(|_| self.hopeless_pages.set(0)),
+            };
+            let hopeless = self.hopeless_pages.get();
+            match smaller_page(&url, page.follows_full_page) {
+                Some(smaller) if hopeless < MOST_HOPELESS_PAGES => url = smaller,
+                _ => {
+                    self.hopeless_pages.set(hopeless + 1);
+                    return Err(failure);
+                }
+            }
+        }
+    }
+
+    /// Hands each page of a list to `visit`, with whether the list starts there, as it does again
+    /// if it has to be read in smaller pages. Gives what [`Self::has_changed`] needs.
     pub fn each_page<T: DeserializeOwned>(
         &self,
         first: Url,
-        mut visit: impl FnMut(Fetched<Rows<T>>) -> Result<(), Failure>,
+        mut visit: impl FnMut(Page<T>, bool) -> Result<(), Failure>,
     ) -> Result<Vec<PageMark>, Failure> {
         let mut marks: Vec<PageMark> = Vec::new();
-        let mut next = Some(first);
-        while let Some(url) = next.take() {
-            let mut page = self.get::<Rows<T>>(&url)?;
-            if marks.iter().any(|mark| mark.url == page.url.as_str()) {
+        let mut asked = HashSet::new();
+        let mut next = Some(NextPage::from(first));
+        while let Some(wanted) = next.take() {
+            let page = self.page::<T>(&wanted)?;
+            if !asked.insert(page.url.clone()) {
                 return Err(Failure::other(format!(
                     "The pages of {} link in a circle.",
-                    url.path()
+                    page.url.path()
                 )));
             }
+            let has_shrunk = size_of_page(&page.url) != size_of_page(&Url::parse(&wanted.url)?);
+            let is_start = marks.is_empty() || has_shrunk && place_of_page(&page.url) == Some(1);
+            if is_start {
+                marks.clear();
+            }
             let is_repeat = marks.last().is_some_and(|mark| mark.etag == page.etag);
-            next = page.next.take().or_else(|| {
-                page_after_full(&url, page.body.count())
-                    .filter(|_| !is_repeat && page.etag.is_some())
-            });
+            next = page
+                .next()
+                .or_else(|| page.after_full_last().filter(|_| !is_repeat));
             marks.push(PageMark {
                 url: page.url.to_string(),
-                etag: page.etag.take(),
+                etag: page.etag.clone(),
             });
-            visit(page)?;
+            visit(page, is_start)?;
         }
         Ok(marks)
     }
@@ -60,23 +158,6 @@ impl Client<'_> {
         }
         Ok(marks.is_empty())
     }
-}
-
-/// A full last page keeps its ETag when a row is added, so the empty page after it is marked too.
-fn page_after_full(url: &Url, rows: usize) -> Option<Url> {
-    let number = |name: &str| -> Option<usize> {
-        let (_, value) = url.query_pairs().find(|(key, _)| key == name)?;
-        value.parse().ok()
-    };
-    if number("per_page")? != rows {
-        return None;
-    }
-    let page = number("page").unwrap_or(1).saturating_add(1);
-    let mut after = url.clone();
-    (after.query_pairs_mut().clear())
-        .extend_pairs(url.query_pairs().filter(|(key, _)| key != "page"))
-        .append_pair("page", &page.to_string());
-    Some(after)
 }
 
 pub(super) fn next_link(reply: &Reply) -> Option<Url> {

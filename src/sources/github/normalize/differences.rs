@@ -1,21 +1,21 @@
 //! The steps that show only as a difference from what is remembered: edits, deletions and pushes.
 
-use super::memory::{RememberedBody, RememberedHead};
+use super::cursors::{RememberedBody, RememberedHead};
 use super::steps::{Action, Step, normalized_comment, normalized_review};
-use super::{Context, ItemHistory, ItemMemory, Moment, actor, digest};
+use super::{Context, ItemCursors, ItemHistory, Moment, actor, digest};
 use crate::sources::github::wire::{Activity, TimelineRow};
 
-/// The edits and deletions since the last reading. Brings `memory` up to date.
+/// The edits and deletions since the last reading. Brings `cursors` up to date.
 pub(super) fn edits<'a>(
     context: Context<'_>,
     history: &ItemHistory,
-    memory: &mut ItemMemory,
+    cursors: &mut ItemCursors,
 ) -> Vec<Step<'a>> {
     if history.item.is_pull() {
-        return review_edits(history, memory);
+        return review_edits(history, cursors);
     }
-    let mut steps = comment_changes(context, history, memory);
-    steps.extend(body_edit(history, memory));
+    let mut steps = comment_changes(context, history, cursors);
+    steps.extend(body_edit(history, cursors));
     steps
 }
 
@@ -29,10 +29,10 @@ fn anonymous(key: String, moment: Moment, action: Action<'_>) -> Step<'_> {
     }
 }
 
-fn body_edit<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Option<Step<'a>> {
+fn body_edit<'a>(history: &ItemHistory, cursors: &mut ItemCursors) -> Option<Step<'a>> {
     let item = &history.item;
     // A lagging replica must not pass for an edit back to the old text.
-    if memory
+    if cursors
         .body
         .as_ref()
         .is_some_and(|known| known.as_of > item.updated_at)
@@ -43,7 +43,7 @@ fn body_edit<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Option<Step<
         text: item.body.clone(),
         as_of: item.updated_at,
     };
-    let from = memory.body.replace(current)?.text;
+    let from = cursors.body.replace(current)?.text;
     let hash = digest(item.body.as_deref());
     (hash != digest(from.as_deref())).then(|| {
         let key = format!("body:{}:{}:{hash}", item.number, item.updated_at);
@@ -58,11 +58,12 @@ fn body_edit<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Option<Step<
 fn comment_changes<'a>(
     context: Context<'_>,
     history: &ItemHistory,
-    memory: &mut ItemMemory,
+    cursors: &mut ItemCursors,
 ) -> Vec<Step<'a>> {
     let observed = Moment::Observed(history.timeline_seen_at);
-    let is_first_reading = !memory.is_read;
-    let known = &mut memory.comments;
+    let is_first_reading = !cursors.is_read;
+    let transferred_at = history.transfer().map(|row| row.created_at);
+    let known = &mut cursors.comments;
     let mut steps = Vec::new();
     for comment in history.comments() {
         let updated_at = comment.updated_at.unwrap_or(comment.created_at);
@@ -75,7 +76,8 @@ fn comment_changes<'a>(
             // An item that lay untouched since before the source began has never been read.
             None => (is_first_reading
                 && comment.created_at < context.edits_since
-                && updated_at >= context.edits_since)
+                && updated_at >= context.edits_since
+                && Some(updated_at) > transferred_at)
                 .then_some(Moment::Recorded(updated_at)),
         };
         let current = normalized_comment(comment);
@@ -94,14 +96,14 @@ fn comment_changes<'a>(
     steps
 }
 
-fn review_edits<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<'a>> {
+fn review_edits<'a>(history: &ItemHistory, cursors: &mut ItemCursors) -> Vec<Step<'a>> {
     let submitted = history
         .timeline_reviews()
         .filter(|review| !review.is_pending());
     submitted
         .filter_map(|review| {
             let hash = digest(review.body.as_deref());
-            let previous = memory.reviews.insert(review.id, hash.clone())?;
+            let previous = cursors.reviews.insert(review.id, hash.clone())?;
             (previous != hash).then(|| {
                 anonymous(
                     format!("review:{}:{previous}:{hash}", review.id),
@@ -113,13 +115,13 @@ fn review_edits<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<
         .collect()
 }
 
-/// The pushes to a pull request's head. Brings `memory` up to date.
-pub(super) fn pushes<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<'a>> {
+/// The pushes to a pull request's head. Brings `cursors` up to date.
+pub(super) fn pushes<'a>(history: &ItemHistory, cursors: &mut ItemCursors) -> Vec<Step<'a>> {
     match &history.head_activity {
-        Some(activity) => pushes_in_activity(history, activity, memory),
+        Some(activity) => pushes_in_activity(history, activity, cursors),
         None => {
-            let mut steps = force_pushes(history, memory);
-            steps.extend(moved_head(history, memory));
+            let mut steps = force_pushes(history, cursors);
+            steps.extend(moved_head(history, cursors));
             steps
         }
     }
@@ -128,7 +130,7 @@ pub(super) fn pushes<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<
 fn pushes_in_activity<'a>(
     history: &ItemHistory,
     activity: &[Activity],
-    memory: &mut ItemMemory,
+    cursors: &mut ItemCursors,
 ) -> Vec<Step<'a>> {
     let item = &history.item;
     let branch = item.head.as_ref().and_then(|head| head.name.as_deref());
@@ -138,7 +140,7 @@ fn pushes_in_activity<'a>(
         .filter(|row| {
             !row.after
                 .as_ref()
-                .is_some_and(|sha| memory.heads_reported.contains(sha))
+                .is_some_and(|sha| cursors.heads_reported.contains(sha))
         })
         .collect();
     rows.sort_by_key(|row| (row.timestamp, row.id));
@@ -146,11 +148,11 @@ fn pushes_in_activity<'a>(
     // Should the activity become unreadable, the timeline must not repeat these.
     for row in &history.timeline.readable {
         if let TimelineRow::HeadRefForcePushed(event) = row {
-            memory.force_pushes.entry(event.id).or_insert(true);
+            cursors.force_pushes.entry(event.id).or_insert(true);
         }
     }
     if let Some(sha) = item.head.as_ref().and_then(|head| head.sha.clone()) {
-        memory.head = Some(RememberedHead {
+        cursors.head = Some(RememberedHead {
             sha,
             as_of: item.updated_at,
             is_reported: false,
@@ -169,31 +171,31 @@ fn pushes_in_activity<'a>(
         .collect()
 }
 
-fn force_pushes<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<'a>> {
+fn force_pushes<'a>(history: &ItemHistory, cursors: &mut ItemCursors) -> Vec<Step<'a>> {
     let mut steps = Vec::new();
     for row in &history.timeline.readable {
         let TimelineRow::HeadRefForcePushed(event) = row else {
             continue;
         };
         let mut before = None;
-        if !memory.force_pushes.contains_key(&event.id) {
-            let known = memory.head.take();
+        if !cursors.force_pushes.contains_key(&event.id) {
+            let known = cursors.head.take();
             // The head can show a push before the timeline does.
             let is_repeat = known
                 .as_ref()
                 .is_some_and(|it| it.is_reported && Some(&it.sha) == event.commit_id.as_ref());
-            memory.force_pushes.insert(event.id, is_repeat);
+            cursors.force_pushes.insert(event.id, is_repeat);
             before = known
                 .map(|head| head.sha)
                 .filter(|sha| Some(sha) != event.commit_id.as_ref());
-            memory.heads_reported.extend(event.commit_id.clone());
-            memory.head = event.commit_id.clone().map(|sha| RememberedHead {
+            cursors.heads_reported.extend(event.commit_id.clone());
+            cursors.head = event.commit_id.clone().map(|sha| RememberedHead {
                 sha,
                 as_of: event.created_at,
                 is_reported: false,
             });
         }
-        if memory.force_pushes.get(&event.id) == Some(&false) {
+        if cursors.force_pushes.get(&event.id) == Some(&false) {
             steps.push(Step {
                 key: format!("sync:{}:{}", history.item.number, event.id),
                 moment: Moment::Recorded(event.created_at),
@@ -209,24 +211,24 @@ fn force_pushes<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Vec<Step<
 }
 
 /// A plain push to a fork leaves no row: all that shows is another head.
-fn moved_head<'a>(history: &ItemHistory, memory: &mut ItemMemory) -> Option<Step<'a>> {
+fn moved_head<'a>(history: &ItemHistory, cursors: &mut ItemCursors) -> Option<Step<'a>> {
     let item = &history.item;
     let after = item.head.as_ref()?.sha.clone()?;
-    if memory
+    if cursors
         .head
         .as_ref()
         .is_some_and(|known| known.sha == after || known.as_of > item.updated_at)
     {
         return None;
     }
-    let is_reported = memory.is_read && memory.head.is_some();
+    let is_reported = cursors.is_read && cursors.head.is_some();
     let head = RememberedHead {
         sha: after.clone(),
         as_of: item.updated_at,
         is_reported,
     };
-    let before = memory.head.replace(head).filter(|_| is_reported)?.sha;
-    memory.heads_reported.insert(after.clone());
+    let before = cursors.head.replace(head).filter(|_| is_reported)?.sha;
+    cursors.heads_reported.insert(after.clone());
     Some(anonymous(
         format!("sync:{}:{before}..{after}", item.number),
         Moment::Observed(history.item_seen_at),

@@ -1,8 +1,10 @@
 //! From GitHub's replies to events. Nothing here does I/O or reads a clock.
 
+mod cursors;
 mod differences;
-mod memory;
+mod labels;
 mod mentions;
+mod milestones;
 mod replay;
 mod repository;
 mod state;
@@ -11,14 +13,16 @@ mod steps;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-pub use memory::{ItemMemory, digest};
+pub use cursors::{ItemCursors, digest};
 pub use mentions::mentions;
 pub use replay::item_events;
-pub use repository::{MAX_COMMITS, activity_event, activity_key, release_event, tag_events};
+pub use repository::{
+    MAX_COMMITS, activity_event, activity_key, release_event, tag_event, tag_key,
+};
 
 use super::wire::{
     Activity, Comment, Comparison, GitRef, Item, Release, Repository, Review, Rows, TimelineRow,
-    User,
+    Transfer, User,
 };
 use crate::event::{Actor, NewEvent, Payload, RawJson, Timestamp};
 
@@ -55,6 +59,9 @@ pub struct ItemHistory {
     /// Remembered comments that GitHub confirmed to be gone.
     #[serde(default)]
     pub deleted_comments: Vec<u64>,
+    /// Whether it was not in the repository until now, though it is older than that.
+    #[serde(default)]
+    pub has_just_appeared: bool,
 }
 
 impl ItemHistory {
@@ -63,6 +70,18 @@ impl ItemHistory {
             TimelineRow::Commented(comment) => Some(comment),
             _ => None,
         })
+    }
+
+    /// The one that brought it here.
+    fn transfer(&self) -> Option<&Transfer> {
+        self.timeline
+            .readable
+            .iter()
+            .rev()
+            .find_map(|row| match row {
+                TimelineRow::Transferred(transfer) => Some(transfer),
+                _ => None,
+            })
     }
 
     fn timeline_reviews(&self) -> impl Iterator<Item = &Review> {
@@ -106,28 +125,24 @@ pub fn events_from_json(json: &[u8]) -> Result<Vec<NewEvent>, serde_json::Error>
         since: Timestamp::MIN,
         edits_since: Timestamp::MAX,
     };
-    let mut memory = ItemMemory::default();
+    let mut cursors = ItemCursors::default();
     let mut events = Vec::new();
     for history in &document.readings {
-        events.extend(item_events(context, history, &mut memory));
+        events.extend(item_events(context, history, &mut cursors));
     }
     let comparison = document.comparison.as_ref();
     let activity = document.activity.readable.iter();
     events.extend(activity.filter_map(|row| activity_event(context, row, comparison)));
     let epoch = Timestamp::from_millis(0);
-    events.extend(tag_events(
-        context,
-        &document.tags.readable,
-        &Default::default(),
-        epoch,
-    ));
+    let tags = document.tags.readable.iter();
+    events.extend(tags.filter_map(|tag| tag_event(context, tag, tag_key(tag, 1), None, epoch)));
     let releases = document.releases.readable.iter();
     events.extend(releases.filter_map(|release| release_event(context, release)));
     Ok(events)
 }
 
 /// What may stay as it is in the name of a branch or a tag within an address.
-const REF_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+pub const REF_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'-')
     .remove(b'_')
@@ -141,6 +156,17 @@ struct Occurrence {
     moment: Moment,
     actor: Option<Actor>,
     payload: Payload,
+    remark: Option<Remark>,
+}
+
+/// A member of `sourceData` that tells an event from the usual one of its type.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Remark {
+    /// The issue was not created here, but came from another repository.
+    Transferred(bool),
+    /// The tag was not created, but moved from this object.
+    MovedFrom(String),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -167,6 +193,8 @@ struct SourceData<'a> {
     mentions: Option<Vec<String>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     time_observed: bool,
+    #[serde(flatten)]
+    remark: Option<Remark>,
 }
 
 #[derive(Serialize)]
@@ -193,6 +221,7 @@ impl Context<'_> {
             },
             mentions: text_of(&occurrence.payload).map(mentions),
             time_observed: matches!(occurrence.moment, Moment::Observed(_)),
+            remark: occurrence.remark,
         };
         Some(NewEvent {
             source_event_id: self.source_event_id(&occurrence.key),

@@ -2,7 +2,7 @@
 
 use super::state::State;
 use super::steps::{self, Action, Step, normalized_comment};
-use super::{Context, ItemHistory, ItemMemory, Moment, Occurrence, actor, differences};
+use super::{Context, ItemCursors, ItemHistory, Moment, Occurrence, Remark, actor, differences};
 use crate::event::{
     Actor, Change, IssueAssigneePayload, IssueChangePayload, IssueCommentPayload,
     IssueLabelPayload, IssuePayload, NewEvent, NormalizedIssue, NormalizedLabel,
@@ -11,20 +11,25 @@ use crate::event::{
 };
 use crate::sources::github::wire::{Item, ItemLabel, Label};
 
-/// The item's events from `context.since` on, oldest first. Brings `memory` up to date.
+/// The item's events from `context.since` on, oldest first. Brings `cursors` up to date.
 ///
 /// What GitHub has a record of comes out at every reading under the same id; a difference from
-/// `memory` comes out once.
-pub fn item_events(
-    context: Context<'_>,
-    history: &ItemHistory,
-    memory: &mut ItemMemory,
-) -> Vec<NewEvent> {
+/// `cursors` comes out once. Each event repeats the item's body, so each is made only when asked for.
+pub fn item_events<'a>(
+    context: Context<'a>,
+    history: &'a ItemHistory,
+    cursors: &mut ItemCursors,
+) -> impl Iterator<Item = NewEvent> + use<'a> {
     let item = &history.item;
-    let steps = all_steps(context, history, memory);
-    let mut state = State::at_creation(context, item, &steps);
-    let mut events = Vec::new();
-    for (index, step) in steps.into_iter().enumerate() {
+    let steps = all_steps(context, history, cursors);
+    let label_rows = || steps.iter().filter(|step| step.is_about_a_label());
+    let old_label_rows = (cursors.label_rows.replace(label_rows().count())).unwrap_or_else(|| {
+        label_rows()
+            .filter(|it| it.moment.time() < context.edits_since)
+            .count()
+    });
+    let mut state = State::at_creation(context, item, &steps, old_label_rows);
+    (steps.into_iter().enumerate()).filter_map(move |(index, step)| {
         let was_open = state.is_open();
         state.apply(index, &step);
         let is_void = match (&step.action, step.moment) {
@@ -34,8 +39,9 @@ pub fn item_events(
             _ => false,
         };
         if is_void || step.moment.time() < context.since {
-            continue;
+            return None;
         }
+        let remark = matches!(step.action, Action::Arrive).then_some(Remark::Transferred(true));
         let payload = if item.is_pull() {
             pull_payload(item, state.view.clone(), step.action)
         } else {
@@ -46,39 +52,38 @@ pub fn item_events(
                 step.actor.as_ref(),
             )
         };
-        events.extend(payload.and_then(|payload| {
-            context.event(Occurrence {
-                key: step.key,
-                subject_url: state.view.item.url.clone(),
-                moment: step.moment,
-                actor: step.actor,
-                payload,
-            })
-        }));
-    }
-    events
+        context.event(Occurrence {
+            key: step.key,
+            subject_url: state.view.item.url.clone(),
+            moment: step.moment,
+            actor: step.actor,
+            payload: payload?,
+            remark,
+        })
+    })
 }
 
 fn all_steps<'a>(
     context: Context<'_>,
     history: &'a ItemHistory,
-    memory: &mut ItemMemory,
+    cursors: &mut ItemCursors,
 ) -> Vec<Step<'a>> {
     let item = &history.item;
     let mut steps = vec![Step {
-        key: format!("created:{}", item.number),
+        key: steps::creation_key(history),
         moment: Moment::Recorded(item.created_at),
         actor: actor(item.user.as_ref()),
         action: Action::Create,
     }];
     // Within one second the order stays as gathered: a push, then what it may have set off.
-    steps.extend(differences::pushes(history, memory));
+    steps.extend(differences::pushes(history, cursors));
+    steps.extend(steps::arrival(context, history));
     steps.extend(steps::recorded(context, history));
-    steps.extend(differences::edits(context, history, memory));
+    steps.extend(differences::edits(context, history, cursors));
     steps[1..].sort_by_key(|step| step.moment.time());
 
-    memory.is_read = true;
-    memory
+    cursors.is_read = true;
+    cursors
         .review_comments
         .extend(steps.iter().filter_map(|step| match step.action {
             Action::ReviewComment(comment) => Some(comment.id),
@@ -114,7 +119,7 @@ fn issue_payload(
         comment: Some(comment),
     };
     Some(match action {
-        Action::Create => Payload::IssueCreated(IssuePayload { issue }),
+        Action::Create | Action::Arrive => Payload::IssueCreated(IssuePayload { issue }),
         Action::Close { .. } => Payload::IssueClosed(IssuePayload { issue }),
         Action::Reopen => Payload::IssueReopened(IssuePayload { issue }),
         Action::Rename(it) => updated(issue, "title", Some(it.from.clone()), Some(it.to.clone())),
@@ -127,7 +132,9 @@ fn issue_payload(
         Action::Unassign(assignee) => {
             Payload::IssueUnassigned(IssueAssigneePayload { issue, assignee })
         }
-        Action::Comment(comment) => Payload::IssueCommentCreated(commented(issue, comment)),
+        Action::Comment(comment) => {
+            Payload::IssueCommentCreated(commented(issue, normalized_comment(comment)))
+        }
         Action::EditComment(comment) => Payload::IssueCommentUpdated(commented(issue, comment)),
         Action::DeleteComment(comment) => Payload::IssueCommentDeleted(commented(issue, comment)),
         _ => return None,
@@ -162,7 +169,7 @@ fn pull_payload(
         Action::Unassign(assignee) => Payload::PrUnassigned(assigned(pull_request, assignee)),
         Action::Comment(comment) => Payload::PrCommentCreated(PrCommentPayload {
             pull_request,
-            comment: Some(comment),
+            comment: Some(normalized_comment(comment)),
         }),
         Action::RequestReview(requested_reviewer) => {
             Payload::PrReviewRequested(PrReviewRequestPayload {

@@ -1,8 +1,6 @@
 //! Events about the repository itself: pushes, branches, tags and releases.
 
-use std::collections::BTreeSet;
-
-use super::{Context, Moment, Occurrence, actor};
+use super::{Context, Moment, Occurrence, Remark, actor};
 use crate::event::{
     Commit, CommitAuthor, NewEvent, Payload, PushPayload, RefCreatedPayload, RefDeletedPayload,
     ReleasePayload, Timestamp,
@@ -11,6 +9,7 @@ use crate::sources::github::wire::{self, Activity, ActivityType, Comparison, Git
 
 /// A push lists no more commits than this.
 pub const MAX_COMMITS: usize = 20;
+const TAGS: &str = "refs/tags/";
 
 /// The key of the event that a row of activity gives, if it gives one.
 pub fn activity_key(row: &Activity) -> Option<String> {
@@ -61,29 +60,39 @@ pub fn activity_event(
         moment: Moment::Recorded(row.timestamp),
         actor: actor(row.actor.as_ref()),
         payload,
+        remark: None,
     })
 }
 
-/// An event for each tag whose full name is not among `known`.
-pub fn tag_events(
+/// The key of the event for the `nth` time, from 1, that the tag comes to point at its object.
+pub fn tag_key(tag: &GitRef, nth: u32) -> String {
+    let (name, sha) = (
+        tag.name.strip_prefix(TAGS).unwrap_or(&tag.name),
+        &tag.object.sha,
+    );
+    match nth {
+        1 => format!("tag:{name}:{sha}"),
+        _ => format!("tag:{name}:{sha}:{nth}"),
+    }
+}
+
+/// The event for a tag that is new, or that was `moved_from` another object.
+pub fn tag_event(
     context: Context<'_>,
-    tags: &[GitRef],
-    known: &BTreeSet<String>,
+    tag: &GitRef,
+    key: String,
+    moved_from: Option<String>,
     seen_at: Timestamp,
-) -> Vec<NewEvent> {
-    tags.iter()
-        .filter(|tag| !known.contains(&tag.name))
-        .filter_map(|tag| {
-            let name = tag.name.strip_prefix("refs/tags/")?;
-            context.event(Occurrence {
-                key: format!("tag:{name}:{}", tag.object.sha),
-                subject_url: context.url_of("releases/tag", name),
-                moment: Moment::Observed(seen_at),
-                actor: None,
-                payload: Payload::TagCreated(ref_created(context, name)),
-            })
-        })
-        .collect()
+) -> Option<NewEvent> {
+    let name = tag.name.strip_prefix(TAGS)?;
+    context.event(Occurrence {
+        key,
+        subject_url: context.url_of("releases/tag", name),
+        moment: Moment::Observed(seen_at),
+        actor: None,
+        payload: Payload::TagCreated(ref_created(context, name)),
+        remark: moved_from.map(Remark::MovedFrom),
+    })
 }
 
 /// A draft gives nothing.
@@ -109,6 +118,7 @@ pub fn release_event(context: Context<'_>, release: &Release) -> Option<NewEvent
             created_at: release.created_at,
             published_at: Some(published_at),
         }),
+        remark: None,
     })
 }
 

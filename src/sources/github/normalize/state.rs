@@ -1,5 +1,7 @@
 //! An item as it stands at one step of its history.
 
+use super::labels::Labels;
+use super::milestones::Milestones;
 use super::steps::{Action, Step};
 use super::{Context, actor};
 use crate::event::{Actor, ItemState, NormalizedIssue, NormalizedPullRequest};
@@ -9,25 +11,23 @@ pub(super) struct State<'a> {
     /// An issue uses only `view.item`.
     pub view: NormalizedPullRequest,
     current: &'a Item,
-    /// From the step after this one on, labels are the item's current ones: renaming or deleting a
-    /// label writes no row.
-    last_label_step: Option<usize>,
-    current_labels: Vec<String>,
+    labels: Labels,
+    milestones: Milestones<'a>,
     /// From this step on, a close that names no reason has the item's current one.
     last_opening_step: usize,
 }
 
 impl<'a> State<'a> {
     /// The item at its creation: each field is what its first step found, or else what it is now.
-    pub fn at_creation(context: Context<'_>, current: &'a Item, steps: &[Step<'_>]) -> Self {
+    pub fn at_creation(
+        context: Context<'_>,
+        current: &'a Item,
+        steps: &[Step<'a>],
+        old_label_rows: usize,
+    ) -> Self {
         let actions = || steps.iter().map(|step| &step.action);
         let title = actions().find_map(|action| match action {
             Action::Rename(rename) => Some(&rename.from),
-            _ => None,
-        });
-        let milestone = actions().find_map(|action| match action {
-            Action::Milestone(_) => Some(None),
-            Action::Demilestone(title) => Some(title.map(str::to_owned)),
             _ => None,
         });
         let is_draft = actions().find_map(|action| match action {
@@ -40,8 +40,6 @@ impl<'a> State<'a> {
             number,
             title: title.unwrap_or(&current.title).clone(),
             body: current.body.clone(),
-            milestone: milestone
-                .unwrap_or_else(|| current.milestone.as_ref().map(|it| it.title.clone())),
             author: actor(current.user.as_ref()),
             assignees: first_assignees(current, steps),
             created_at: Some(current.created_at),
@@ -62,9 +60,8 @@ impl<'a> State<'a> {
         Self {
             view,
             current,
-            last_label_step: actions()
-                .rposition(|action| matches!(action, Action::Label(_) | Action::Unlabel(_))),
-            current_labels: current_labels(current, steps),
+            labels: Labels::new(current, steps, old_label_rows),
+            milestones: Milestones::new(current, steps),
             last_opening_step: actions()
                 .rposition(|action| matches!(action, Action::Reopen))
                 .unwrap_or(0),
@@ -84,9 +81,8 @@ impl<'a> State<'a> {
             .flatten();
         let item = &mut self.view.item;
         item.updated_at = Some(time);
-        if Some(index) == self.last_label_step.map_or(Some(0), |last| Some(last + 1)) {
-            item.labels = std::mem::take(&mut self.current_labels);
-        }
+        item.labels = self.labels.after(index);
+        item.milestone = self.milestones.after(index).map(str::to_owned);
         match &step.action {
             Action::Close { .. } | Action::CloseUnrecorded | Action::Merge if was_open => {
                 item.state = ItemState::Closed;
@@ -104,15 +100,8 @@ impl<'a> State<'a> {
             Action::Unassign(Some(assignee)) => {
                 item.assignees.retain(|it| it.login != assignee.login);
             }
-            Action::Milestone(title) => item.milestone = title.map(str::to_owned),
-            // A move between milestones writes its two rows in either order.
-            Action::Demilestone(title)
-                if title.is_none() || *title == item.milestone.as_deref() =>
-            {
-                item.milestone = None;
-            }
             Action::SetDraft(is_draft) => self.view.is_draft = Some(*is_draft),
-            action => change_labels(&mut item.labels, action),
+            _ => {}
         }
         let reason = match step.action {
             Action::Merge => {
@@ -147,30 +136,4 @@ fn first_assignees(current: &Item, steps: &[Step<'_>]) -> Vec<Actor> {
         }
     }
     assignees
-}
-
-/// The item's own labels, brought up to the timeline, which was read after it.
-fn current_labels(current: &Item, steps: &[Step<'_>]) -> Vec<String> {
-    let mut labels = current
-        .labels
-        .iter()
-        .map(|label| label.name().to_owned())
-        .collect();
-    for step in steps
-        .iter()
-        .filter(|step| step.moment.time() > current.updated_at)
-    {
-        change_labels(&mut labels, &step.action);
-    }
-    labels
-}
-
-fn change_labels(labels: &mut Vec<String>, action: &Action<'_>) {
-    match action {
-        Action::Label(Some(label)) if !labels.contains(&label.name) => {
-            labels.push(label.name.clone());
-        }
-        Action::Unlabel(Some(label)) => labels.retain(|name| *name != label.name),
-        _ => {}
-    }
 }

@@ -18,6 +18,8 @@ pub(super) struct Step<'a> {
 
 pub(super) enum Action<'a> {
     Create,
+    /// The issue came from another repository, with dates from before events are wanted.
+    Arrive,
     Close {
         reason: Option<&'a str>,
     },
@@ -36,7 +38,7 @@ pub(super) enum Action<'a> {
     Milestone(Option<&'a str>),
     Demilestone(Option<&'a str>),
     SetDraft(bool),
-    Comment(NormalizedComment),
+    Comment(&'a Comment),
     EditComment(NormalizedComment),
     DeleteComment(NormalizedComment),
     RequestReview(Option<Actor>),
@@ -48,6 +50,34 @@ pub(super) enum Action<'a> {
         before: Option<String>,
         after: Option<String>,
     },
+}
+
+impl Step<'_> {
+    pub fn is_about_a_label(&self) -> bool {
+        matches!(self.action, Action::Label(_) | Action::Unlabel(_))
+    }
+}
+
+/// It has the creation's key, so that an issue is announced once, whichever of the two is wanted.
+pub(super) fn arrival<'a>(context: Context<'_>, history: &ItemHistory) -> Option<Step<'a>> {
+    if history.item.is_pull() || history.item.created_at >= context.since {
+        return None;
+    }
+    let (moment, by) = match history.transfer() {
+        Some(row) => (Moment::Recorded(row.created_at), row.actor.as_ref()),
+        None if history.has_just_appeared => (Moment::Observed(history.item_seen_at), None),
+        None => return None,
+    };
+    Some(Step {
+        key: creation_key(history),
+        moment,
+        actor: actor(by),
+        action: Action::Arrive,
+    })
+}
+
+pub(super) fn creation_key(history: &ItemHistory) -> String {
+    format!("created:{}", history.item.number)
 }
 
 /// The steps that GitHub has a record of, short of the creation and of pushes.
@@ -113,7 +143,7 @@ fn from_row<'a>(
                 key: format!("comment:{}", comment.id),
                 moment: Moment::Recorded(comment.created_at),
                 actor: actor(comment.user.as_ref()),
-                action: Action::Comment(normalized_comment(comment)),
+                action: Action::Comment(comment),
             });
         }
         TimelineRow::Reviewed(review) => return from_review(history, review),
@@ -142,7 +172,9 @@ fn from_row<'a>(
         TimelineRow::ConvertToDraft(it) => (it, Action::SetDraft(true)),
         TimelineRow::ReadyForReview(it) => (it, Action::SetDraft(false)),
         TimelineRow::ReviewRequested(it) => (it, Action::RequestReview(reviewer(context, it))),
-        TimelineRow::HeadRefForcePushed(_) | TimelineRow::Other => return None,
+        TimelineRow::HeadRefForcePushed(_) | TimelineRow::Transferred(_) | TimelineRow::Other => {
+            return None;
+        }
     };
     Some(from_event(event, action))
 }

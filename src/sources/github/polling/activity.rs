@@ -14,8 +14,10 @@ use crate::sources::github::wire::{Activity, Comparison, Item};
 
 const LIST: List<'static, Activity> = List {
     path: "/activity?per_page=100",
+    variant: "",
     role: Role::Essential,
     time_of: |row| Some(row.timestamp),
+    id_of: |_| None,
 };
 /// Remembered as true while the site, or the token, has no list of activity.
 const IS_UNAVAILABLE: &str = "activity-is-unavailable";
@@ -41,8 +43,6 @@ pub fn find(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
             repository.warn("The site lists no activity, so pushes and branches give no events.");
             Ok(())
         }
-        // The repository is empty.
-        Some(409) => Ok(()),
         _ => outcome,
     }
 }

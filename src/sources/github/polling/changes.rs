@@ -1,5 +1,6 @@
 //! Finds the issues and pull requests that need reading, and queues them.
 
+use super::arrivals;
 use super::item::{Reading, baseline_issue};
 use super::queue::{self, ListedIssue};
 use super::repository::RepositoryPoll;
@@ -8,14 +9,7 @@ use super::watch::{self, SETTLING};
 use crate::event::Timestamp;
 use crate::sources::github::client::Failure;
 use crate::sources::github::normalize::digest;
-use crate::sources::github::wire::{Item, ItemTrace, ListedItem};
-
-/// These show what may have left its item's `updated_at` as it was.
-const HINT_LISTS: [&str; 3] = [
-    "/issues/events?per_page=100",
-    "/issues/comments?sort=updated&direction=desc&per_page=100",
-    "/pulls/comments?sort=updated&direction=desc&per_page=100",
-];
+use crate::sources::github::wire::{Item, ListedItem};
 
 pub fn find_updated_items(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
     walk_items(repository, "all", Role::Essential)
@@ -29,33 +23,25 @@ pub fn baseline_open_items(repository: &RepositoryPoll<'_>) -> Result<(), Failur
     walk_items(repository, "open", Role::Baseline)
 }
 
-pub fn find_quiet_changes(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
-    for path in HINT_LISTS {
-        let list = List {
-            path,
-            role: Role::Hint,
-            time_of: ItemTrace::time,
-        };
-        match walk(repository, &list, |row, _| note_trace(repository, &row)) {
-            Err(failure) if matches!(failure.status(), Some(404 | 410)) => {}
-            outcome => repository.go_on_after(outcome)?.unwrap_or_default(),
-        }
-    }
-    Ok(())
-}
-
 fn walk_items(repository: &RepositoryPoll<'_>, state: &str, role: Role) -> Result<(), Failure> {
     let walk_list = |name: &str| {
         let list = List {
             path: &format!("/{name}?state={state}&sort=updated&direction=desc&per_page=100"),
+            // What a list hid while pull requests were off is yet to be read once they are on.
+            variant: if repository.disowns_pulls() {
+                "#without-pulls"
+            } else {
+                ""
+            },
             role,
             time_of: ListedItem::updated_at,
+            id_of: |_| None,
         };
-        walk(repository, &list, |row, seen_at| match row {
-            ListedItem::Whole(item) => note_item(repository, *item, seen_at),
+        walk(repository, &list, |row, sighting| match row {
+            ListedItem::Whole(item) => note_item(repository, *item, sighting.at),
             // Reading it alone either works or fails under its own number.
             ListedItem::Unreadable { number, updated_at } => {
-                note_change(repository, number, updated_at.unwrap_or(seen_at))
+                note_change(repository, number, updated_at.unwrap_or(sighting.at))
             }
         })
     };
@@ -66,7 +52,13 @@ fn walk_items(repository: &RepositoryPoll<'_>, state: &str, role: Role) -> Resul
             outcome => return outcome,
         }
     }
-    walk_list("pulls")
+    if repository.disowns_pulls() {
+        return Ok(());
+    }
+    match walk_list("pulls") {
+        Err(failure) if failure.is_absence() && !repository.has_pulls()? => Ok(()),
+        outcome => outcome,
+    }
 }
 
 fn note_item(
@@ -74,7 +66,8 @@ fn note_item(
     item: Item,
     seen_at: Timestamp,
 ) -> Result<(), Failure> {
-    if item.updated_at < repository.since {
+    (repository.highest_number_listed).update(|it| it.max(item.number));
+    if item.updated_at < repository.since && !arrivals::came_later(repository, &item) {
         return if item.is_pull() {
             watch::adopt(repository, &item)
         } else {
@@ -104,19 +97,13 @@ fn fingerprint(item: &Item) -> String {
     }
 }
 
-fn note_trace(repository: &RepositoryPoll<'_>, row: &ItemTrace) -> Result<(), Failure> {
-    match (row.item_number(), row.time()) {
-        (Some(number), Some(time)) if !row.is_bystander() => note_change(repository, number, time),
-        _ => Ok(()),
-    }
-}
-
-fn note_change(
+/// Queues an item that changed at `time`, unless it has been looked at since.
+pub fn note_change(
     repository: &RepositoryPoll<'_>,
     number: u64,
     time: Timestamp,
 ) -> Result<(), Failure> {
-    if time < repository.since {
+    if time < repository.since || repository.just_checked.borrow().contains(&number) {
         return Ok(());
     }
     let reading = Reading::recall(repository, number)?;

@@ -3,14 +3,14 @@
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::activity;
 use super::queue::{self, Task};
 use super::repository::RepositoryPoll;
 use super::watch::{self, Standing};
+use super::{activity, arrivals};
 use crate::event::Timestamp;
 use crate::sources::Batch;
 use crate::sources::github::client::{Failure, Fetched, PageMark};
-use crate::sources::github::normalize::{ItemHistory, ItemMemory, item_events};
+use crate::sources::github::normalize::{ItemCursors, ItemHistory, item_events};
 use crate::sources::github::wire::{Item, Rows};
 
 /// The status with which GitHub says that something was deleted.
@@ -33,19 +33,37 @@ impl Reading {
         let reading: Option<Self> = repository.poll.recall(&reading_key(repository, number))?;
         Ok(reading.filter(|reading| reading.since <= repository.since))
     }
+
+    /// Visits them by number, for as long as `visit` gives true.
+    pub fn each(
+        repository: &RepositoryPoll<'_>,
+        after: Option<u64>,
+        visit: impl FnMut(Self) -> Result<bool, Failure>,
+    ) -> Result<(), Failure> {
+        let after = after.map(|number| reading_key(repository, number));
+        repository.each_remembered(&repository.key("reading/"), after, visit)
+    }
 }
 
 pub fn bring_up_to_date(repository: &RepositoryPoll<'_>, task: &Task) -> Result<(), Failure> {
     let number = task.number;
+    if task.is_turned_off && !repository.has_items(task.is_pull)? {
+        return Ok(());
+    }
     let before = Reading::recall(repository, number)?;
+    let is_pull = task.is_pull || before.as_ref().is_some_and(|it| it.standing.is_pull);
     let began_at = repository.now();
     let (commit, mut reading) = match before {
         Some(before) if !task.must_read && !repository.client.has_changed(&before.pages)? => {
             (Batch::default(), before)
         }
-        before => match read(repository, task, before) {
-            Err(failure) if has_left(repository, number, &failure)? => {
-                return let_go(repository, number);
+        before => match read(repository, task, is_pull, before) {
+            Err(failure) if failure.is_absence() => {
+                return match absence(repository, number, is_pull)? {
+                    Some(Absence::Left) => let_go(repository, number),
+                    Some(Absence::TurnedOff { is_pull }) => set_aside(repository, task, is_pull),
+                    None => Err(failure),
+                };
             }
             outcome => outcome?,
         },
@@ -63,11 +81,11 @@ pub fn bring_up_to_date(repository: &RepositoryPoll<'_>, task: &Task) -> Result<
 
 /// Remembers the body of an issue that has no events yet.
 pub fn baseline_issue(repository: &RepositoryPoll<'_>, issue: &Item) -> Result<(), Failure> {
-    let key = memory_key(repository, issue.number);
+    let key = cursors_key(repository, issue.number);
     if repository.poll.recall::<IgnoredAny>(&key)?.is_none() {
         repository
             .poll
-            .remember(key, &ItemMemory::baseline(issue))?;
+            .remember(key, &ItemCursors::baseline(issue))?;
     }
     Ok(())
 }
@@ -75,6 +93,7 @@ pub fn baseline_issue(repository: &RepositoryPoll<'_>, issue: &Item) -> Result<(
 fn read(
     repository: &RepositoryPoll<'_>,
     task: &Task,
+    is_pull: bool,
     before: Option<Reading>,
 ) -> Result<(Batch, Reading), Failure> {
     let mut reader = Reader {
@@ -82,16 +101,18 @@ fn read(
         number: task.number,
         pages: Vec::new(),
     };
-    let key = memory_key(repository, task.number);
-    let mut memory: ItemMemory = repository.poll.recall(&key)?.unwrap_or_default();
-    let is_pull = task.is_pull || before.as_ref().is_some_and(|it| it.standing.is_pull);
+    let key = cursors_key(repository, task.number);
+    let mut cursors: ItemCursors = repository.poll.recall(&key)?.unwrap_or_default();
     let (item, item_seen_at) = match &task.issue {
         Some(listed) => (listed.item.clone(), listed.seen_at),
         None => reader.item(is_pull)?,
     };
-    let history = reader.history(item, item_seen_at, &memory)?;
-    let events = item_events(repository.context(), &history, &mut memory);
-    let commit = repository.batch_of(events).remember(key, &memory)?;
+    let history = reader.history(item, item_seen_at, &cursors)?;
+    let mut commit = repository.batch_of(Vec::new());
+    for event in item_events(repository.context(), &history, &mut cursors) {
+        repository.poll.push(&mut commit, event)?;
+    }
+    let commit = commit.remember(key, &cursors)?;
     let reading = Reading {
         fingerprint: (task.fingerprint.clone()).or(before.and_then(|it| it.fingerprint)),
         standing: Standing::of(&history.item),
@@ -102,24 +123,45 @@ fn read(
     Ok((commit, reading))
 }
 
-/// Whether `failure` is because the item was deleted or transferred.
-fn has_left(
+enum Absence {
+    /// It was deleted or transferred.
+    Left,
+    TurnedOff {
+        is_pull: bool,
+    },
+}
+
+/// Why something of an item was not found, if there is a good reason.
+fn absence(
     repository: &RepositoryPoll<'_>,
     number: u64,
-    failure: &Failure,
-) -> Result<bool, Failure> {
-    if !matches!(failure.status(), Some(404 | GONE)) {
-        return Ok(false);
+    is_pull: bool,
+) -> Result<Option<Absence>, Failure> {
+    let found = get_here::<Item>(repository, &format!("/issues/{number}"));
+    let is_pull = is_pull || found.as_ref().is_ok_and(|it| it.body.is_pull());
+    if !repository.has_items(is_pull)? {
+        return Ok(Some(Absence::TurnedOff { is_pull }));
     }
-    match get_here::<IgnoredAny>(repository, &format!("/issues/{number}")) {
-        Ok(_) => Ok(false),
-        Err(failure) if failure.status() == Some(GONE) => Ok(true),
-        // Every item answers so once the token has lost the whole repository.
-        Err(failure) if failure.status() == Some(404) => {
-            get_here::<IgnoredAny>(repository, "").map(|_| true)
-        }
-        Err(failure) => Err(failure),
+    match found {
+        Ok(_) => Ok(None),
+        Err(failure) if !failure.is_absence() => Err(failure),
+        Err(failure) if failure.status() == Some(GONE) => Ok(Some(Absence::Left)),
+        // Every item answers 404 once the token has lost the whole repository.
+        Err(_) => get_here::<IgnoredAny>(repository, "").map(|_| Some(Absence::Left)),
     }
+}
+
+/// The item stays queued, so that nothing is lost if its kind is turned on again.
+fn set_aside(repository: &RepositoryPoll<'_>, task: &Task, is_pull: bool) -> Result<(), Failure> {
+    let task = Task {
+        is_pull,
+        is_turned_off: true,
+        failed_at: None,
+        ..task.clone()
+    };
+    Ok(repository
+        .poll
+        .remember(queue::key(repository, task.number), &task)?)
 }
 
 fn let_go(repository: &RepositoryPoll<'_>, number: u64) -> Result<(), Failure> {
@@ -154,7 +196,7 @@ impl Reader<'_> {
         &mut self,
         item: Item,
         item_seen_at: Timestamp,
-        memory: &ItemMemory,
+        cursors: &ItemCursors,
     ) -> Result<ItemHistory, Failure> {
         let mut history = ItemHistory {
             timeline: self.list("issues", "timeline")?,
@@ -163,16 +205,17 @@ impl Reader<'_> {
             reviews: Rows::default(),
             head_activity: activity::of_head(self.repository, &item)?,
             deleted_comments: Vec::new(),
+            has_just_appeared: !cursors.is_read && arrivals::came_later(self.repository, &item),
             item,
             item_seen_at,
         };
         if history.item.is_pull() {
             history.review_comments = self.list("pulls", "comments")?;
-            if memory.lacks_a_review(&history) {
+            if cursors.lacks_a_review(&history) {
                 history.reviews = self.list("pulls", "reviews")?;
             }
         }
-        for id in memory.missing_comments(&history) {
+        for id in cursors.missing_comments(&history) {
             match get_here::<IgnoredAny>(self.repository, &format!("/issues/comments/{id}")) {
                 Err(failure) if failure.status() == Some(404) => history.deleted_comments.push(id),
                 still_there => drop(still_there?),
@@ -185,7 +228,10 @@ impl Reader<'_> {
         let repository = self.repository;
         let url = repository.url(&format!("/{section}/{}/{name}?per_page=100", self.number))?;
         let mut rows = Rows::default();
-        let marks = repository.client.each_page(url, |page| {
+        let marks = repository.client.each_page(url, |page, is_start| {
+            if is_start {
+                rows = Rows::default();
+            }
             let page = if_here(repository, page)?;
             repository.warn_of_unreadable(&page);
             rows.append(page.body);
@@ -218,6 +264,6 @@ fn reading_key(repository: &RepositoryPoll<'_>, number: u64) -> String {
     repository.numbered("reading", number)
 }
 
-fn memory_key(repository: &RepositoryPoll<'_>, number: u64) -> String {
+fn cursors_key(repository: &RepositoryPoll<'_>, number: u64) -> String {
     repository.numbered("item", number)
 }

@@ -2,7 +2,9 @@
 //! are then worked off. So a pause or a crash costs only the page or the item in hand.
 
 mod activity;
+mod arrivals;
 mod changes;
+mod hints;
 mod item;
 mod queue;
 mod releases;
@@ -10,8 +12,6 @@ mod repository;
 mod tags;
 mod walk;
 mod watch;
-
-use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -31,12 +31,15 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
     }
     identify(poll, &client)?;
     let names = configuration::repositories(&poll.access.source).map_err(Failure::other)?;
-    let mut polled = HashSet::new();
+    let mut polled: Vec<RepositoryPoll<'_>> = Vec::new();
     for (index, name) in names.iter().enumerate() {
         match RepositoryPoll::open(poll, &client, name) {
             // Its former name and its new one may both be configured.
-            Ok(repository) if !polled.insert(repository.id()) => {}
-            Ok(repository) => poll_repository(&repository)?,
+            Ok(repository) if polled.iter().any(|it| it.id() == repository.id()) => {}
+            Ok(repository) => {
+                poll_repository(&repository)?;
+                polled.push(repository);
+            }
             Err(failure) => {
                 let message = format!("{name}: {}", failure.unless_fatal()?);
                 if polled.is_empty() && index + 1 == names.len() {
@@ -46,18 +49,25 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
             }
         }
     }
+    // These come last, so that one which hangs or is rate-limited holds up nothing else.
+    polled.iter().try_for_each(hints::follow)?;
+    if let Some(warning) = client.partial_results_warning() {
+        poll.warn(warning);
+    }
     Ok(())
 }
 
 fn poll_repository(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
     repository.go_on_after(activity::find(repository))?;
-    repository.go_on_after(changes::find_updated_items(repository))?;
-    changes::find_quiet_changes(repository)?;
+    let listed = repository.go_on_after(changes::find_updated_items(repository))?;
     let has_new_tags = repository.go_on_after(tags::read(repository))?;
     repository.go_on_after(releases::read(repository, has_new_tags == Some(true)))?;
     queue::work_off(repository)?;
     activity::work_off(repository)?;
     repository.go_on_after(changes::baseline_open_items(repository))?;
+    if listed.is_some() {
+        repository.go_on_after(arrivals::mark_once(repository))?;
+    }
     watch::look_again(repository)
 }
 

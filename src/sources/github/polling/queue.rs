@@ -25,6 +25,8 @@ pub struct Task {
     /// The latest change that another list showed.
     pub changed_at: Option<Timestamp>,
     pub failed_at: Option<Timestamp>,
+    /// It waits for issues, or pull requests, to be turned on again.
+    pub is_turned_off: bool,
 }
 
 /// An issue's row is whole, which saves a request.
@@ -61,30 +63,17 @@ pub fn add(
 
 /// Items that failed before come last, so that they hold up no other.
 pub fn work_off(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
-    let prefix = repository.key("queue/");
-    let (mut total, mut failed_before) = (0, Vec::new());
-    repository.each_remembered(&prefix, None, |task: Task| {
-        total += 1;
+    let mut failed_before = Vec::new();
+    repository.each_remembered(&repository.key("queue/"), None, |task: Task| {
         failed_before.extend(task.failed_at.map(|at| (at, task.number)));
         Ok(true)
     })?;
-    let mut done = 0;
-    let mut attempt_next = |task| {
-        repository.progress("reading issues and pull requests", done, Some(total));
-        done += 1;
-        attempt(repository, task)
-    };
-    repository.each_remembered(&prefix, None, |task: Task| {
-        if task.failed_at.is_none() {
-            attempt_next(task)?;
-        }
-        Ok(true)
-    })?;
+    work_off_new(repository)?;
     failed_before.sort_unstable();
     let mut failures = 0;
     for (_, number) in failed_before {
         if let Some(task) = find(repository, number)? {
-            failures += usize::from(!attempt_next(task)?);
+            failures += usize::from(!attempt(repository, task)?);
         }
         // More items that hang would pass for a lost network, and end the poll.
         if failures == MOST_REPEATED_FAILURES || repository.client.last_went_unanswered() {
@@ -92,6 +81,24 @@ pub fn work_off(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+/// Leaves out the items that have failed.
+pub fn work_off_new(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
+    let prefix = repository.key("queue/");
+    let (mut done, mut total) = (0, 0);
+    repository.each_remembered(&prefix, None, |task: Task| {
+        total += u64::from(task.failed_at.is_none());
+        Ok(true)
+    })?;
+    repository.each_remembered(&prefix, None, |task: Task| {
+        if task.failed_at.is_none() {
+            repository.progress("reading issues and pull requests", done, Some(total));
+            done += 1;
+            attempt(repository, task)?;
+        }
+        Ok(true)
+    })
 }
 
 /// Says whether it worked. An item that fails is named in the poll log, and stays queued.

@@ -35,17 +35,26 @@ pub fn read(repository: &RepositoryPoll<'_>, has_new_tags: bool) -> Result<(), F
     }
     let mut summary = String::new();
     let url = repository.url("/releases?per_page=100")?;
-    let pages = repository.client.each_page::<Release>(url, |page| {
-        repository.warn_of_unreadable(&page);
-        let mut events = Vec::new();
-        for release in &page.body.readable {
-            let published = release.published_at.map_or(0, Timestamp::as_millis);
-            summary = digest(Some(&format!("{summary} {} {published}", release.id)));
-            events.extend(release_event(repository.context(), release));
-        }
-        events.sort_by_key(|event| event.timestamp);
-        Ok(poll.submit(repository.batch_of(events))?)
-    })?;
+    let pages = repository
+        .client
+        .each_page::<Release>(url, |page, is_start| {
+            if is_start {
+                summary.clear();
+            }
+            repository.warn_of_unreadable(&page);
+            let mut events = Vec::new();
+            for release in &page.body.readable {
+                let published = release.published_at.map_or(0, Timestamp::as_millis);
+                summary = digest(Some(&format!("{summary} {} {published}", release.id)));
+                events.extend(release_event(repository.context(), release));
+            }
+            events.sort_by_key(|event| event.timestamp);
+            Ok(poll.submit(repository.batch_of(events))?)
+        });
+    let pages = match pages {
+        Err(failure) if failure.is_empty_repository() => return Ok(()),
+        pages => pages?,
+    };
     let is_same = before.is_some_and(|before| before.summary == summary);
     let list = ReleaseList {
         since: repository.since,

@@ -1,18 +1,19 @@
-//! One repository within one poll: finding it, and its part of the source's memory.
+//! One repository within one poll: finding it, and its part of the source's cursors.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::arrivals::{self, NumberMark};
 use crate::event::{NewEvent, Timestamp};
-use crate::sources::github::client::{Client, Failure, Fetched};
+use crate::sources::github::client::{Client, Failure, Fetched, Page};
 use crate::sources::github::connection::explain_missing_repository;
 use crate::sources::github::normalize::Context;
-use crate::sources::github::wire::{Repository, Rows};
+use crate::sources::github::wire::Repository;
 use crate::sources::{Batch, Poll, Trigger};
 
 const RECALLED_AT_ONCE: usize = 100;
@@ -24,6 +25,11 @@ pub struct RepositoryPoll<'a> {
     pub since: Timestamp,
     /// The items that are settling and that this poll has looked at already.
     pub just_checked: RefCell<HashSet<u64>>,
+    pub number_mark: Option<NumberMark>,
+    /// Of the items in the lists that this poll has read.
+    pub highest_number_listed: Cell<u64>,
+    /// What a request has shown, where the repository does not say.
+    has_pulls: Cell<Option<bool>>,
     /// As configured.
     name: &'a str,
     known: KnownRepository,
@@ -47,6 +53,9 @@ impl<'a> RepositoryPoll<'a> {
             poll.remember(key, &known)?;
         }
         Ok(Self {
+            number_mark: poll.recall(&format!("{}/{}", known.repository.id, arrivals::KEY))?,
+            highest_number_listed: Cell::default(),
+            has_pulls: Cell::new(known.repository.has_pull_requests),
             since: poll.start_of(name)?,
             just_checked: RefCell::default(),
             poll,
@@ -62,6 +71,43 @@ impl<'a> RepositoryPoll<'a> {
 
     pub fn has_issues(&self) -> bool {
         self.known.repository.has_issues != Some(false)
+    }
+
+    /// Whether the repository itself says that pull requests are turned off.
+    pub fn disowns_pulls(&self) -> bool {
+        self.known.repository.has_pull_requests == Some(false)
+    }
+
+    /// Whether pull requests are turned on. Finding out may take a request, once in a poll.
+    pub fn has_pulls(&self) -> Result<bool, Failure> {
+        if let Some(known) = self.has_pulls.get() {
+            return Ok(known);
+        }
+        let has_pulls = match self
+            .client
+            .get::<IgnoredAny>(&self.url("/pulls?per_page=1")?)
+        {
+            Ok(_) => true,
+            // Every list answers so once the token has lost the whole repository.
+            Err(failure) if failure.is_absence() => {
+                let itself = self.url("")?;
+                let etag = self.known.etag.as_deref();
+                self.client.get_if_changed::<IgnoredAny>(&itself, etag)?;
+                false
+            }
+            Err(failure) => return Err(failure),
+        };
+        self.has_pulls.set(Some(has_pulls));
+        Ok(has_pulls)
+    }
+
+    /// Whether pull requests, or else issues, are turned on.
+    pub fn has_items(&self, are_pulls: bool) -> Result<bool, Failure> {
+        if are_pulls {
+            self.has_pulls()
+        } else {
+            Ok(self.has_issues())
+        }
     }
 
     pub fn context(&self) -> Context<'_> {
@@ -102,7 +148,7 @@ impl<'a> RepositoryPoll<'a> {
         }
     }
 
-    /// Memory is kept by the repository's id, so that a new name repeats nothing.
+    /// Cursors are kept by the repository's id, so that a new name repeats nothing.
     pub fn key(&self, rest: impl Display) -> String {
         format!("{}/{rest}", self.id())
     }
@@ -154,7 +200,7 @@ impl<'a> RepositoryPoll<'a> {
         ));
     }
 
-    pub fn warn_of_unreadable<T>(&self, page: &Fetched<Rows<T>>) {
+    pub fn warn_of_unreadable<T>(&self, page: &Page<T>) {
         if let Some(cause) = page.body.problems.first() {
             let (count, path) = (page.body.problems.len(), page.url.path());
             self.warn(format_args!(

@@ -4,21 +4,34 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use url::Url;
 
 use super::repository::RepositoryPoll;
 use crate::event::Timestamp;
-use crate::sources::github::client::{Failure, Fetched};
-use crate::sources::github::wire::Rows;
+use crate::sources::github::client::{Failure, NextPage, Page, size_of_page, with_page_size};
 
 /// A row may show up this long after its own time.
 const OVERLAP: Duration = Duration::from_mins(15);
+/// A list that needed smaller pages is asked for in those for this long.
+const SMALL_PAGES_FOR: Duration = Duration::from_hours(1);
 
 pub struct List<'a, T> {
-    /// Also its key in memory.
+    /// Also the key of its cursor.
     pub path: &'a str,
+    /// Added to that key while the list leaves out rows that it may show later.
+    pub variant: &'a str,
     pub role: Role,
     pub time_of: fn(&T) -> Option<Timestamp>,
+    /// An id that is higher for a row that was added later, where there is one.
+    pub id_of: fn(&T) -> Option<u64>,
+}
+
+/// How a row was come across.
+#[derive(Clone, Copy)]
+pub struct Sighting {
+    /// The time of the response.
+    pub at: Timestamp,
+    /// It is dated in the future, or before rows that the list held without it.
+    pub is_misdated: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,12 +52,21 @@ struct Position {
     /// The start of the last walk that ended. Nothing else moves it.
     covered: Option<Start>,
     interrupted: Option<Underway>,
+    small_pages: Option<SmallPages>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct SmallPages {
+    size: usize,
+    until: Timestamp,
 }
 
 /// What a walk's first page showed.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Start {
     newest: Timestamp,
+    highest_id: Option<u64>,
     etag: Option<String>,
 }
 
@@ -52,18 +74,19 @@ struct Start {
 #[serde(rename_all = "camelCase")]
 struct Underway {
     start: Start,
-    next: String,
+    #[serde(flatten)]
+    next: NextPage,
     is_second_pass: bool,
 }
 
-/// Hands `visit` each row that may be new, with the time of its response, and some that are not.
+/// Hands `visit` each row that may be new, and some that are not.
 /// What `visit` submits is durable before the walk's position is.
 pub fn walk<T: DeserializeOwned>(
     repository: &RepositoryPoll<'_>,
     list: &List<'_, T>,
-    visit: impl FnMut(T, Timestamp) -> Result<(), Failure>,
+    visit: impl FnMut(T, Sighting) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let key = repository.key(format_args!("list{}", list.path));
+    let key = repository.key(format_args!("list{}{}", list.path, list.variant));
     let saved: Position = repository.poll.recall(&key)?.unwrap_or_default();
     if list.role == Role::Baseline && saved.covered.is_some() {
         return Ok(());
@@ -93,7 +116,10 @@ pub fn walk<T: DeserializeOwned>(
         walk.position.interrupted = None;
         walk.save()?;
     }
-    outcome
+    match outcome {
+        Err(failure) if failure.is_empty_repository() => Ok(()),
+        outcome => outcome,
+    }
 }
 
 struct Walk<'a, T, Visit> {
@@ -107,7 +133,7 @@ struct Walk<'a, T, Visit> {
     rows: u64,
 }
 
-impl<T: DeserializeOwned, Visit: FnMut(T, Timestamp) -> Result<(), Failure>> Walk<'_, T, Visit> {
+impl<T: DeserializeOwned, Visit: FnMut(T, Sighting) -> Result<(), Failure>> Walk<'_, T, Visit> {
     fn run(&mut self) -> Result<(), Failure> {
         if self.position.interrupted.is_some() {
             self.finish()?;
@@ -121,21 +147,28 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Timestamp) -> Result<(), Failure>> Wal
     }
 
     fn begin(&mut self, etag: Option<&str>, is_second_pass: bool) -> Result<(), Failure> {
-        let url = self.repository.url(self.list.path)?;
-        let Some(page) = self.repository.client.get_if_changed(&url, etag)? else {
+        let Some(page) = self.first_page(etag)? else {
             return Ok(());
         };
-        let newest = self.times(&page).max().unwrap_or(Timestamp::MIN);
+        let (rows, covered) = (&page.body.readable, self.position.covered.as_ref());
+        // An imported row can be dated in the future.
+        let times = rows
+            .iter()
+            .filter_map(self.list.time_of)
+            .filter(|it| *it <= page.seen_at);
+        let highest_id = rows.iter().filter_map(self.list.id_of).max();
         let start = Start {
-            // An imported row can be dated in the future.
-            newest: newest.min(page.seen_at),
+            newest: times.max().unwrap_or(Timestamp::MIN),
+            highest_id: highest_id
+                .max(covered.and_then(|it| it.highest_id))
+                .or(rows.is_empty().then_some(0)),
             etag: page.etag.clone(),
         };
         match self.take_in(page)? {
             Some(next) => {
                 self.position.interrupted = Some(Underway {
                     start,
-                    next: next.into(),
+                    next,
                     is_second_pass,
                 });
             }
@@ -144,27 +177,46 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Timestamp) -> Result<(), Failure>> Wal
         Ok(())
     }
 
+    fn first_page(&mut self, etag: Option<&str>) -> Result<Option<Page<T>>, Failure> {
+        let (mut url, now) = (self.repository.url(self.list.path)?, self.repository.now());
+        let small_pages = &mut self.position.small_pages;
+        small_pages.take_if(|it| it.until <= now || it.until > now + SMALL_PAGES_FOR);
+        if let Some(small) = small_pages {
+            url = with_page_size(&url, small.size);
+        }
+        let wanted_size = size_of_page(&url);
+        let (asked, page) = self.repository.client.page_if_changed(&url.into(), etag)?;
+        if let Some(size) = size_of_page(&asked).filter(|it| Some(*it) != wanted_size) {
+            let until = now + SMALL_PAGES_FOR;
+            *small_pages = Some(SmallPages { size, until });
+        }
+        Ok(page)
+    }
+
     fn finish(&mut self) -> Result<(), Failure> {
         while let Some(mut underway) = self.position.interrupted.clone() {
             self.save()?;
-            let url = Url::parse(&underway.next)?;
             let is_essential = self.list.role == Role::Essential;
-            let next = match self.repository.client.get(&url) {
-                Err(failure) if failure.status() == Some(422) && !is_essential => None,
-                page => self.take_in(page?)?,
+            let (next, is_by_offset) = match self.repository.client.page(&underway.next) {
+                Err(failure) if failure.status() == Some(422) && !is_essential => (None, false),
+                page => {
+                    let page: Page<T> = page?;
+                    let is_by_offset = page.is_by_offset();
+                    (self.take_in(page)?, is_by_offset)
+                }
             };
             self.position.interrupted = None;
             match next {
-                Some(next) if next == url => {
-                    let path = url.path();
+                Some(next) if next.url == underway.next.url => {
+                    let path = self.list.path.split('?').next().unwrap_or_default();
                     return Err(Failure::other(format!("A page of {path} links to itself.")));
                 }
                 Some(next) => {
-                    underway.next = next.into();
+                    underway.next = next;
                     self.position.interrupted = Some(underway);
                 }
                 // A row deleted meanwhile would have moved another onto a page already read.
-                None if is_essential && is_by_offset(&url) && !underway.is_second_pass => {
+                None if is_essential && is_by_offset && !underway.is_second_pass => {
                     self.begin(None, true)?;
                 }
                 None => self.position.covered = Some(underway.start),
@@ -174,21 +226,52 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Timestamp) -> Result<(), Failure>> Wal
     }
 
     /// Gives the next page, if that is needed.
-    fn take_in(&mut self, page: Fetched<Rows<T>>) -> Result<Option<Url>, Failure> {
-        let covered = self.position.covered.as_ref();
-        let floor = covered.map_or(self.since, |it| (it.newest - OVERLAP).max(self.since));
-        let has_reached_floor = self.times(&page).last().is_some_and(|time| time < floor);
+    fn take_in(&mut self, page: Page<T>) -> Result<Option<NextPage>, Failure> {
+        let next = page
+            .next()
+            .filter(|_| !self.has_reached_floor(&page.body.readable));
         self.repository.warn_of_unreadable(&page);
         self.rows += page.body.count() as u64;
         (self.repository).progress("looking for changes", self.rows, None);
+        let covered_until = self
+            .position
+            .covered
+            .as_ref()
+            .map(|it| it.newest.max(self.since));
         for row in page.body.readable {
-            (self.visit)(row, page.seen_at)?;
+            let is_misdated = (self.list.time_of)(&row).is_some_and(|time| {
+                time > page.seen_at + OVERLAP
+                    || self.is_new_by_id(&row) && Some(time) < covered_until
+            });
+            let at = page.seen_at;
+            (self.visit)(row, Sighting { at, is_misdated })?;
         }
-        Ok(page.next.filter(|_| !has_reached_floor))
+        Ok(next)
     }
 
-    fn times(&self, page: &Fetched<Rows<T>>) -> impl Iterator<Item = Timestamp> {
-        page.body.readable.iter().filter_map(self.list.time_of)
+    /// Whether the rows after these are all from before the last walk. One row's date may be odd,
+    /// so two must say so; and more than that where no id can vouch for a hint's.
+    fn has_reached_floor(&self, rows: &[T]) -> bool {
+        let covered = self.position.covered.as_ref();
+        let floor = covered.map_or(self.since, |it| (it.newest - OVERLAP).max(self.since));
+        let witnesses = match self.list.role {
+            Role::Hint if covered.is_none_or(|it| it.highest_id.is_none()) => rows.len(),
+            _ => 2,
+        };
+        let mut times = rows
+            .iter()
+            .rev()
+            .filter_map(self.list.time_of)
+            .take(witnesses)
+            .peekable();
+        times.peek().is_some()
+            && times.all(|time| time < floor)
+            && !rows.last().is_some_and(|row| self.is_new_by_id(row))
+    }
+
+    fn is_new_by_id(&self, row: &T) -> bool {
+        let highest = self.position.covered.as_ref().and_then(|it| it.highest_id);
+        highest.is_some() && (self.list.id_of)(row) > highest
     }
 
     fn save(&mut self) -> Result<(), Failure> {
@@ -198,8 +281,4 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Timestamp) -> Result<(), Failure>> Wal
         }
         Ok(())
     }
-}
-
-fn is_by_offset(page: &Url) -> bool {
-    (page.query_pairs()).all(|(name, _)| name != "after" && name != "before")
 }

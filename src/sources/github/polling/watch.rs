@@ -24,7 +24,7 @@ const SECONDS_PER_CHECK: u32 = 2;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Standing {
-    number: u64,
+    pub number: u64,
     pub is_pull: bool,
     is_open: bool,
     pub changed_at: Timestamp,
@@ -92,15 +92,21 @@ pub fn look_again(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
     let total = Some(due.len() as u64);
     for (done, standing) in (0..).zip(due) {
         repository.progress("checking for quiet changes", done, total);
-        // One that is queued has failed, and has its own turn.
-        if queue::find(repository, standing.number)?.is_none() {
-            let task = Task {
-                number: standing.number,
-                is_pull: standing.is_pull,
-                ..Task::default()
-            };
-            queue::attempt(repository, task)?;
-        }
+        check(repository, &standing)?;
+    }
+    Ok(())
+}
+
+/// Reads the item if its ETags say that it has changed.
+pub fn check(repository: &RepositoryPoll<'_>, standing: &Standing) -> Result<(), Failure> {
+    // One that is queued has failed or is turned off, and has its own turn.
+    if queue::find(repository, standing.number)?.is_none() {
+        let task = Task {
+            number: standing.number,
+            is_pull: standing.is_pull,
+            ..Task::default()
+        };
+        queue::attempt(repository, task)?;
     }
     Ok(())
 }

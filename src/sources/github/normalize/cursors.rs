@@ -11,9 +11,11 @@ use crate::sources::github::wire::Item;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct ItemMemory {
+pub struct ItemCursors {
     /// Whether its timeline has been read. The first reading is the baseline.
-    pub(super) is_read: bool,
+    pub is_read: bool,
+    /// How many rows about labels it had.
+    pub(super) label_rows: Option<usize>,
     /// An issue's body.
     pub(super) body: Option<RememberedBody>,
     /// An issue's comments, whole, since a deletion leaves nothing to read.
@@ -46,7 +48,7 @@ pub(super) struct RememberedHead {
     pub is_reported: bool,
 }
 
-impl ItemMemory {
+impl ItemCursors {
     /// What a row of a list shows, so that a later edit of the body can be told.
     pub fn baseline(item: &Item) -> Self {
         let body = RememberedBody {
