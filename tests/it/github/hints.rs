@@ -57,10 +57,25 @@ fn a_list_that_is_always_rate_limited_holds_up_no_other_change() {
         seconds: 600,
     };
     (scene.github.server()).fail(usize::MAX, fault, |it| it.path.ends_with(LISTS[0]));
-    scene.act(Comment(scene.open_issue(), "Hello."));
+    let issue = scene.open_issue();
+    scene.act(Comment(issue, "Hello."));
     scene.act(CreateBranch("change"));
+    scene.clock.advance(HOUR);
     scene.failed_poll();
     scene.assert_truth();
+
+    scene.repo.get().holds_updated_at = true;
+    for quiet in [Comment(issue, "Quietly."), Label(issue, "bug")] {
+        scene.act(quiet);
+        scene.clock.advance(HOUR);
+        scene.failed_poll();
+        scene.assert_truth();
+    }
+    scene.github.server().clear_hooks();
+    scene.settle();
+    scene.answers();
+    scene.poll();
+    assert_eq!(scene.answers().len(), 8, "no item is checked any more");
 }
 
 #[test]

@@ -4,9 +4,9 @@ use super::item::Reading;
 use super::repository::RepositoryPoll;
 use super::walk::{List, Role, Sighting, walk};
 use super::{changes, queue, watch};
-use crate::sources::Trigger;
 use crate::sources::github::client::Failure;
 use crate::sources::github::wire::ItemTrace;
+use crate::sources::{Batch, Trigger};
 
 const HINT_LISTS: [&str; 3] = [
     "/issues/events?per_page=100",
@@ -15,18 +15,42 @@ const HINT_LISTS: [&str; 3] = [
 ];
 /// How many items a poll on the interval checks in place of a list that fails.
 const CHECKS_IN_PLACE: usize = 25;
+/// The cursor that names the list at which a poll ended, as one that is rate-limited alone can.
+const ENDED_A_POLL: &str = "hint-list-that-ended-a-poll";
 
-/// Reads the items that the lists point at.
-pub fn follow(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
-    let mut has_failed = false;
-    for path in HINT_LISTS {
-        has_failed |= repository.go_on_after(read(repository, path))? != Some(true);
+/// Reads the items that the lists point at. A list that ended a poll comes after all the others.
+pub fn follow(repositories: &[RepositoryPoll<'_>]) -> Result<(), Failure> {
+    let mut put_off = Vec::new();
+    for repository in repositories {
+        let suspect: Option<String> = repository.poll.recall(&repository.key(ENDED_A_POLL))?;
+        let mut has_gap = suspect.is_some();
+        for path in HINT_LISTS
+            .into_iter()
+            .filter(|it| Some(*it) != suspect.as_deref())
+        {
+            has_gap |= !try_reading(repository, path)?;
+        }
+        queue::work_off_new(repository)?;
+        if has_gap && !repository.client.has_anonymous_limit() {
+            check_in_turn(repository)?;
+        }
+        put_off.extend(suspect.map(|path| (repository, path)));
     }
-    queue::work_off_new(repository)?;
-    if has_failed && !repository.client.has_anonymous_limit() {
-        check_in_turn(repository)?;
+    for (repository, path) in put_off {
+        try_reading(repository, &path)?;
+        (repository.poll).submit(Batch::default().forget(repository.key(ENDED_A_POLL)))?;
+        queue::work_off_new(repository)?;
     }
     Ok(())
+}
+
+/// Says whether the list showed all that it should.
+fn try_reading(repository: &RepositoryPoll<'_>, path: &str) -> Result<bool, Failure> {
+    let outcome = repository.go_on_after(read(repository, path));
+    if outcome.is_err() {
+        (repository.poll).remember(repository.key(ENDED_A_POLL), &path)?;
+    }
+    Ok(outcome? == Some(true))
 }
 
 /// Gives false if the site has no such list, though there is something for it to show.

@@ -50,7 +50,7 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
         }
     }
     // These come last, so that one which hangs or is rate-limited holds up nothing else.
-    polled.iter().try_for_each(hints::follow)?;
+    hints::follow(&polled)?;
     if let Some(warning) = client.partial_results_warning() {
         poll.warn(warning);
     }
