@@ -35,6 +35,15 @@ enum Command {
     AssignToMe {
         key: String,
     },
+    /// Adds a project with one issue, made now.
+    AddProject {
+        key: String,
+        title: String,
+    },
+    /// The account may no longer browse it.
+    HideProject {
+        key: String,
+    },
     /// Does that many believable things.
     Stir {
         times: u32,
@@ -116,6 +125,11 @@ fn obey(demo: &Demo, rng: &mut fastrand::Rng, command: Command) -> anyhow::Resul
             let id = id_of(world, &key)?;
             world.act(id, ANA).edit([Edit::Assignee(Some(ME))]);
         }
+        Command::AddProject { key, title } => {
+            world.add_project(&key, &key);
+            world.create(&key, ANA, &title);
+        }
+        Command::HideProject { key } => _ = world.hidden_projects.insert(key),
         Command::Stir { times } => (0..times).for_each(|_| activity::stir(rng, world, &[PROJECT])),
         Command::SetToken { token } => world.token = token,
         Command::ScopeToken { scoped } => world.quirks.scoped_token = scoped,

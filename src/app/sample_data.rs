@@ -4,8 +4,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use crate::base::SecretInput;
-use crate::base::clock;
+use crate::base::{SecretInput, SeenVersion, clock};
 use crate::event::{SourceId, Timestamp};
 use crate::routing;
 use crate::service::Service;
@@ -129,7 +128,9 @@ fn connect(
                 base_url: source.base_url.clone(),
                 ..saved.into()
             };
-            service.sources.update(&source.id, moved, true)?;
+            service
+                .sources
+                .update(&source.id, moved, true, &SeenVersion::default())?;
         }
     }
     Ok(sources)

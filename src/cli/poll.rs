@@ -19,7 +19,7 @@ const REFRESH_EVERY: Duration = Duration::from_millis(150);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  axiom poll\n  axiom poll jira-prod")]
 pub struct Args {
-    /// A source's id; it is polled even if disabled
+    /// A source's id; it is polled even if paused
     source: Option<SourceId>,
 }
 

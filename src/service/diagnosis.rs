@@ -150,7 +150,7 @@ fn answers(proxy: &ureq::Proxy) -> bool {
 fn check_source(service: &Service, source: &Source) -> Result<Finding> {
     let subject = format!("{} source {}", source.source_type.name(), source.id);
     if !source.enabled {
-        return Ok(Finding::fine(&subject, "disabled, so not called"));
+        return Ok(Finding::fine(&subject, "paused, so not called"));
     }
     let report = service.sources.test(source.clone().into(), None)?;
     let SourceStatus { last_error, .. } = service.sources.status(&source.id)?;

@@ -4,8 +4,11 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
 
-use super::{Access, NewSource, Poll, PollError, github, jira};
+use super::{
+    Access, NewSource, Poll, PollError, SourceRecord, VerifyError, VerifyReport, github, jira,
+};
 use crate::base::InvalidField;
+use crate::store::Store;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -38,13 +41,20 @@ pub trait Connector: Sync {
     /// The members of `configuration` that it reads. The user is warned of any other.
     fn configuration_members(&self) -> &'static [&'static str];
 
-    /// Checks `configuration` and gives its *scopes*: the projects or repositories that it names.
-    /// There must be at least one scope, unless the source is only being `tested`.
+    /// Checks `configuration` and gives its *selectors*: the projects or repositories that it names,
+    /// and whatever else leads to some, such as a pattern. There must be one, unless the source is
+    /// only being `tested`.
     fn check_configuration(
         &self,
         source: &NewSource,
         tested: bool,
     ) -> Result<Vec<String>, InvalidField>;
+
+    /// Warns of what `configuration` names and the site lacks. It is asked when a source is saved,
+    /// so it makes no request unless there is something to look up.
+    fn check_with_site(&self, _access: &Access) -> Result<Vec<String>, PollError> {
+        Ok(Vec::new())
+    }
 
     /// The same for every spelling of one site's address.
     fn site(&self, base_url: &Url) -> String {
@@ -60,11 +70,26 @@ pub trait Connector: Sync {
         1
     }
 
-    /// Finds who the token is and what it sees, without changing anything.
+    /// Finds who the token is, what it sees and whether it may read what a poll does, without
+    /// changing anything.
     fn test(&self, access: &Access) -> Result<ConnectionReport, PollError>;
 
     /// Submits every event that is not yet stored. What was submitted is kept even on an error.
+    /// It tells [`Poll::report_scopes`] what it reads, and [`Poll::mark_read`] what it has finished.
     fn poll(&self, poll: &Poll) -> Result<(), PollError>;
+
+    /// Reads the service again, with no code of the poll's, and compares that with the store.
+    fn verify(
+        &self,
+        _access: &Access,
+        record: &SourceRecord,
+        _store: &Store,
+    ) -> Result<VerifyReport, VerifyError> {
+        Err(VerifyError::Unsupported {
+            id: record.source.id.clone(),
+            source_type: record.source.source_type,
+        })
+    }
 }
 
 /// The outcome of trying a source that is not saved.
@@ -83,6 +108,12 @@ pub struct ConnectionReport {
     /// What to set `configuration.apiUrl` to, when the token works only there.
     #[schema(required)]
     pub suggested_api_url: Option<String>,
+    /// The names that `configuration.extraFields` can hold.
+    #[serde(default)]
+    pub fields: Vec<String>,
+    /// What is doubtful about the source, though it keeps no poll from working.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

@@ -1,6 +1,6 @@
 //! How polling a source, and managing one, can fail.
 
-use crate::base::InvalidField;
+use crate::base::{EditConflict, InvalidField};
 use crate::event::{SourceId, Timestamp};
 use crate::ingest::IngestError;
 use crate::store::StoreError;
@@ -53,6 +53,12 @@ pub enum SourceError {
     NotFound(SourceId),
     #[error("{0}")]
     Conflict(InvalidField),
+    #[error(
+        "no deleted source with the id {0:?} has events; GET /api/v1/deleted-event-sources lists them"
+    )]
+    NoKeptEvents(SourceId),
+    #[error(transparent)]
+    Edited(#[from] EditConflict),
     #[error(transparent)]
     Store(#[from] StoreError),
 }

@@ -29,6 +29,9 @@ pub struct PollLog {
     #[schema(required)]
     pub detail: Option<String>,
     pub events_ingested: u64,
+    /// How many of those failed schema validation.
+    #[serde(default)]
+    pub events_invalid: u64,
     pub duration_ms: u64,
     pub created_on: Timestamp,
 }

@@ -1,21 +1,27 @@
-//! Creating, reading, changing, deleting and trying sources.
+//! Creating, reading and changing sources.
 
 use std::sync::atomic::Ordering;
 
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::deleted::{DELETED, forget_past};
 use super::record::RECORDS;
 use super::source::Checked;
-use super::state::STATES;
-use super::{
-    Access, ConnectionReport, NewSource, PollError, Source, SourceError, SourceRecord, Sources,
-    logs,
-};
-use crate::base::{InvalidField, clock};
+use super::{Access, NewSource, PollError, Source, SourceError, SourceRecord, Sources, warnings};
+use crate::base::{InvalidField, SeenVersion, clock};
 use crate::event::SourceId;
-use crate::ingest;
-use crate::store::{Documents, Read, SourceFacts, StoreError, Table, Transaction};
+use crate::store::{Read, SourceFacts, StoreError, Transaction};
 
-/// The sources that were deleted while their events were kept.
-const DELETED: Documents<SourceRecord> = Documents::new(Table::named("deleted_sources"));
+/// A source as it was saved.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SavedSource {
+    #[serde(flatten)]
+    pub source: Source,
+    /// What is doubtful about it, if anything is.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
 
 impl Sources {
     /// By id.
@@ -27,6 +33,21 @@ impl Sources {
             .collect())
     }
 
+    /// Those with that text in their name and of that type, in any letter case.
+    pub fn search(
+        &self,
+        name: Option<&str>,
+        source_type: Option<&str>,
+    ) -> Result<Vec<Source>, StoreError> {
+        let name = name.unwrap_or_default().to_lowercase();
+        let mut sources = self.list()?;
+        sources.retain(|source| {
+            source.name.to_lowercase().contains(&name)
+                && source_type.is_none_or(|it| source.source_type.name().eq_ignore_ascii_case(it))
+        });
+        Ok(sources)
+    }
+
     pub fn get(&self, id: &SourceId) -> Result<Source, SourceError> {
         Ok(self.record(id)?.source)
     }
@@ -36,22 +57,22 @@ impl Sources {
     }
 
     /// `same_site` vouches that a new address is the site that the id's stored events came from.
-    pub fn create(&self, source: NewSource, same_site: bool) -> Result<Source, SourceError> {
-        let _editing = self.0.editing.lock();
-        let created = self
-            .0
-            .store
-            .write(|it| Self::create_in(it, source, same_site))?;
+    pub fn create(&self, source: NewSource, same_site: bool) -> Result<SavedSource, SourceError> {
+        let editing = self.0.editing.lock();
+        let mut saved = (self.0.store).write(|it| Self::create_in(it, source, same_site))?;
+        drop(editing);
         self.wake();
-        Ok(created)
+        saved.warnings.extend(self.warnings_of_site(&saved.source));
+        Ok(saved)
     }
 
-    /// As [`Self::create`], as part of a larger change. Call [`Self::wake`] after it commits.
+    /// As [`Self::create`], as part of a larger change, and with no call to the site. Call
+    /// [`Self::wake`] after it commits.
     pub fn create_in(
         transaction: &mut Transaction,
         source: NewSource,
         same_site: bool,
-    ) -> Result<Source, SourceError> {
+    ) -> Result<SavedSource, SourceError> {
         let checked = source.check()?;
         let id = checked.source.id.clone();
         if RECORDS.get(transaction, &id)?.is_some() {
@@ -61,13 +82,17 @@ impl Sources {
             )));
         }
         tie_to_site(transaction, &checked, same_site)?;
+        let warnings = warnings::about(transaction, &checked)?;
         let mut record = SourceRecord::new(checked, clock::now());
         if let Some(deleted) = DELETED.get(transaction, &id)? {
             record.succeed(deleted);
             DELETED.remove(transaction, &id)?;
         }
         RECORDS.put(transaction, &id, &record)?;
-        Ok(record.source)
+        Ok(SavedSource {
+            source: record.source,
+            warnings,
+        })
     }
 
     pub fn update(
@@ -75,9 +100,11 @@ impl Sources {
         id: &SourceId,
         mut source: NewSource,
         same_site: bool,
-    ) -> Result<Source, SourceError> {
-        let _editing = self.0.editing.lock();
-        self.get(id)?;
+        seen: &SeenVersion,
+    ) -> Result<SavedSource, SourceError> {
+        let editing = self.0.editing.lock();
+        let before = self.get(id)?;
+        seen.check(before.modified_on)?;
         if !source.id.is_empty() && source.id != *id {
             return Err(SourceError::Invalid(InvalidField::new(
                 "id",
@@ -87,77 +114,35 @@ impl Sources {
         id.clone_into(&mut source.id);
         let checked = source.check()?;
         let is_failing = self.slot(id)?.state.lock().consecutive_failures > 0;
-        let updated = self.0.store.write(|transaction| {
+        let mut saved = self.0.store.write(|transaction| {
             if tie_to_site(transaction, &checked, same_site)? {
                 self.abandon_poll(id);
             }
+            let warnings = warnings::about(transaction, &checked)?;
             let mut record = find(transaction, id)?;
             if is_failing {
                 record.carry_over_corrected_scope(&checked);
             }
             let record = record.edited(checked, clock::now());
             RECORDS.put(transaction, id, &record)?;
-            Ok::<_, SourceError>(record.source)
+            Ok::<_, SourceError>(SavedSource {
+                source: record.source,
+                warnings,
+            })
         })?;
+        self.poll_soon(id)?;
+        drop(editing);
+        if saved.source.configuration != before.configuration {
+            saved.warnings.extend(self.warnings_of_site(&saved.source));
+        }
+        Ok(saved)
+    }
+
+    /// Lets a source that has changed skip its wait.
+    pub(super) fn poll_soon(&self, id: &SourceId) -> Result<(), StoreError> {
         self.slot(id)?.is_changed.store(true, Ordering::Relaxed);
         self.wake();
-        Ok(updated)
-    }
-
-    pub fn delete(&self, id: &SourceId, delete_events: bool) -> Result<(), SourceError> {
-        let _editing = self.0.editing.lock();
-        let store = &self.0.store;
-        let mut record = self.record(id)?;
-        if delete_events {
-            // This takes many commits. Were it cut short, the source would still be there to delete
-            // again, and with its cursors gone would refill the gap if it were kept instead.
-            record.source.enabled = false;
-            store.write(|transaction| {
-                self.abandon_poll(id);
-                RECORDS.put(transaction, id, &record)?;
-                ingest::forget_source(transaction, id)
-            })?;
-            store.remove_events_of(id, self.0.release)?;
-        }
-        store.write(|transaction| {
-            self.abandon_poll(id);
-            RECORDS.remove(transaction, id)?;
-            STATES.remove(transaction, id)?;
-            logs::forget(transaction, id)?;
-            let has_been_purged =
-                !delete_events && SourceFacts::of(transaction, id)?.whole_from().is_some();
-            if transaction.has_events_of(id)? || has_been_purged {
-                DELETED.put(transaction, id, &record)
-            } else {
-                forget_past(transaction, id)
-            }
-        })?;
-        self.abandon_poll(id);
         Ok(())
-    }
-
-    /// Tries a source that need not be saved, with `token` if one is given.
-    pub fn test(
-        &self,
-        source: NewSource,
-        token: Option<String>,
-    ) -> Result<ConnectionReport, SourceError> {
-        let source = source.check_connection(true)?.source;
-        let connector = source.source_type.connector();
-        let token = token.filter(|token| !token.trim().is_empty());
-        let failed = |error: PollError| ConnectionReport {
-            message: error.to_string(),
-            ..ConnectionReport::default()
-        };
-        let tested =
-            Access::new(source, token, &self.0.secrets, self.0.stopped.clone()).map(|access| {
-                let report = connector.test(&access).unwrap_or_else(failed);
-                ConnectionReport {
-                    message: access.redact(&report.message),
-                    ..report
-                }
-            });
-        Ok(tested.unwrap_or_else(failed))
     }
 
     /// A way to a saved source's service, outside any poll.
@@ -166,14 +151,14 @@ impl Sources {
     }
 
     /// Ends a running poll without waiting for it: it commits nothing after this.
-    fn abandon_poll(&self, id: &SourceId) {
+    pub(super) fn abandon_poll(&self, id: &SourceId) {
         if let Some(slot) = self.0.slots.lock().remove(id) {
             slot.cancel.request();
         }
     }
 }
 
-fn find(reader: &impl Read, id: &SourceId) -> Result<SourceRecord, SourceError> {
+pub(super) fn find(reader: &impl Read, id: &SourceId) -> Result<SourceRecord, SourceError> {
     RECORDS
         .get(reader, id)?
         .ok_or_else(|| SourceError::NotFound(id.to_owned()))
@@ -205,10 +190,4 @@ fn tie_to_site(
     }
     SourceFacts::change(transaction, id, |it| it.site.clone_from(&checked.site))?;
     Ok(true)
-}
-
-fn forget_past(transaction: &mut Transaction, id: &SourceId) -> Result<(), StoreError> {
-    DELETED.remove(transaction, id)?;
-    ingest::forget_source(transaction, id)?;
-    SourceFacts::forget(transaction, id)
 }

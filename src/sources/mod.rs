@@ -3,6 +3,8 @@
 
 mod access;
 mod connector;
+mod coverage;
+mod deleted;
 mod error;
 pub mod github;
 mod http_client;
@@ -13,9 +15,14 @@ mod poll;
 mod record;
 mod runner;
 mod scheduler;
+mod scopes;
 mod server_clock;
 mod source;
 mod state;
+mod trial;
+mod verify;
+pub mod verify_report;
+mod warnings;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,13 +32,20 @@ use parking_lot::{Condvar, Mutex};
 pub use crate::ingest::Batch;
 pub use access::{Access, find_token};
 pub use connector::{Account, ConnectionReport, Connector, Scope, SourceType};
+pub use coverage::{Period, ScopeCoverage};
+pub use deleted::DeletedSource;
 pub use error::{PollError, SourceError};
 pub use logs::{PollLog, PollStatus};
+pub use manage::SavedSource;
 pub use poll::{Poll, Trigger};
 pub use record::SourceRecord;
 pub use scheduler::wait_after;
+pub use scopes::FoundScope;
 pub use source::{NewSource, Source};
 pub use state::{HealthState, Progress, SourceHealth, SourceStatus, last_online_at};
+pub use trial::{GhLogin, GhLoginError};
+pub use verify::VerifyError;
+pub use verify_report::VerifyReport;
 
 use crate::base::{Secrets, Shutdown};
 use crate::event::SourceId;

@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::coverage::Readings;
 use super::record::RECORDS;
 use super::runner::Slot;
-use super::{Access, Batch, PollError, Progress, SourceRecord};
+use super::{Access, Batch, FoundScope, PollError, Progress, SourceRecord};
 use crate::base::{ClockReading, clock};
 use crate::event::{NewEvent, Timestamp};
 use crate::ingest::Ingest;
@@ -33,6 +34,9 @@ pub struct Poll {
     pub(super) as_begun: Standing,
     pub(super) as_corrected: OnceLock<Standing>,
     pub(super) correcting: Mutex<()>,
+    /// The record, if the scopes that were reported have changed it.
+    pub(super) with_found_scopes: RwLock<Option<SourceRecord>>,
+    pub(super) scopes_read: Mutex<Vec<String>>,
     pub(super) warnings: Mutex<Notes>,
     pub(super) problems: Mutex<Notes>,
 }
@@ -71,22 +75,49 @@ impl Poll {
     /// Events of this project or repository from then on are wanted, and no earlier ones.
     /// It moves earlier when `ingestFrom` does. Ask after the first reply.
     pub fn start_of(&self, scope: &str) -> Result<Timestamp, PollError> {
-        let Standing { record, facts } = self.standing()?;
+        let facts = &self.standing()?.facts;
         let now = facts.server_time.unwrap_or(Timestamp::MIN);
-        Ok(record.read_from(scope, facts, self.retention, now))
+        self.ask_record(|record| record.read_from(scope, facts, self.retention, now))
+    }
+
+    /// Names every scope that the source reads now, before any is read. One that the configuration
+    /// does not list gets a start of its own, so name such a one only after the first reply.
+    pub fn report_scopes(&self, found: &[FoundScope<'_>]) -> Result<(), PollError> {
+        let before = self.ask_record(SourceRecord::clone)?;
+        let (selectors, checkpoint) = (before.selectors(), self.slot.state.lock().checkpoint);
+        let mut record = before.clone();
+        record.take_in_scopes(&selectors, found, checkpoint);
+        if record == before {
+            return Ok(());
+        }
+        self.store.write(|transaction| {
+            self.refuse_if_cancelled()?;
+            let id = &self.access.source.id;
+            // Read again, since the source may have been edited meanwhile.
+            let mut stored = RECORDS.get(transaction, id)?.ok_or(PollError::CANCELLED)?;
+            stored.take_in_scopes(&selectors, found, checkpoint);
+            (RECORDS.put(transaction, id, &stored)).map_err(PollError::from)
+        })?;
+        *self.with_found_scopes.write() = Some(record);
+        Ok(())
+    }
+
+    /// Says that all of a scope's events, from its start until this poll began, are submitted.
+    pub fn mark_read(&self, scope: &str) {
+        self.scopes_read.lock().push(scope.to_owned());
     }
 
     /// Adds an event to a batch that is yet to be submitted. The batch holds it compressed, so an
     /// item's long history need never be in memory whole.
     pub fn push(&self, batch: &mut Batch, event: NewEvent) -> Result<(), PollError> {
-        let added_on = self.record()?.added_on(batch.scope());
+        let added_on = self.ask_record(|it| it.added_on(batch.scope()))?;
         Ok(self.ingest.push(batch, event, added_on)?)
     }
 
     /// Queues an item's events and cursors. Batches become durable in the order submitted, so a
     /// checkpoint submitted after the batches that it covers can never get ahead of them.
     pub fn submit(&self, batch: Batch) -> Result<(), PollError> {
-        let added_on = self.record()?.added_on(batch.scope());
+        let added_on = self.ask_record(|it| it.added_on(batch.scope()))?;
         self.ingest.submit(batch, added_on)?;
         Ok(())
     }
@@ -155,6 +186,38 @@ impl Poll {
         self.problems.lock().add(message.into());
     }
 
+    /// How often [`Self::problem`] has been called.
+    pub fn problem_count(&self) -> usize {
+        self.problems.lock().added
+    }
+
+    /// Submits the coverage of the scopes that were marked as read, behind their events.
+    pub(super) fn submit_coverage(&self) -> Result<(), PollError> {
+        let scopes = std::mem::take(&mut *self.scopes_read.lock());
+        if scopes.is_empty() {
+            return Ok(());
+        }
+        let began_at = self
+            .access
+            .server_clock
+            .first_seen()
+            .unwrap_or_else(clock::now);
+        let mut readings: Readings = self.recall(Readings::KEY)?.unwrap_or_default();
+        for scope in scopes {
+            readings.add(&scope, self.start_of(&scope)?, began_at);
+        }
+        self.remember(Readings::KEY, &readings)
+    }
+
+    fn ask_record<T>(&self, ask: impl FnOnce(&SourceRecord) -> T) -> Result<T, PollError> {
+        let record = self.record()?;
+        Ok(ask(self
+            .with_found_scopes
+            .read()
+            .as_ref()
+            .unwrap_or(record)))
+    }
+
     /// Saves the first reading of the server's clock, and all that follows from it, before any of
     /// the poll's events is stored.
     fn standing(&self) -> Result<&Standing, PollError> {
@@ -220,10 +283,12 @@ impl Poll {
 pub(super) struct Notes {
     kept: Vec<String>,
     left_out: usize,
+    added: usize,
 }
 
 impl Notes {
     fn add(&mut self, note: String) {
+        self.added += 1;
         if self.kept.contains(&note) {
             return;
         }
@@ -235,7 +300,9 @@ impl Notes {
     }
 
     pub fn take(&mut self) -> Vec<String> {
-        let Self { mut kept, left_out } = std::mem::take(self);
+        let Self {
+            mut kept, left_out, ..
+        } = std::mem::take(self);
         kept.extend((left_out > 0).then(|| format!("…and {left_out} more.")));
         kept
     }

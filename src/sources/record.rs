@@ -1,12 +1,11 @@
 //! A source as it is stored: its settings, and when each part of them began to apply.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Source;
+use super::scopes::{Cutoff, FoundScope, Scopes};
 use super::source::Checked;
+use super::{NewSource, Source};
 use crate::base::{ClockReading, SeenVersion};
 use crate::event::Timestamp;
 use crate::store::{Documents, RetentionSetting, SourceFacts, Table};
@@ -19,18 +18,9 @@ pub struct SourceRecord {
     pub source: Source,
     /// As [`Cutoff::is_local`], for `source.ingest_from`.
     ingest_from_is_local: bool,
-    /// By the scope's name in lower case.
-    scopes: BTreeMap<String, ScopeRecord>,
+    scopes: Scopes,
     /// Oldest first.
     earlier_configurations: Vec<EarlierConfiguration>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ScopeRecord {
-    added: Cutoff,
-    /// Set on a scope added later, until `ingestFrom` is moved earlier.
-    starts_when_added: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,73 +29,46 @@ struct EarlierConfiguration {
     configuration: Value,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Cutoff {
-    at: Timestamp,
-    /// Read from this machine's clock, and not yet compared with the server's.
-    is_local: bool,
-}
-
 impl SourceRecord {
     pub(super) fn new(checked: Checked, now: Timestamp) -> Self {
-        let scope = ScopeRecord {
-            added: Cutoff {
-                at: now,
-                is_local: true,
-            },
-            starts_when_added: false,
-        };
         let ingest_from = checked.source.ingest_from;
         Self {
             source: checked
                 .source
                 .into_source(ingest_from.unwrap_or(now), now, now),
             ingest_from_is_local: ingest_from.is_none(),
-            scopes: checked
-                .scopes
-                .iter()
-                .map(|name| (name.to_lowercase(), scope))
-                .collect(),
+            scopes: Scopes::new(&checked.selectors, now),
             earlier_configurations: Vec::new(),
         }
     }
 
     /// Takes one name swapped for another as a correction: the new name keeps the old one's start.
     pub(super) fn carry_over_corrected_scope(&mut self, checked: &Checked) {
-        let names: Vec<_> = checked.scopes.iter().map(|it| it.to_lowercase()).collect();
-        let (old_names, new_names) = (self.scopes.keys().cloned(), names.iter());
-        let removed: Vec<_> = old_names.filter(|it| !names.contains(it)).collect();
-        let added: Vec<_> = new_names.filter(|it| self.scope(it).is_none()).collect();
-        if let ([removed], [added]) = (removed.as_slice(), added.as_slice())
-            && let Some(scope) = self.scopes.remove(removed)
-        {
-            self.scopes.insert((*added).clone(), scope);
-        }
+        self.scopes.carry_over_correction(&checked.selectors);
     }
 
     pub(super) fn edited(mut self, checked: Checked, now: Timestamp) -> Self {
         let old = self.source;
         let ingest_from = checked.source.ingest_from.unwrap_or(old.ingest_from);
-        let cutoff = Cutoff {
-            at: now,
-            is_local: true,
-        };
-        let scopes = checked.scopes.iter().map(|name| {
-            let name = name.to_lowercase();
-            let new = ScopeRecord {
-                added: cutoff,
-                starts_when_added: true,
+        self.scopes.select(&checked.selectors, now);
+        if ingest_from < old.ingest_from {
+            self.scopes.start_with_the_source(None);
+            // What the old start had shut out is history, though it may be newer than the source.
+            let old_start = Cutoff {
+                at: old.ingest_from,
+                is_local: self.ingest_from_is_local,
             };
-            let mut scope = self.scopes.get(&name).copied().unwrap_or(new);
-            scope.starts_when_added &= ingest_from >= old.ingest_from;
-            (name, scope)
-        });
-        let scopes = scopes.collect();
+            let shut_out_until = if old_start.at < now {
+                old_start
+            } else {
+                Cutoff::local(now)
+            };
+            self.scopes.end_history_no_sooner_than(shut_out_until);
+        }
         if checked.source.configuration != old.configuration {
             let configuration = old.configuration;
             self.earlier_configurations.push(EarlierConfiguration {
-                until: cutoff,
+                until: Cutoff::local(now),
                 configuration,
             });
         }
@@ -116,7 +79,7 @@ impl SourceRecord {
                 SeenVersion::next(Some(old.modified_on), now),
             ),
             ingest_from_is_local: self.ingest_from_is_local && ingest_from == old.ingest_from,
-            scopes,
+            scopes: self.scopes,
             earlier_configurations: self.earlier_configurations,
         }
     }
@@ -130,7 +93,7 @@ impl SourceRecord {
             }
         };
         correct(&mut self.source.ingest_from, &mut self.ingest_from_is_local);
-        let added = self.scopes.values_mut().map(|scope| &mut scope.added);
+        let added = self.scopes.cutoffs_mut();
         let replaced = self
             .earlier_configurations
             .iter_mut()
@@ -142,11 +105,42 @@ impl SourceRecord {
 
     /// Where a scope's events begin, retention aside.
     pub fn start_of(&self, scope: &str) -> Timestamp {
-        let added = self.scope(scope).filter(|it| it.starts_when_added);
-        let start = added
-            .map_or(Timestamp::MIN, |it| it.added.at)
-            .max(self.source.ingest_from);
-        self.round_down(start)
+        let own_start = self.scopes.own_start(scope);
+        let start = self.round_down(own_start.unwrap_or(Timestamp::MIN));
+        start.max(self.earliest_start_of(scope))
+    }
+
+    /// Where a scope's events begin once its gaps are filled.
+    pub(super) fn earliest_start_of(&self, scope: &str) -> Timestamp {
+        let created_on = self.scopes.created_on(scope).unwrap_or(Timestamp::MIN);
+        self.round_down(created_on.max(self.source.ingest_from))
+    }
+
+    /// The projects or repositories that it reads, listed or discovered, in order.
+    pub fn scope_names(&self) -> Vec<String> {
+        self.scopes.names(self.selectors())
+    }
+
+    /// Takes in what a poll of these `selectors` has found.
+    pub(super) fn take_in_scopes(
+        &mut self,
+        selectors: &[String],
+        found: &[FoundScope<'_>],
+        checkpoint: Option<Timestamp>,
+    ) {
+        self.scopes.take_in(found, checkpoint);
+        self.scopes.mark_patterns(selectors, found);
+    }
+
+    pub(super) fn fill_gaps(&mut self, scope: Option<&str>) {
+        self.scopes.start_with_the_source(scope);
+    }
+
+    pub(super) fn selectors(&self) -> Vec<String> {
+        let source = NewSource::from(self.source.clone());
+        let connector = source.source_type.connector();
+        // It passed this check when it was saved.
+        (connector.check_configuration(&source, true)).unwrap_or_default()
     }
 
     /// Where a poll at `server_now` begins to read a scope. History that retention would remove at
@@ -167,8 +161,7 @@ impl SourceRecord {
     /// A scope's events dated before this are history. One that is not configured, such as the
     /// project that an issue came from, counts as added with the first.
     pub fn added_on(&self, scope: &str) -> Timestamp {
-        let first = || self.scopes.values().map(|it| it.added.at).min();
-        let added = self.scope(scope).map(|it| it.added.at).or_else(first);
+        let added = self.scopes.added_on(scope);
         self.round_down(added.unwrap_or(self.source.created_on))
     }
 
@@ -184,17 +177,10 @@ impl SourceRecord {
         self.earlier_configurations = deleted.earlier_configurations;
         if deleted.source.configuration != self.source.configuration {
             self.earlier_configurations.push(EarlierConfiguration {
-                until: Cutoff {
-                    at: self.source.created_on,
-                    is_local: true,
-                },
+                until: Cutoff::local(self.source.created_on),
                 configuration: deleted.source.configuration,
             });
         }
-    }
-
-    fn scope(&self, name: &str) -> Option<&ScopeRecord> {
-        self.scopes.get(&name.to_lowercase())
     }
 
     fn round_down(&self, cutoff: Timestamp) -> Timestamp {

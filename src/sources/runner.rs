@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
 use super::poll::Standing;
 use super::state::{STATES, SourceState};
 use super::{
-    Access, Poll, PollError, PollLog, PollStatus, Progress, SourceError, SourceRecord, Sources,
-    Trigger, logs,
+    Access, Connector, Poll, PollError, PollLog, PollStatus, Progress, SourceError, SourceRecord,
+    SourceType, Sources, Trigger, logs,
 };
 use crate::base::Shutdown;
 use crate::base::allocator::release_freed_memory;
@@ -48,6 +48,16 @@ struct Outcome {
 impl Sources {
     /// Polls now, after any poll of that source that is running. A failed poll is still a log.
     pub fn poll(&self, id: &SourceId, trigger: Trigger) -> Result<PollLog, SourceError> {
+        self.poll_through(id, trigger, SourceType::connector)
+    }
+
+    /// As [`Self::poll`], with the connector that `connector_of` gives for the source's type.
+    pub fn poll_through<'a>(
+        &self,
+        id: &SourceId,
+        trigger: Trigger,
+        connector_of: impl FnOnce(SourceType) -> &'a dyn Connector,
+    ) -> Result<PollLog, SourceError> {
         // An unknown id must not be given a slot.
         if !self.0.slots.lock().contains_key(id) {
             self.get(id)?;
@@ -57,15 +67,18 @@ impl Sources {
         slot.is_changed.store(false, Ordering::Relaxed);
         // Only now, since the source may have been edited while this waited for its turn.
         let record = self.record(id)?;
+        let connector = connector_of(record.source.source_type);
         let (began_at, stopwatch) = (clock::now(), Instant::now());
         *slot.progress.lock() = Some(Progress {
             message: "Connecting".to_owned(),
             ..Progress::default()
         });
         let outcome =
-            (self.run_connector(record, &slot, trigger)).unwrap_or_else(|error| Outcome {
-                error: Some(error),
-                ..Outcome::default()
+            (self.run_connector(connector, record, &slot, trigger)).unwrap_or_else(|error| {
+                Outcome {
+                    error: Some(error),
+                    ..Outcome::default()
+                }
             });
         let log = self.conclude(id, &slot, &outcome, began_at, stopwatch);
         *slot.progress.lock() = None;
@@ -94,12 +107,12 @@ impl Sources {
 
     fn run_connector(
         &self,
+        connector: &dyn Connector,
         record: SourceRecord,
         slot: &Arc<Slot>,
         trigger: Trigger,
     ) -> Result<Outcome, PollError> {
         let (source, store) = (&record.source, &self.0.store);
-        let connector = source.source_type.connector();
         let poll = Poll {
             access: Access::new(
                 source.clone().into(),
@@ -124,6 +137,8 @@ impl Sources {
             },
             as_corrected: OnceLock::new(),
             correcting: Mutex::default(),
+            with_found_scopes: RwLock::default(),
+            scopes_read: Mutex::default(),
             warnings: Mutex::default(),
             problems: Mutex::default(),
         };
@@ -135,6 +150,7 @@ impl Sources {
             });
         // Also a poll that stored nothing has read the server's clock.
         let polled = polled.and(poll.record().map(drop));
+        let polled = polled.and(poll.submit_coverage());
         let flushed = poll.ingest.flush().map_err(PollError::from);
         let redacted = |notes: Vec<String>| notes.iter().map(|it| poll.access.redact(it)).collect();
         Ok(Outcome {
@@ -173,6 +189,7 @@ impl Sources {
             message: failure.unwrap_or_else(|| logs::summary(outcome.inserted)),
             detail,
             events_ingested: outcome.inserted.events,
+            events_invalid: outcome.inserted.invalid,
             duration_ms: stopwatch
                 .elapsed()
                 .as_millis()

@@ -66,7 +66,7 @@ pub struct Source {
 /// A source that has met the rules, tidied.
 pub(super) struct Checked {
     pub source: NewSource,
-    pub scopes: Vec<String>,
+    pub selectors: Vec<String>,
     pub site: String,
 }
 
@@ -101,7 +101,7 @@ impl NewSource {
         }
         let connector = self.source_type.connector();
         Ok(Checked {
-            scopes: connector.check_configuration(&self, tested)?,
+            selectors: connector.check_configuration(&self, tested)?,
             site: format!(
                 "{} at {}",
                 self.source_type.name(),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
 
-use super::{Source, SourceError, SourceType, Sources};
+use super::{Source, SourceError, SourceType, Sources, warnings};
 use crate::base::clock;
 use crate::base::http;
 use crate::event::{SourceId, Timestamp};
@@ -79,6 +79,10 @@ pub struct SourceHealth {
     pub source_type: SourceType,
     pub enabled: bool,
     pub state: HealthState,
+    pub modified_on: Timestamp,
+    /// The source's `ingestFrom`, while that is in the future.
+    #[schema(required)]
+    pub starts_at: Option<Timestamp>,
     #[schema(required)]
     pub last_attempt_at: Option<Timestamp>,
     #[schema(required)]
@@ -156,6 +160,7 @@ impl Sources {
             since: Some(clock::now() - Duration::from_hours(24)),
             ..Selection::default()
         };
+        let facts = SourceFacts::of(&self.0.store.read()?, &source.id)?;
         Ok(SourceHealth {
             id: source.id,
             name: source.name,
@@ -173,6 +178,9 @@ impl Sources {
                 } => HealthState::Healthy,
                 _ => HealthState::Failing,
             },
+            modified_on: source.modified_on,
+            starts_at: Some(source.ingest_from)
+                .filter(|it| warnings::is_in_the_future(*it, &facts)),
             last_attempt_at: state.last_attempt_at,
             last_success_at: state.last_success_at,
             last_error_at: state.last_error_at,

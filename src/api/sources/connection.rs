@@ -3,16 +3,13 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::calling_out;
 use crate::api::{ApiError, ApiResult, Json, Query};
-use crate::base::SecretInput;
 use crate::service::Service;
-use crate::sources::github::cli_login::{self, CliLogin};
-use crate::sources::github::site::Site;
-use crate::sources::{ConnectionReport, NewSource};
+use crate::sources::{ConnectionReport, GhLogin, GhLoginError, NewSource};
 
 /// A source that need not be saved. It may lack `id`, `name`, and projects or repositories.
 #[derive(Deserialize, ToSchema)]
@@ -48,13 +45,6 @@ pub struct GithubSite {
     base_url: Option<String>,
 }
 
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct GhLogin {
-    installed: bool,
-    logged_in: bool,
-}
-
 /// Says whether the `gh` tool has a login for a site.
 #[utoipa::path(get, path = "/internal/gh-login", params(GithubSite),
     responses((status = 200, description = "What `gh` has", body = GhLogin)))]
@@ -62,11 +52,10 @@ pub async fn get_gh_login(
     State(service): State<Arc<Service>>,
     Query(site): Query<GithubSite>,
 ) -> ApiResult<Json<GhLogin>> {
-    let login = calling_out(service, move |_| find_login(site.base_url)).await?;
-    Ok(Json(GhLogin {
-        installed: !matches!(login, CliLogin::NotInstalled),
-        logged_in: matches!(login, CliLogin::LoggedIn { .. }),
-    }))
+    calling_out(service, move |service| {
+        Ok(Json(service.sources.gh_login(site.base_url.as_deref())?))
+    })
+    .await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -86,32 +75,21 @@ pub async fn save_gh_login(
     Json(request): Json<GhLoginToSave>,
 ) -> ApiResult<axum::http::StatusCode> {
     calling_out(service, move |service| {
-        let CliLogin::LoggedIn { token } = find_login(request.base_url)? else {
-            return Err(ApiError::conflict(
-                "gh has no login for that site; run `gh auth login`, or paste a token",
-            ));
-        };
-        let existing = service
-            .secrets
-            .list()
-            .into_iter()
-            .find(|it| it.name == request.secret_name);
-        let secret = SecretInput {
-            name: request.secret_name,
-            value: Some(token),
-            description: Some("The gh tool's login".to_owned()),
-        };
-        match existing {
-            Some(existing) => service.secrets.update(existing.id, secret),
-            None => service.secrets.create(secret),
-        }?;
-        service.sources.secrets_changed();
+        let base_url = request.base_url.as_deref();
+        service
+            .sources
+            .save_gh_login(base_url, request.secret_name)?;
         Ok(axum::http::StatusCode::NO_CONTENT)
     })
     .await
 }
 
-fn find_login(base_url: Option<String>) -> ApiResult<CliLogin> {
-    let site = Site::from_base_url(base_url.as_deref().unwrap_or("https://github.com"));
-    Ok(cli_login::find(&site.map_err(ApiError::bad_request)?))
+impl From<GhLoginError> for ApiError {
+    fn from(error: GhLoginError) -> Self {
+        match error {
+            GhLoginError::Site(_) => Self::bad_request(error),
+            GhLoginError::NotLoggedIn => Self::conflict(error),
+            GhLoginError::Secret(error) => error.into(),
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! `/event-sources`.
 
 mod connection;
+mod coverage;
 mod polling;
 mod settings;
 
@@ -23,6 +24,10 @@ pub fn routes() -> OpenApiRouter<Arc<Service>> {
             settings::update_source,
             settings::delete_source
         ))
+        .routes(routes!(settings::list_deleted_sources))
+        .routes(routes!(settings::remove_kept_events))
+        .routes(routes!(coverage::get_source_coverage))
+        .routes(routes!(coverage::fill_source_gaps))
         .routes(routes!(polling::poll_source))
         .routes(routes!(polling::get_source_status))
         .routes(routes!(polling::list_poll_logs))
@@ -47,7 +52,8 @@ impl From<SourceError> for ApiError {
     fn from(error: SourceError) -> Self {
         match error {
             SourceError::Invalid(_) => Self::bad_request(error),
-            SourceError::NotFound(_) => Self::not_found(error),
+            SourceError::Edited(error) => error.into(),
+            SourceError::NotFound(_) | SourceError::NoKeptEvents(_) => Self::not_found(error),
             SourceError::Conflict(_) => Self::conflict(error),
             SourceError::Store(error) => error.into(),
         }

@@ -8,9 +8,10 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::api::{ApiResult, Json, Page, Paging, Path, Query, blocking};
+use crate::base::SeenVersion;
 use crate::event::SourceId;
 use crate::service::Service;
-use crate::sources::{NewSource, Source};
+use crate::sources::{DeletedSource, NewSource, SavedSource, Source};
 
 #[derive(Deserialize, IntoParams)]
 #[serde(rename_all = "camelCase")]
@@ -30,13 +31,14 @@ pub async fn list_sources(
     paging: Paging,
     Query(filters): Query<SourceFilters>,
 ) -> ApiResult<Json<Page<Source>>> {
-    let mut sources = blocking(move || Ok(service.sources.list()?)).await?;
-    if let Some(name) = filters.filter_name.map(|name| name.to_lowercase()) {
-        sources.retain(|source| source.name.to_lowercase().contains(&name));
-    }
-    if let Some(source_type) = filters.filter_type {
-        sources.retain(|source| source.source_type.name().eq_ignore_ascii_case(&source_type));
-    }
+    let sources = blocking(move || {
+        let (name, source_type) = (
+            filters.filter_name.as_deref(),
+            filters.filter_type.as_deref(),
+        );
+        Ok(service.sources.search(name, source_type)?)
+    })
+    .await?;
     Ok(Json(paging.cut(sources)))
 }
 
@@ -52,14 +54,14 @@ pub struct SiteChoice {
 /// Adds a source.
 #[utoipa::path(post, path = "/api/v1/event-sources", tag = "sources", params(SiteChoice), request_body = NewSource,
     responses(
-        (status = 201, description = "The source", body = Source),
+        (status = 201, description = "The source", body = SavedSource),
         (status = 409, description = "The id is taken, or has stored events from another site"),
     ))]
 pub async fn create_source(
     State(service): State<Arc<Service>>,
     Query(choice): Query<SiteChoice>,
     Json(source): Json<NewSource>,
-) -> ApiResult<(StatusCode, Json<Source>)> {
+) -> ApiResult<(StatusCode, Json<SavedSource>)> {
     let created = blocking(move || Ok(service.sources.create(source, choice.same_site)?)).await?;
     Ok((StatusCode::CREATED, Json(created)))
 }
@@ -76,22 +78,30 @@ pub async fn get_source(
 
 /// Changes a source, which never resets it. A left-out `ingestFrom` stays as it is.
 #[utoipa::path(put, path = "/api/v1/event-sources/{id}", tag = "sources",
-    params(("id" = String, Path), SiteChoice), request_body = NewSource,
+    params(
+        ("id" = String, Path),
+        SiteChoice,
+        ("If-Match" = Option<String>, Header, description = "The `modifiedOn` that was last read, in quotes"),
+    ),
+    request_body = NewSource,
     responses(
-        (status = 200, description = "The source", body = Source),
+        (status = 200, description = "The source", body = SavedSource),
+        (status = 412, description = "It has been changed since that `modifiedOn`"),
         (status = 409, description = "The id has stored events from another site"),
     ))]
 pub async fn update_source(
     State(service): State<Arc<Service>>,
     Path(id): Path<SourceId>,
     Query(choice): Query<SiteChoice>,
+    seen: SeenVersion,
     Json(source): Json<NewSource>,
-) -> ApiResult<Json<Source>> {
+) -> ApiResult<Json<SavedSource>> {
     blocking(move || {
         Ok(Json(service.sources.update(
             &id,
             source,
             choice.same_site,
+            &seen,
         )?))
     })
     .await
@@ -115,5 +125,25 @@ pub async fn delete_source(
     Query(choice): Query<DeleteChoice>,
 ) -> ApiResult<StatusCode> {
     blocking(move || Ok(service.sources.delete(&id, choice.delete_events)?)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Lists the deleted sources whose events were kept, by id.
+#[utoipa::path(get, path = "/api/v1/deleted-event-sources", tag = "sources",
+    responses((status = 200, description = "Each deleted source that has events", body = Vec<DeletedSource>)))]
+pub async fn list_deleted_sources(
+    State(service): State<Arc<Service>>,
+) -> ApiResult<Json<Vec<DeletedSource>>> {
+    blocking(move || Ok(Json(service.sources.list_deleted()?))).await
+}
+
+/// Removes the events that a deleted source left.
+#[utoipa::path(delete, path = "/api/v1/deleted-event-sources/{id}", tag = "sources",
+    params(("id" = String, Path)), responses((status = 204, description = "Removed")))]
+pub async fn remove_kept_events(
+    State(service): State<Arc<Service>>,
+    Path(id): Path<SourceId>,
+) -> ApiResult<StatusCode> {
+    blocking(move || Ok(service.sources.remove_kept_events(&id)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,4 +1,4 @@
-//! Checking a source's stored events against Jira.
+//! Checking a source's stored events against its service.
 
 use std::sync::Arc;
 
@@ -11,8 +11,7 @@ use super::sources::calling_out;
 use super::{ApiError, ApiResult, Json, Path};
 use crate::event::SourceId;
 use crate::service::Service;
-use crate::sources::jira::verify::{VerifyReport, verify};
-use crate::sources::{PollError, SourceType};
+use crate::sources::{PollError, VerifyError, VerifyReport};
 
 pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new().routes(routes!(verify_source))
@@ -28,19 +27,18 @@ async fn verify_source(
     Path(id): Path<SourceId>,
 ) -> ApiResult<Json<VerifyReport>> {
     calling_out(service, move |service| {
-        let record = service.sources.record(&id)?;
-        if record.source.source_type != SourceType::Jira {
-            return Err(ApiError::bad_request(format!(
-                "verify checks Jira sources only, and {id:?} is a {} source",
-                record.source.source_type.name()
-            )));
-        }
-        let access = service.sources.access(record.source.clone());
-        match access.and_then(|access| verify(&access, &record, &service.store)) {
-            Ok(report) => Ok(Json(report)),
-            Err(error @ PollError::Ingest(_)) => Err(ApiError::internal(error)),
-            Err(error) => Err(ApiError::new(StatusCode::BAD_GATEWAY, error)),
-        }
+        Ok(Json(service.sources.verify(&id)?))
     })
     .await
+}
+
+impl From<VerifyError> for ApiError {
+    fn from(error: VerifyError) -> Self {
+        match error {
+            VerifyError::Unsupported { .. } => Self::bad_request(error),
+            VerifyError::Service(PollError::Ingest(_)) => Self::internal(error),
+            VerifyError::Service(_) => Self::new(StatusCode::BAD_GATEWAY, error),
+            VerifyError::Source(error) => error.into(),
+        }
+    }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::client::{Client, segment};
 use super::output::say;
 use crate::base::DataDir;
-use crate::sources::jira::verify::VerifyReport;
+use crate::sources::{Period, VerifyReport};
 
 /// Unverifiable events are no fault, so they must not drown the rest.
 const MOST_UNVERIFIABLE_SHOWN: usize = 20;
@@ -52,6 +52,11 @@ fn lines(report: &VerifyReport) -> Vec<String> {
         format!("{}  {}  {event}{}", it.issue, it.kind, it.detail)
     });
     section("Differences:", differences.collect(), report.counts.total());
+    let not_checked = report.not_checked.iter().map(|it| {
+        let Period { from, until } = it.period;
+        format!("{} from {from} to {until}: {}", it.scope, it.reason)
+    });
+    section("Not checked:", not_checked.collect(), 0);
     let unverifiable = (report.unverifiable.iter().take(MOST_UNVERIFIABLE_SHOWN))
         .map(|it| format!("{}: {}", it.source_event_id, it.reason));
     section(

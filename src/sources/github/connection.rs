@@ -49,7 +49,7 @@ pub fn test(access: &Access) -> Result<ConnectionReport, Failure> {
             display_name: user.name,
         }),
         scopes,
-        suggested_api_url: None,
+        ..ConnectionReport::default()
     })
 }
 

@@ -14,6 +14,7 @@ use crate::sources::{NewSource, SourceRecord};
 pub struct Config {
     /// Each once. They need no escaping in JQL.
     pub projects: Vec<String>,
+    pub extra_fields: Vec<String>,
     pub email: Option<String>,
     pub site_url: Url,
     /// `apiUrl`, or else the site.
@@ -62,6 +63,7 @@ impl Config {
         let site_url = parse_address("baseUrl", &source.base_url)?;
         Ok(Self {
             projects,
+            extra_fields: written.extra_fields,
             email: unless_blank(written.email),
             api_url: match unless_blank(written.api_url) {
                 Some(address) => parse_address("configuration.apiUrl", &address)?,

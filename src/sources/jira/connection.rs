@@ -1,12 +1,16 @@
-//! Trying a source: whose token it is, what that sees, and whether it needs Atlassian's gateway.
+//! Trying a source: whose token it is, what that may read, and whether it needs Atlassian's gateway.
 
 use serde::Deserialize;
 use url::Url;
 
 use super::api::{Api, below};
 use super::config::{Config, is_atlassian};
+use super::extra_fields::{ExtraFields, Setting};
 use super::failure::{Failure, Result};
 use super::projects;
+use super::search::{Detail, Query};
+use crate::event::Timestamp;
+use crate::filter::spelling;
 use crate::sources::{Access, Account, ConnectionReport, Scope};
 
 const GATEWAY: &str = "https://api.atlassian.com";
@@ -40,16 +44,79 @@ pub fn test(access: &Access) -> Result<ConnectionReport> {
         scopes.len(),
         if scopes.len() == 1 { "" } else { "s" },
     );
-    for key in &hidden {
-        message = format!("{message} {}", projects::explain_hidden(key));
+    let mut problems: Vec<_> = hidden
+        .iter()
+        .map(|it| projects::explain_hidden(it))
+        .collect();
+    for key in (config.projects.iter()).filter(|it| !hidden.contains(&it.as_str())) {
+        match try_search(&api, key, access.server_now()) {
+            Err(failure) if failure.ends_the_poll() || failure.is_unreachable() => {
+                return Err(failure);
+            }
+            Err(failure) => problems.push(format!("The project {key} cannot be read. {failure}")),
+            Ok(()) => {}
+        }
+    }
+    // A poll asks for the fields only for the sake of extra ones.
+    let (fields, warnings) = look_up_fields(&api, &config).unwrap_or_else(|failure| {
+        let is_needed = !config.extra_fields.is_empty();
+        problems.extend(is_needed.then(|| format!("Its fields cannot be listed. {failure}")));
+        Default::default()
+    });
+    for problem in &problems {
+        message = format!("{message} {problem}");
     }
     Ok(ConnectionReport {
-        ok: hidden.is_empty(),
+        ok: problems.is_empty(),
         message,
         account: Some(account),
         scopes,
         suggested_api_url: None,
+        fields,
+        warnings,
     })
+}
+
+/// A warning for each of the source's extra fields that the site lacks.
+pub fn check_extra_fields(access: &Access) -> Result<Vec<String>> {
+    let config = Config::of(&access.source).map_err(Failure::other)?;
+    if config.extra_fields.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (_, warnings) = look_up_fields(&Api::new(access, &config)?, &config)?;
+    Ok(warnings)
+}
+
+/// Seeing a project and searching it are granted apart.
+fn try_search(api: &Api, project: &str, now: Timestamp) -> Result<()> {
+    let query = Query {
+        project,
+        updated_since: now,
+        created_since: None,
+        detail: Detail::Key,
+    };
+    query.pages(api).next().transpose().map(drop)
+}
+
+/// The names of the site's fields, and a warning for each extra field that is not among them.
+fn look_up_fields(api: &Api, config: &Config) -> Result<(Vec<String>, Vec<String>)> {
+    let listed = api.fields()?;
+    let names = listed.iter().flatten().filter_map(|it| it.name.get());
+    let mut names: Vec<String> = names.map(str::to_owned).collect();
+    names.sort_by_key(|it| it.to_lowercase());
+    names.dedup();
+    let setting = Setting {
+        since: Timestamp::MIN,
+        names: config.extra_fields.clone(),
+    };
+    let resolved = ExtraFields::resolve(&[setting], listed.as_deref());
+    let warn = |name: &String| {
+        let meant = spelling::meant(name, names.iter().map(String::as_str));
+        let hint = meant.map_or_else(String::new, |it| format!(" Did you mean {it:?}?"));
+        format!("Jira has no field named {name:?}, so it gives no events.{hint}")
+    };
+    let warnings = resolved.unknown().iter().map(warn).collect();
+    Ok((names, warnings))
 }
 
 /// The site rejects a token with scopes just as it does an expired one. The gateway tells them apart.

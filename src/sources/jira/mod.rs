@@ -16,14 +16,18 @@ mod search;
 #[cfg(feature = "internals")]
 mod standalone;
 pub mod statuses;
-pub mod verify;
+mod verify;
 pub mod wire;
 
 #[cfg(feature = "internals")]
 pub use standalone::events_from_json;
 
-use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
+use super::{
+    Access, ConnectionReport, Connector, NewSource, Poll, PollError, SourceRecord, VerifyError,
+    VerifyReport,
+};
 use crate::base::InvalidField;
+use crate::store::Store;
 use config::{Config, is_atlassian};
 
 pub(super) struct JiraConnector;
@@ -48,6 +52,10 @@ impl Connector for JiraConnector {
         Ok(projects)
     }
 
+    fn check_with_site(&self, access: &Access) -> Result<Vec<String>, PollError> {
+        Ok(connection::check_extra_fields(access)?)
+    }
+
     fn default_token_names(&self, source: &NewSource) -> &'static [&'static str] {
         match Config::of(source) {
             Ok(config) if is_atlassian(&config.api_url) => &["JIRA_API_TOKEN"],
@@ -61,5 +69,14 @@ impl Connector for JiraConnector {
 
     fn poll(&self, poll: &Poll) -> Result<(), PollError> {
         Ok(poll::run(poll)?)
+    }
+
+    fn verify(
+        &self,
+        access: &Access,
+        record: &SourceRecord,
+        store: &Store,
+    ) -> Result<VerifyReport, VerifyError> {
+        Ok(verify::verify(access, record, store)?)
     }
 }

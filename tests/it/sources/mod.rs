@@ -1,5 +1,8 @@
 //! What all sources share: their settings, the poll loop, the HTTP policy and ingestion.
 
+mod coverage;
+mod deleted;
+mod discovery;
 mod event_list;
 mod http_policy;
 mod ingestion;
@@ -7,6 +10,7 @@ mod polling;
 mod proxies;
 mod settings;
 mod tokens;
+mod warnings;
 
 use std::sync::Arc;
 

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::client::{Client, Failure};
 use super::normalize::digest;
 use super::{configuration, connection};
-use crate::sources::Poll;
+use crate::sources::{FoundScope, Poll};
 use repository::RepositoryPoll;
 
 pub fn run(poll: &Poll) -> Result<(), Failure> {
@@ -31,14 +31,25 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
     }
     identify(poll, &client)?;
     let names = configuration::repositories(&poll.access.source).map_err(Failure::other)?;
+    let listed = names.iter().map(|name| FoundScope::listed(name));
+    poll.report_scopes(&Vec::from_iter(listed))?;
     let mut polled: Vec<RepositoryPoll<'_>> = Vec::new();
+    // Those that were read without a problem, each with its start.
+    let mut whole = Vec::new();
     for (index, name) in names.iter().enumerate() {
         match RepositoryPoll::open(poll, &client, name) {
-            // Its former name and its new one may both be configured.
-            Ok(repository) if polled.iter().any(|it| it.id() == repository.id()) => {}
             Ok(repository) => {
-                poll_repository(&repository)?;
-                polled.push(repository);
+                let (id, since, problems) =
+                    (repository.id(), repository.since, poll.problem_count());
+                // Its former name and its new one may both be configured.
+                if polled.iter().all(|it| it.id() != id) {
+                    poll_repository(&repository)?;
+                    polled.push(repository);
+                    whole.extend((poll.problem_count() == problems).then_some((id, since)));
+                }
+                if whole.iter().any(|it| it.0 == id && it.1 <= since) {
+                    poll.mark_read(name);
+                }
             }
             Err(failure) => {
                 let message = format!("{name}: {}", failure.unless_fatal()?);

@@ -16,7 +16,7 @@ use super::config::{Config, extra_field_settings};
 use super::extra_fields::{ExtraFields, Setting};
 use super::failure::{Failure, Result};
 use super::projects;
-use crate::sources::Poll;
+use crate::sources::{FoundScope, Poll};
 
 /// How far each poll reaches behind the checkpoint, since search shows changes late.
 pub(super) const OVERLAP: Duration = Duration::from_mins(15);
@@ -27,6 +27,9 @@ pub(super) fn run(poll: &Poll) -> Result<()> {
     poll.set_login(api.myself()?.login())?;
     // This saves the correction of the source's cut-offs by Jira's clock.
     poll.record()?;
+    poll.report_scopes(&Vec::from_iter(
+        config.projects.iter().map(|key| FoundScope::listed(key)),
+    ))?;
     loop {
         match poll_projects(poll, &api, &config) {
             Err(Failure::Reconfigured) => {}
@@ -66,7 +69,10 @@ fn poll_projects(poll: &Poll, api: &Api, config: &Config) -> Result<()> {
             _ if hidden.contains(&key) => poll.problem(projects::explain_hidden(key)),
             Ok(checkpoint) => {
                 has_read_any = true;
-                checkpoint.map_or(Ok(()), |it| poll.submit(it))?;
+                if let Some(checkpoint) = checkpoint {
+                    poll.submit(checkpoint)?;
+                    poll.mark_read(key);
+                }
             }
             Err(failure) => failures.push((key, failure)),
         }

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::expected::{Expected, Rules};
 use super::raw::Issue;
-use super::report::{
-    Difference, DifferenceKind, IgnoredField, UnverifiableEvent, UnverifiableReason,
-};
 use super::snapshot::contradiction;
 use super::stored::Stored;
 use crate::event::Timestamp;
+use crate::sources::verify_report::{
+    Difference, DifferenceKind, IgnoredField, UnverifiableEvent, UnverifiableReason,
+};
 
 /// Which of an issue's events ought to be stored.
 pub struct Window {

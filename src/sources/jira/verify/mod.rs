@@ -5,7 +5,6 @@
 mod compare;
 mod expected;
 mod raw;
-mod report;
 mod snapshot;
 mod stored;
 
@@ -14,12 +13,9 @@ use std::ops::Range;
 
 use serde_json::value::RawValue;
 
-pub use report::VerifyReport;
-
 use self::compare::{Findings, Window, compare};
 use self::expected::{Rules, field_of};
 use self::raw::Issue;
-use self::report::{DifferenceKind, UnverifiableReason};
 use self::stored::{Stored, StoredIssue};
 use super::api::Api;
 use super::config::{Config, extra_field_settings};
@@ -31,7 +27,8 @@ use super::search::{Detail, Query};
 use super::wire::Identity;
 use crate::event::Timestamp;
 use crate::ingest;
-use crate::sources::{Access, PollError, SourceRecord};
+use crate::sources::verify_report::{DifferenceKind, UnverifiableReason};
+use crate::sources::{Access, PollError, SourceRecord, VerifyReport};
 use crate::store::{RetentionSetting, SourceFacts, Store};
 
 pub fn verify(
@@ -40,7 +37,7 @@ pub fn verify(
     store: &Store,
 ) -> Result<VerifyReport, PollError> {
     let report = Verifier::prepare(access, record, store).and_then(|it| it.run());
-    report.map_err(|failure| access.redact_error(failure.into()))
+    Ok(report?)
 }
 
 struct Verifier<'a> {
@@ -100,7 +97,7 @@ impl<'a> Verifier<'a> {
     fn run(&self) -> Result<VerifyReport> {
         let source_id = &self.access.source.id;
         let mut report = VerifyReport {
-            event_source_id: source_id.to_string(),
+            event_source_id: source_id.clone(),
             ..VerifyReport::default()
         };
         let mut unchecked = stored::by_issue(self.store, source_id, |head| {

@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::Period;
+use crate::event::SourceId;
+
 /// Each list of events stops here. The counts go on.
 const MOST_LISTED: usize = 1_000;
 
@@ -10,7 +13,7 @@ const MOST_LISTED: usize = 1_000;
 #[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VerifyReport {
-    pub event_source_id: String,
+    pub event_source_id: SourceId,
     /// Whether there is no difference.
     pub ok: bool,
     /// The outcome, in one sentence.
@@ -28,6 +31,28 @@ pub struct VerifyReport {
     pub too_recent: u64,
     /// The changelog fields that gave no event, most frequent first: candidates for `extraFields`.
     pub ignored_fields: Vec<IgnoredField>,
+    /// The parts of the source's history that were left out. They are no difference.
+    #[serde(default)]
+    pub not_checked: Vec<NotChecked>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct NotChecked {
+    pub scope: String,
+    #[serde(flatten)]
+    pub period: Period,
+    pub reason: NotCheckedReason,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+pub enum NotCheckedReason {
+    #[strum(to_string = "it was never read")]
+    Gap,
+    #[strum(to_string = "it was read before the present start")]
+    BeforeItsStart,
+    #[strum(to_string = "the source no longer reads it")]
+    Removed,
 }
 
 /// How many differences there are of each kind.
@@ -150,6 +175,14 @@ impl VerifyReport {
             Some(known) => known.count += ignored.count,
             None => self.ignored_fields.push(ignored),
         }
+    }
+
+    pub(super) fn leaving_out(mut self, not_checked: Vec<NotChecked>) -> Self {
+        if !not_checked.is_empty() {
+            self.message += " Part of the source's history was not checked.";
+        }
+        self.not_checked = not_checked;
+        self
     }
 
     pub(super) fn conclude(mut self) -> Self {
