@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 use anyhow::{bail, ensure};
 use axiom::internals::base::clock;
 use axiom::internals::event::Timestamp;
+use axiom::internals::simulator::Clock;
+use axiom::internals::simulator::jira::{self, Jira};
 use clap::Parser;
 use serde_json::{Value, json};
 
@@ -25,6 +27,7 @@ use receiver::Receiver;
 use services::{SOURCES, Services};
 use usage::Usage;
 
+const WITNESS: &str = "quiet";
 const SECOND: Duration = Duration::from_secs(1);
 const DAY: Duration = Duration::from_hours(24);
 const SAMPLE_EVERY_SECONDS: u64 = 5;
@@ -48,6 +51,7 @@ fn main() -> anyhow::Result<()> {
     let receiver = Receiver::start()?;
     let instance = Instance::start(&binary)?;
     services.connect(&instance)?;
+    let _witness = confirm_the_time(&instance)?;
     subscribe(&instance, &receiver)?;
 
     let mut samples = Vec::new();
@@ -74,6 +78,18 @@ fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Retention counts by a server's clock, so one quiet site has the right time.
+fn confirm_the_time(instance: &Instance) -> anyhow::Result<Jira> {
+    let site = Jira::start(Clock::default())?;
+    site.world().add_project("QUIET", "Quiet");
+    let source = json!({
+        "id": WITNESS, "name": WITNESS, "sourceType": "jira", "baseUrl": site.url(),
+        "secretName": "JIRA", "configuration": {"projects": ["QUIET"], "email": jira::EMAIL},
+    });
+    instance.process.post("/event-sources", &source)?;
+    Ok(site)
+}
+
 /// Every event goes to the webhook, and each closing also to a command and an archive.
 fn subscribe(instance: &Instance, receiver: &Receiver) -> anyhow::Result<()> {
     let webhook = json!([{"type": "webhook", "url": receiver.url()}]);
@@ -94,6 +110,7 @@ fn subscribe(instance: &Instance, receiver: &Receiver) -> anyhow::Result<()> {
 
 /// Saving the retention applies it.
 fn purge(instance: &Instance) -> anyhow::Result<Value> {
+    instance.process.post(&format!("/event-sources/{WITNESS}/poll"), &json!({}))?;
     let retention = json!({"eventRetentionDays": 1});
     instance.process.put("/system/retention", &retention)
 }
@@ -117,7 +134,7 @@ fn check_events(
     let mut problems = services.differences(&delivered);
 
     // The deliveries are now known to be right, so the store is held against them.
-    let surely_purged = clock::now() - DAY;
+    let surely_purged = clock::now() - DAY - SECOND;
     purge(instance)?;
     let surely_kept = clock::now() - DAY;
     let stored = instance.list("/stream/events")?;

@@ -40,6 +40,11 @@ impl ClockReading {
     /// The server's time when this machine's clock showed `local`. That was before this reading,
     /// and after the reading `before`. In doubt it answers early, since a late start loses events.
     pub fn place(self, local: Timestamp, before: Option<Self>) -> Timestamp {
+        let estimate = self.at_server(local);
+        // A poll follows most edits at once, and then no jump has come between.
+        if (self.server_time - TOLERANCE..=self.server_time + HEADER_LAG).contains(&estimate) {
+            return estimate;
+        }
         // A server that was itself set back bounds nothing.
         let earliest = before.map(|it| it.server_time);
         let earliest = earliest.filter(|it| *it <= self.server_time);
@@ -53,7 +58,6 @@ impl ClockReading {
             return estimate;
         }
         // The clock was wrong in between, and most often by whole hours.
-        let estimate = self.at_server(local);
         let ahead = estimate.since(self.server_time + HEADER_LAG);
         let hours = ahead.as_secs().div_ceil(HOUR.as_secs());
         let estimate = estimate - Duration::from_hours(hours);

@@ -6,6 +6,7 @@ mod filter;
 mod github;
 mod jira;
 mod jira_source;
+mod promise;
 mod routing;
 mod schemas;
 mod sources;

@@ -22,10 +22,15 @@ fn fixture(format: u64) -> PathBuf {
 
 #[test]
 fn each_opens_whole_and_its_open_delivery_is_made() {
-    for folder in (1..=FORMAT_VERSION).map(fixture) {
-        let mut app = TestApp::stopped();
+    let formats = (1..=FORMAT_VERSION).flat_map(|it| [(it, false), (it, true)]);
+    for (format, is_restored) in formats {
+        let (mut app, folder) = (TestApp::stopped(), fixture(format));
         for file in FILES {
             fs::copy(folder.join(file), app.data_dir().join(file)).unwrap();
+        }
+        if is_restored {
+            fs::rename(app.data_dir().join(FILES[0]), app.scratch("backup.redb")).unwrap();
+            app.cli(&["restore", "backup.redb"]).expect(0);
         }
         app.restart();
         let replies: Map<_, _> =
@@ -39,6 +44,13 @@ fn each_opens_whole_and_its_open_delivery_is_made() {
             *events
         );
 
+        for event in events.as_array().unwrap() {
+            let timeline = format!("/stream/events?limit=500&ref={}", event["ref"].as_str().unwrap());
+            assert!(app.get(&timeline).json["items"].as_array().unwrap().contains(event));
+        }
+
+        let processing = format!("/stream/events/{}/processing", events[0]["id"].as_str().unwrap());
+        let old_id = app.get(&processing).json["items"][0]["outcomes"][0]["deliveryId"].take();
         let receiver = Server::start(Clock::default(), |_| Reply::empty(204)).unwrap();
         app.post("/secrets", json!({"name": "HOOK", "value": receiver.url()}))
             .expect(201);
@@ -46,8 +58,9 @@ fn each_opens_whole_and_its_open_delivery_is_made() {
             app.post("/subscriptions/1/retry", json!({}));
             (receiver.request_count() > 0).then_some(())
         });
-        let delivered: Value = serde_json::from_slice(&receiver.take_requests()[0].body).unwrap();
-        assert_eq!(delivered, events[0]);
+        let request = receiver.take_requests().remove(0);
+        assert_eq!(serde_json::from_slice::<Value>(&request.body).unwrap(), events[0]);
+        assert_eq!(request.header("webhook-id").unwrap(), old_id);
     }
 }
 

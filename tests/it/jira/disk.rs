@@ -7,7 +7,7 @@ use super::crash::backlog;
 use super::rig::{Rig, assert_mentions, is_search};
 use crate::support::eventually;
 
-fn limit_files(rig: &Rig, bytes: Option<u64>) {
+pub fn limit_files(rig: &Rig, bytes: Option<u64>) {
     let usual = getrlimit(Resource::Fsize);
     let limit = Rlimit {
         current: bytes.or(usual.current),

@@ -5,7 +5,7 @@ mod as_of_event;
 mod crash;
 mod demo;
 #[cfg(target_os = "linux")]
-mod disk;
+pub mod disk;
 mod faults;
 mod health;
 mod identity;

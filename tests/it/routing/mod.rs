@@ -5,11 +5,15 @@ mod archive;
 mod command;
 mod definitions;
 mod docs;
+mod items;
 mod ledger;
 mod matching;
 mod notify;
+mod open_types;
 mod process;
-mod receiver;
+mod records;
+pub mod receiver;
+mod rate_limits;
 mod recipes;
 pub mod rig;
 mod schedule;
@@ -28,7 +32,7 @@ const LONG_AGO: &str = "2000-01-01T00:00:00Z";
 const MARKUP_TITLE: &str = "$(touch x) <!channel> <b>";
 
 /// The calls that tests make of an instance, in this process or in its own.
-trait Api {
+pub trait Api {
     fn call(&self, method: &str, path: &str, body: Value) -> Reply;
 
     #[track_caller]

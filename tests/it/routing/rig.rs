@@ -109,15 +109,19 @@ impl Drop for Rig {
     }
 }
 
-/// Commits the events together, as a poll of a source that was added at `added_on` would.
-pub fn store(app: &Service, events: impl IntoIterator<Item = NewEvent>, added_on: Timestamp) {
-    let ingest = Ingest::new(Destination {
+pub fn ingest(app: &Service) -> Ingest {
+    Ingest::new(Destination {
         store: app.store.clone(),
         registry: Arc::clone(&app.registry),
         source_id: SOURCE.into(),
         source_type: "jira",
         cancel: Default::default(),
-    });
+    })
+}
+
+/// Commits the events together, as a poll of a source that was added at `added_on` would.
+pub fn store(app: &Service, events: impl IntoIterator<Item = NewEvent>, added_on: Timestamp) {
+    let ingest = ingest(app);
     ingest
         .submit(Batch::new("WEB", events.into_iter().collect()), added_on)
         .unwrap();
