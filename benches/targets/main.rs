@@ -4,6 +4,7 @@
 
 mod catch_up;
 mod delivery;
+mod fan_out;
 mod idle;
 mod instance;
 mod large_store;
@@ -22,12 +23,13 @@ use table::Table;
 
 type Part = fn(&mut Table) -> Result<()>;
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("catch-up", catch_up::measure),
     ("large-store", large_store::measure),
     ("idle", idle::measure),
     ("delivery", delivery::measure),
     ("matching", matching::measure),
+    ("fan-out", fan_out::measure),
 ];
 
 fn main() -> Result<ExitCode> {

@@ -99,7 +99,7 @@ fn read_pages(instance: &Instance, is_over: &AtomicBool) -> Result<Vec<f64>> {
 
 /// An instance whose source was added before the site's first event, so that none is history.
 /// A source is dated by its server's clock, which is set back for one poll that finds nothing.
-fn instance_older_than(site: &Site) -> Result<Instance> {
+pub fn instance_older_than(site: &Site) -> Result<Instance> {
     let (instance, server) = (site.instance()?, site.jira.server());
     server.clock().set(clock::now() - Archive::AGE);
     server.intercept(|it| {

@@ -110,7 +110,9 @@ fn subscribe(instance: &Instance, receiver: &Receiver) -> anyhow::Result<()> {
 
 /// Saving the retention applies it.
 fn purge(instance: &Instance) -> anyhow::Result<Value> {
-    instance.process.post(&format!("/event-sources/{WITNESS}/poll"), &json!({}))?;
+    instance
+        .process
+        .post(&format!("/event-sources/{WITNESS}/poll"), &json!({}))?;
     let retention = json!({"eventRetentionDays": 1});
     instance.process.put("/system/retention", &retention)
 }

@@ -1,19 +1,17 @@
-//! Sending one event down one route, and recording how it went.
-//!
-//! Each run is durable before the subscription's next one begins, so a crash repeats at most the
-//! one in flight. One that the disk refuses to record is remembered, and is not made again.
+//! Sending one event down one route.
 
 use std::time::Instant;
 
 use super::engine::Engine;
+use super::recorder::{FinishedRun, RunKey};
 use super::routes::{Backlog, OutgoingEvent, Report};
-use super::tables::{self as db, Hold};
+use super::tables as db;
 use super::{
     Delivery, DeliveryId, DeliveryStatus, Failure, FailureKind, OutcomeStatus, Route, RouteOutcome,
     Subscription,
 };
 use crate::base::clock;
-use crate::store::{Seq, Snapshot, StoreError, Transaction};
+use crate::store::{Seq, Snapshot, StoreError};
 
 pub(super) struct Attempt<'a> {
     pub engine: &'a Engine,
@@ -24,21 +22,17 @@ pub(super) struct Attempt<'a> {
     pub seq: Seq,
 }
 
-#[derive(Clone)]
-pub(super) struct FinishedRun {
-    /// `None` if the route was never reached.
-    outcome: Option<RouteOutcome>,
-    failure: Option<Failure>,
-}
-
 impl Attempt<'_> {
     pub fn make(&self, snapshot: Snapshot) -> Result<(), StoreError> {
         let event = snapshot.event_at(self.seq);
         // A snapshot that a hung route held would keep the store from reusing space.
         drop(snapshot);
-        let key = (self.subscription.id, self.seq, self.route.id.clone());
-        let remembered = self.engine.unrecorded.lock().get(&key).cloned();
-        let run = match (remembered, event) {
+        let key = RunKey {
+            subscription_id: self.subscription.id,
+            seq: self.seq,
+            route_id: self.route.id.clone(),
+        };
+        let run = match (self.engine.recorder.remembered(&key), event) {
             (Some(run), _) => run,
             (None, Ok(Some(event))) => self.send(&event.json),
             (None, Ok(None)) => {
@@ -56,14 +50,7 @@ impl Attempt<'_> {
         {
             return Ok(());
         }
-        self.engine
-            .unrecorded
-            .lock()
-            .insert(key.clone(), run.clone());
-        if self.engine.write(|tx| self.record(tx, run))? {
-            self.engine.unrecorded.lock().remove(&key);
-        }
-        Ok(())
+        self.engine.recorder.record(self.engine, key, run)
     }
 
     fn send(&self, event_json: &[u8]) -> FinishedRun {
@@ -96,53 +83,12 @@ impl Attempt<'_> {
             error_message: failure.as_ref().map(|it| it.message.clone()),
             answer,
         };
+        let is_rate_limit = |it: &&Failure| matches!(it.kind, FailureKind::RateLimited { .. });
+        let rate_limit = failure.as_ref().filter(is_rate_limit);
         FinishedRun {
+            to_hold: rate_limit.and_then(|_| self.engine.receiver_of(route)),
             outcome: Some(outcome),
             failure,
-        }
-    }
-
-    /// False if a disk error has undone the delivery, which the matcher will then make again.
-    fn record(&self, tx: &mut Transaction, run: FinishedRun) -> Result<bool, StoreError> {
-        let (id, now) = (self.subscription.id, clock::now());
-        // The routes may have been edited meanwhile.
-        let Some(Subscription { routing, .. }) = db::subscription(tx, id)? else {
-            return Ok(true);
-        };
-        let Some(mut delivery) = db::delivery_of(tx, self.seq, id)? else {
-            return Ok(!tx.has_event_at(self.seq)?);
-        };
-        run.outcome.into_iter().for_each(|it| delivery.note(it));
-        let ends_attempt = match run.failure {
-            Some(_) => delivery.status.is_open() && routing.iter().any(|it| it.id == self.route.id),
-            None => delivery.next_run(&routing).is_none(),
-        };
-        if ends_attempt {
-            delivery.end_attempt(run.failure.as_ref(), now, fastrand::f64());
-        }
-        if let Some(failure) = run.failure {
-            if delivery.status == DeliveryStatus::Exhausted {
-                tracing::warn!(
-                    "subscription {id} gave up on a delivery: {}",
-                    failure.message
-                );
-            }
-            if let FailureKind::RateLimited { .. } = failure.kind
-                && let Some((receiver, until)) =
-                    self.engine.receiver_of(self.route).zip(delivery.due_at)
-            {
-                db::put_hold(tx, receiver, Hold { since: now, until })?;
-            }
-        }
-        db::put_delivery(tx, &mut delivery).map(|()| true)
-    }
-}
-
-impl From<Failure> for FinishedRun {
-    fn from(failure: Failure) -> Self {
-        Self {
-            outcome: None,
-            failure: Some(failure),
         }
     }
 }

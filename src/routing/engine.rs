@@ -1,16 +1,16 @@
 //! What the coordinator, the workers and the API's calls share.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::Instant;
 
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::Notify;
 
-use super::attempt::FinishedRun;
 use super::matcher::Matcher;
+use super::recorder::Recorder;
 use super::routes::RouteContext;
 use super::tables::Receiver;
-use super::{LastOnlineAt, Route, RouteId, SubscriptionId};
+use super::{LastOnlineAt, Route, SubscriptionId};
 use crate::event::Timestamp;
 use crate::store::{Seq, Store, StoreError, Transaction};
 
@@ -23,8 +23,7 @@ pub(super) struct Engine {
     /// The subscriptions that have a worker.
     pub busy: Mutex<HashSet<SubscriptionId>>,
     pub worker_ended: Condvar,
-    /// The runs that were made, but are not durable yet.
-    pub unrecorded: Mutex<HashMap<(SubscriptionId, Seq, RouteId), FinishedRun>>,
+    pub recorder: Recorder,
     last_online_at: LastOnlineAt,
     unsynced: Mutex<Option<Unsynced>>,
 }
@@ -50,7 +49,7 @@ impl Engine {
             wake: Notify::new(),
             busy: Mutex::default(),
             worker_ended: Condvar::new(),
-            unrecorded: Mutex::default(),
+            recorder: Recorder::default(),
             last_online_at,
             unsynced: Mutex::default(),
         })

@@ -13,6 +13,7 @@ mod ids;
 mod matcher;
 mod members;
 mod recipes;
+mod recorder;
 mod release;
 mod replay;
 mod retry;

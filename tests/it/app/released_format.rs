@@ -45,11 +45,22 @@ fn each_opens_whole_and_its_open_delivery_is_made() {
         );
 
         for event in events.as_array().unwrap() {
-            let timeline = format!("/stream/events?limit=500&ref={}", event["ref"].as_str().unwrap());
-            assert!(app.get(&timeline).json["items"].as_array().unwrap().contains(event));
+            let timeline = format!(
+                "/stream/events?limit=500&ref={}",
+                event["ref"].as_str().unwrap()
+            );
+            assert!(
+                app.get(&timeline).json["items"]
+                    .as_array()
+                    .unwrap()
+                    .contains(event)
+            );
         }
 
-        let processing = format!("/stream/events/{}/processing", events[0]["id"].as_str().unwrap());
+        let processing = format!(
+            "/stream/events/{}/processing",
+            events[0]["id"].as_str().unwrap()
+        );
         let old_id = app.get(&processing).json["items"][0]["outcomes"][0]["deliveryId"].take();
         let receiver = Server::start(Clock::default(), |_| Reply::empty(204)).unwrap();
         app.post("/secrets", json!({"name": "HOOK", "value": receiver.url()}))
@@ -59,7 +70,10 @@ fn each_opens_whole_and_its_open_delivery_is_made() {
             (receiver.request_count() > 0).then_some(())
         });
         let request = receiver.take_requests().remove(0);
-        assert_eq!(serde_json::from_slice::<Value>(&request.body).unwrap(), events[0]);
+        assert_eq!(
+            serde_json::from_slice::<Value>(&request.body).unwrap(),
+            events[0]
+        );
         assert_eq!(request.header("webhook-id").unwrap(), old_id);
     }
 }

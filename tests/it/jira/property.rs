@@ -14,6 +14,7 @@ use serde_json::json;
 
 use super::rig::{DAY, HOUR, MINUTE, Rig, new_site};
 use crate::support::TestApp;
+use crate::support::seeds;
 
 const USUAL_SEEDS: Range<u64> = 0..6;
 const ROUNDS: usize = 14;
@@ -22,7 +23,7 @@ const PROJECTS: [&str; 2] = ["WEB", "OPS"];
 #[test]
 fn the_store_equals_the_truth_that_the_polls_could_see() {
     let mut rig = Rig::without_source(TestApp::start());
-    for seed in seeds() {
+    for seed in seeds(USUAL_SEEDS) {
         let mut rng = Rng::with_seed(seed).fork();
         rig.jira = new_site();
         rig.world().quirks = Quirks::random(&mut rng);
@@ -31,14 +32,6 @@ fn the_store_equals_the_truth_that_the_polls_could_see() {
         rig.add_source(json!({"id": format!("seed-{seed}"), "extraFields": extra_fields}));
         check_history(&rig, &mut rng);
     }
-}
-
-fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("AXIOM_TEST_SEEDS") else {
-        return USUAL_SEEDS;
-    };
-    let (first, end) = range.split_once("..").expect("a range such as 100..200");
-    first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn check_history(rig: &Rig, rng: &mut Rng) {

@@ -23,7 +23,10 @@ fn a_subscription_fires_whatever_the_clock_does_around_its_creation() {
         for is_polled_between in [false, true] {
             let (mut scene, receiver) = (Scene::new(), Receiver::accepting());
             scene.set_clock_error(then);
-            scene.rig.app.subscribe(json!({"routing": [receiver.route()]}));
+            scene
+                .rig
+                .app
+                .subscribe(json!({"routing": [receiver.route()]}));
             if is_polled_between {
                 scene.rig.poll();
             }
@@ -33,7 +36,11 @@ fn a_subscription_fires_whatever_the_clock_does_around_its_creation() {
                 scene.comment(text);
                 assert_eq!(scene.rig.poll(), 1);
             }
-            assert_eq!(texts(&receiver.wait_for(2)), ["soon", "later"], "{then} {afterwards}");
+            assert_eq!(
+                texts(&receiver.wait_for(2)),
+                ["soon", "later"],
+                "{then} {afterwards}"
+            );
         }
     }
 }
@@ -43,7 +50,10 @@ fn a_source_reads_and_routes_whatever_the_clock_does_around_its_creation() {
     for (then, afterwards) in ERRORS {
         let (mut scene, receiver) = (Scene::without_source(), Receiver::accepting());
         scene.set_clock_error(then);
-        scene.rig.app.subscribe(json!({"routing": [receiver.route()]}));
+        scene
+            .rig
+            .app
+            .subscribe(json!({"routing": [receiver.route()]}));
         scene.rig.add_source(json!({"ingestFrom": null}));
         scene.set_clock_error(afterwards);
         scene.pass(MINUTE * 3);
@@ -63,7 +73,10 @@ fn a_wait_that_began_while_the_clock_was_ahead_is_no_longer_for_it() {
             true => Reply::empty(status).with_header("Retry-After", 2),
             false => Reply::empty(204),
         });
-        let id = scene.rig.app.subscribe(json!({"routing": [receiver.route()]}));
+        let id = scene
+            .rig
+            .app
+            .subscribe(json!({"routing": [receiver.route()]}));
         scene.rig.poll();
         scene.set_clock_error(30 * DAY_SECONDS);
         scene.comment("One");
@@ -85,7 +98,10 @@ fn a_poll_from_when_the_clock_was_ahead_does_not_pass_for_the_latest() {
     scene.rig.poll();
     scene.set_clock_error(0);
     let latest = scene.rig.try_poll();
-    assert_eq!(scene.rig.app.read(&scene.rig.path("/logs"))["items"][0], latest);
+    assert_eq!(
+        scene.rig.app.read(&scene.rig.path("/logs"))["items"][0],
+        latest
+    );
 }
 
 #[test]

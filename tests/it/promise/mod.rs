@@ -34,7 +34,8 @@ impl Scene {
         let mut app = TestApp::stopped();
         let file = app.scratch("clock");
         fs::write(&file, "+0").unwrap();
-        app.env.push(("AXIOM_TEST_CLOCK".into(), file.display().to_string()));
+        app.env
+            .push(("AXIOM_TEST_CLOCK".into(), file.display().to_string()));
         app.restart();
         let rig = Rig::without_source(app);
         let issue = rig.create_old(1, MINUTE * 600)[0];
@@ -100,7 +101,10 @@ impl Scene {
 }
 
 fn text_of(event: &Value) -> String {
-    event["payload"]["comment"]["body"].as_str().unwrap().to_owned()
+    event["payload"]["comment"]["body"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 fn texts(requests: &[Request]) -> Vec<String> {

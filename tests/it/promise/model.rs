@@ -14,9 +14,16 @@ use super::{DAY_SECONDS, HOUR_SECONDS, Scene, text_of};
 use crate::jira::rig::{DAY, MINUTE};
 use crate::routing::Api;
 use crate::routing::receiver::{Receiver, body, busy};
-use crate::support::eventually;
+use crate::support::{eventually, seeds};
 
-const CLOCK_ERRORS: [i64; 6] = [0, 0, 2 * HOUR_SECONDS, -2 * HOUR_SECONDS, 30 * DAY_SECONDS, -3 * DAY_SECONDS];
+const CLOCK_ERRORS: [i64; 6] = [
+    0,
+    0,
+    2 * HOUR_SECONDS,
+    -2 * HOUR_SECONDS,
+    30 * DAY_SECONDS,
+    -3 * DAY_SECONDS,
+];
 
 /// A comment is known by its date, which is also its text.
 type Comments = BTreeSet<Timestamp>;
@@ -58,11 +65,11 @@ struct Run {
 
 #[test]
 fn nothing_is_lost_or_doubled_through_any_mix_of_mishaps() {
-    let seeds = std::env::var("AXIOM_TEST_SEEDS").map_or(3, |it| it.parse().unwrap());
     let (mut deliveries, mut removals) = (0, 0);
-    for seed in 0..seeds {
+    for seed in seeds(0..3) {
         let (mut run, mut rng) = (Run::new(), Rng::with_seed(seed));
         run.subscribe(&mut rng);
+        run.check("the start");
         for step in 0..60 {
             // No sum of these comes within minutes of a cut-off, so each age is beyond doubt.
             run.scene.pass(MINUTE * 61 * [1, 1, 9, 20][rng.usize(..4)]);
@@ -77,14 +84,19 @@ fn nothing_is_lost_or_doubled_through_any_mix_of_mishaps() {
 
 impl Run {
     fn new() -> Self {
-        let (is_up, accepted) = (Arc::new(Mutex::new(true)), Arc::<Mutex<Accepted>>::default());
+        let (is_up, accepted) = (
+            Arc::new(Mutex::new(true)),
+            Arc::<Mutex<Accepted>>::default(),
+        );
         let (accepts, log) = (Arc::clone(&is_up), Arc::clone(&accepted));
         let receiver = Receiver::answering(move |request| {
             if !*accepts.lock() {
                 return busy();
             }
             let comment = text_of(&body(request)).parse().unwrap();
-            *log.lock().entry((request.path.clone(), comment)).or_default() += 1;
+            *log.lock()
+                .entry((request.path.clone(), comment))
+                .or_default() += 1;
             Reply::empty(204)
         });
         Self {
@@ -121,7 +133,10 @@ impl Run {
             16..18 => {
                 let it = &mut self.saved.subscriptions[chosen];
                 it.is_enabled ^= true;
-                self.scene.rig.app.edit(it.id, json!({"enabled": it.is_enabled}));
+                self.scene
+                    .rig
+                    .app
+                    .edit(it.id, json!({"enabled": it.is_enabled}));
                 "switch a subscription"
             }
             18..20 => self.replay(chosen, rng),
@@ -143,7 +158,12 @@ impl Run {
     fn poll(&mut self) -> &'static str {
         let new = &self.written - &self.saved.ever_stored;
         assert_eq!(self.scene.rig.poll(), new.len() as u64);
-        for it in self.saved.subscriptions.iter_mut().filter(|it| it.is_enabled) {
+        for it in self
+            .saved
+            .subscriptions
+            .iter_mut()
+            .filter(|it| it.is_enabled)
+        {
             it.matched.extend(new.range(it.made_at..));
             it.undelivered.extend(new.range(it.made_at..));
         }
@@ -154,7 +174,8 @@ impl Run {
     }
 
     fn jump(&mut self, rng: &mut Rng) -> &'static str {
-        self.scene.set_clock_error(rng.choice(CLOCK_ERRORS).unwrap());
+        self.scene
+            .set_clock_error(rng.choice(CLOCK_ERRORS).unwrap());
         "jump"
     }
 
@@ -210,13 +231,22 @@ impl Run {
         self.deliver();
         assert_eq!(*self.accepted.lock(), self.expected, "{place}");
         self.apply_retention();
-        let stored = self.scene.stored().into_iter().map(|it| it.parse().unwrap());
+        let stored = self
+            .scene
+            .stored()
+            .into_iter()
+            .map(|it| it.parse().unwrap());
         assert_eq!(Comments::from_iter(stored), self.saved.stored, "{place}");
     }
 
     fn deliver(&mut self) {
         let (app, is_up) = (&self.scene.rig.app, *self.is_up.lock());
-        for it in self.saved.subscriptions.iter_mut().filter(|it| it.is_enabled) {
+        for it in self
+            .saved
+            .subscriptions
+            .iter_mut()
+            .filter(|it| it.is_enabled)
+        {
             let replayed = &std::mem::take(&mut it.to_replay) - &it.matched;
             it.matched.extend(&replayed);
             it.undelivered.extend(replayed);
@@ -235,7 +265,10 @@ impl Run {
                 let is_at_rest = count("pending") == 0 || count("failed") > 0;
                 // Retention may have run by itself meanwhile.
                 let is_whole = open == it.undelivered.len() && open + count("completed") <= known;
-                let has_sent = self.expected.iter().filter(|(key, _)| key.0 == it.path)
+                let has_sent = self
+                    .expected
+                    .iter()
+                    .filter(|(key, _)| key.0 == it.path)
                     .all(|(key, times)| self.accepted.lock().get(key) >= Some(times));
                 (is_at_rest && is_whole && has_sent && health["isReplaying"] == false).then_some(())
             });
@@ -243,16 +276,28 @@ impl Run {
     }
 
     fn apply_retention(&mut self) {
-        let Saved { retention_days, is_on_hold, last_poll, .. } = self.saved;
+        let Saved {
+            retention_days,
+            is_on_hold,
+            last_poll,
+            ..
+        } = self.saved;
         if retention_days == 0 || is_on_hold {
             return;
         }
         self.scene.keep_days(retention_days);
-        let local = Timestamp::from_millis(self.now().as_millis() + self.scene.error_seconds * 1000);
+        let local =
+            Timestamp::from_millis(self.now().as_millis() + self.scene.error_seconds * 1000);
         let cutoff = last_poll.unwrap().min(local) - DAY * retention_days;
-        let Saved { stored, subscriptions, .. } = &mut self.saved;
+        let Saved {
+            stored,
+            subscriptions,
+            ..
+        } = &mut self.saved;
         stored.retain(|comment| {
-            let waits = |it: &Subscription| it.undelivered.contains(comment) || it.to_replay.contains(comment);
+            let waits = |it: &Subscription| {
+                it.undelivered.contains(comment) || it.to_replay.contains(comment)
+            };
             *comment >= cutoff || subscriptions.iter().any(waits)
         });
     }

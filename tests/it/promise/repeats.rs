@@ -41,7 +41,10 @@ fn a_success_that_a_full_disk_cannot_record_is_not_repeated() {
     use crate::jira::disk::limit_files;
 
     let (scene, (receiver, release)) = (Scene::new(), hanging_at(1));
-    let id = scene.rig.app.subscribe(json!({"routing": [receiver.route()]}));
+    let id = scene
+        .rig
+        .app
+        .subscribe(json!({"routing": [receiver.route()]}));
     let all = Vec::from_iter((0..8).map(|it| it.to_string()));
     all.iter().for_each(|it| scene.comment(it));
     scene.rig.poll();

@@ -10,7 +10,10 @@ use crate::routing::receiver::Receiver;
 #[test]
 fn what_happened_while_axiom_was_off_is_routed_before_it_is_removed() {
     let (mut scene, (receiver, is_up)) = (Scene::new(), Receiver::switched());
-    let id = scene.rig.app.subscribe(json!({"routing": [receiver.route()]}));
+    let id = scene
+        .rig
+        .app
+        .subscribe(json!({"routing": [receiver.route()]}));
     scene.keep_days(7);
     scene.rig.app.stop();
     let days = Vec::from_iter((1..=13).map(|day| format!("Day {day}")));
@@ -79,7 +82,8 @@ fn a_replay_keeps_its_events_until_they_are_delivered() {
     scene.pass(DAY * 3);
     scene.rig.poll();
     let app = &scene.rig.app;
-    let waiting = json!({"enabled": false, "processEventsFrom": since, "routing": [receiver.route()]});
+    let waiting =
+        json!({"enabled": false, "processEventsFrom": since, "routing": [receiver.route()]});
     let id = app.subscribe(waiting);
     scene.keep_days(1);
     assert_eq!(scene.stored(), all);

@@ -14,7 +14,9 @@ fn a_retention_mark_in_the_future_no_longer_shuts_out_new_events() {
     let mark = Some(scene.rig.clock().now() + DAY * 275);
     scene.rig.with_store(|store| {
         let set = |it: &mut SourceFacts| it.purged_before = mark;
-        store.write(|it| SourceFacts::change(it, &"site".into(), set)).unwrap();
+        store
+            .write(|it| SourceFacts::change(it, &"site".into(), set))
+            .unwrap();
     });
     scene.pass(MINUTE);
     scene.comment("Shut out");

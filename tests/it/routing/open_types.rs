@@ -31,10 +31,15 @@ fn a_type_that_is_registered_while_running_is_stored_listed_filtered_and_deliver
     let (rig, receiver) = (Rig::start(), Receiver::accepting());
     let filter = "event.payload.data.stage == 'live'";
     let wanted = json!({"name": "Live", "eventTypes": [NAME], "filterExpression": filter, "routing": [receiver.route()]});
-    let refusal = rig.call("POST", "/subscriptions", wanted.clone()).error(400);
+    let refusal = rig
+        .call("POST", "/subscriptions", wanted.clone())
+        .error(400);
     assert!(refusal.contains("eventTypes[0]"), "{refusal}");
     let of_any_type = rig.subscribe(json!({}));
-    rig.app.registry.register(NAME.into(), schema("1.0.0", "stage")).unwrap();
+    rig.app
+        .registry
+        .register(NAME.into(), schema("1.0.0", "stage"))
+        .unwrap();
     let id = rig.subscribe(wanted);
 
     let live = deployment("D-1", json!({"stage": "live"}));
@@ -46,26 +51,44 @@ fn a_type_that_is_registered_while_running_is_stored_listed_filtered_and_deliver
         event("WEB-1"),
     ];
     let ingest = ingest(&rig.app);
-    let receipt = ingest.submit(Batch::new("ci", events), Timestamp::MIN).unwrap();
+    let receipt = ingest
+        .submit(Batch::new("ci", events), Timestamp::MIN)
+        .unwrap();
     let outcomes = ingest.outcomes(&receipt).unwrap();
     use Outcome::{Invalid, Repeat, Stored};
     let is_right = matches!(&outcomes[..], [Stored, Stored, Repeat, Invalid(errors), Stored] if errors[0].contains("stage"));
     assert!(is_right, "{outcomes:?}");
 
-    assert_eq!(rig.read("/stream/events?filterType=deploy.")["totalCount"], 3);
+    assert_eq!(
+        rig.read("/stream/events?filterType=deploy.")["totalCount"],
+        3
+    );
     let preview = json!({"eventTypes": [NAME], "filterExpression": filter});
-    assert_eq!(rig.call("POST", "/subscriptions/preview", preview).expect(200)["totalMatched"], 1);
+    assert_eq!(
+        rig.call("POST", "/subscriptions/preview", preview)
+            .expect(200)["totalMatched"],
+        1
+    );
     assert_eq!(rig.matched(of_any_type).len(), 4);
     assert_eq!(rig.matched(id), ["D-1"]);
     let request = &receiver.wait_for(1)[0];
     assert_eq!(body(request)["$schema"], "/acme/deploy.finished/1.0.0");
-    assert!(request.header("webhook-id").unwrap().starts_with("deploy-finished_"));
+    assert!(
+        request
+            .header("webhook-id")
+            .unwrap()
+            .starts_with("deploy-finished_")
+    );
 }
 
 #[test]
 fn each_version_is_kept_and_none_can_change() {
     let rig = Rig::paused();
-    let register = |version, required| rig.app.registry.register(NAME.into(), schema(version, required));
+    let register = |version, required| {
+        rig.app
+            .registry
+            .register(NAME.into(), schema(version, required))
+    };
     register("1.0.0", "stage").unwrap();
     register("2.0.0", "region").unwrap();
     register("1.0.0", "stage").unwrap();

@@ -28,7 +28,8 @@ fn a_429_holds_every_event_and_subscription_of_that_receiver_and_no_other() {
 
     axiom.restart();
     axiom.add_secret("HOOK", &limited.url());
-    let second = axiom.subscribe(json!({"routing": [{"type": "webhook", "url": "${secret:HOOK}"}]}));
+    let second =
+        axiom.subscribe(json!({"routing": [{"type": "webhook", "url": "${secret:HOOK}"}]}));
     jira.world().create("WEB", ANA, "Later");
     poll(&axiom, 1);
     wait_until_held(&axiom, second, 1);

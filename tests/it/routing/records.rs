@@ -20,7 +20,10 @@ fn plan(rig: &Rig, id: u64, seqs: &[u64], due_at: Timestamp) {
         due_at: Some(due_at),
         ..Delivery::new(SubscriptionId(id), events, ItemKey(seqs[0]))
     };
-    rig.app.store.write(|tx| tables::put_delivery(tx, &mut delivery)).unwrap();
+    rig.app
+        .store
+        .write(|tx| tables::put_delivery(tx, &mut delivery))
+        .unwrap();
     rig.app.routing.wake();
 }
 
@@ -28,12 +31,20 @@ fn plan(rig: &Rig, id: u64, seqs: &[u64], due_at: Timestamp) {
 fn a_delivery_of_several_events_is_made_when_due_and_resumes_where_it_failed() {
     let (rig, now) = (Rig::start(), clock::now());
     let refusals = parking_lot::Mutex::new(vec!["WEB-2".to_owned()]);
-    let receiver = Receiver::answering(move |it| match refusals.lock().pop_if(|one| *one == name(it)) {
-        Some(_) => busy(),
-        None => Reply::empty(204),
-    });
+    let receiver =
+        Receiver::answering(
+            move |it| match refusals.lock().pop_if(|one| *one == name(it)) {
+                Some(_) => busy(),
+                None => Reply::empty(204),
+            },
+        );
     let old = now - Duration::from_hours(48);
-    rig.store([dated("WEB-1", old), event("WEB-2"), event("WEB-3"), event("WEB-4")]);
+    rig.store([
+        dated("WEB-1", old),
+        event("WEB-2"),
+        event("WEB-3"),
+        event("WEB-4"),
+    ]);
     let id = rig.subscribe(json!({"routing": [receiver.route()]}));
     plan(&rig, id, &[4], now + Duration::from_hours(1));
     plan(&rig, id, &[1, 2, 3], now);
@@ -41,7 +52,12 @@ fn a_delivery_of_several_events_is_made_when_due_and_resumes_where_it_failed() {
     assert_eq!(rig.wait_for(id, 1, "completed")[1]["status"], "pending");
     assert_eq!(receiver.names(), ["WEB-1", "WEB-2", "WEB-2", "WEB-3"]);
 
-    assert_eq!(rig.app.expire_events(now - Duration::from_hours(1)).unwrap(), 1);
+    assert_eq!(
+        rig.app
+            .expire_events(now - Duration::from_hours(1))
+            .unwrap(),
+        1
+    );
     assert_eq!(rig.matched(id), ["WEB-2", "WEB-4"]);
 }
 
@@ -63,7 +79,10 @@ fn an_event_that_cannot_be_read_holds_up_no_other() {
         is_history: false,
     };
     let item = EncodedItem::new("WEB", &[spoilt]);
-    rig.app.store.write(|tx| tx.insert_events(source_id, [&item])).unwrap();
+    rig.app
+        .store
+        .write(|tx| tx.insert_events(source_id, [&item]))
+        .unwrap();
     rig.store([event("WEB-2")]);
     rig.wait_for(id, 1, "completed");
     assert_eq!(receiver.names(), ["WEB-2"]);
@@ -77,7 +96,13 @@ fn deliveries_whose_routes_are_removed_are_not_called_delivered() {
     rig.store([event("WEB-1"), event("WEB-1/behind")]);
     rig.wait_for(id, 1, "failed");
     rig.edit(id, json!({"routing": []}));
-    assert_says(&rig.wait_for(id, 2, "dismissed")[1]["errorMessage"], "routes were removed");
+    assert_says(
+        &rig.wait_for(id, 2, "dismissed")[1]["errorMessage"],
+        "routes were removed",
+    );
     let health = rig.health(id);
-    assert_eq!(json!([health["lastDeliveryAt"], health["failingSince"]]), json!([null, null]));
+    assert_eq!(
+        json!([health["lastDeliveryAt"], health["failingSince"]]),
+        json!([null, null])
+    );
 }

@@ -24,6 +24,15 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// Those of a property test. `AXIOM_TEST_SEEDS=100..200` runs others than the usual ones.
+pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("AXIOM_TEST_SEEDS") else {
+        return usual;
+    };
+    let (first, end) = range.split_once("..").expect("a range such as 100..200");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
 /// The binary, without the tokens, proxies and desktop of whoever runs the tests.
 pub fn axiom() -> Command {
     // Set, it shows whether a test fails on another release.

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# The tests of the promise, on the release build. It cannot be told the time, so faketime moves its clock.
+set -euo pipefail
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cat >"$work/axiom" <<EOF
+#!/bin/sh
+export LD_PRELOAD='$(dpkg --listfiles libfaketime | grep '/libfaketimeMT.so.1$')'
+export FAKETIME_TIMESTAMP_FILE="\$AXIOM_TEST_CLOCK" FAKETIME_NO_CACHE=1 FAKETIME_DONT_FAKE_MONOTONIC=1
+exec '$AXIOM_BIN' "\$@"
+EOF
+chmod +x "$work/axiom"
+AXIOM_TEST_BIN="$work/axiom" cargo test --test it promise::
