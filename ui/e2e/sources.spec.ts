@@ -64,9 +64,8 @@ test('a site is moved only on the user’s word, and Verify names each differenc
   const later = await startSimulators();
   try {
     await page.goto('/sources/sample-jira');
-    const polling = section(page, 'Status').getByRole('switch');
-    await polling.press('Space');
-    await expect(polling).not.toBeChecked();
+    await button(page, 'Pause').click();
+    await expect(section(page, 'Status')).toContainText('Paused');
     await button(page, 'Edit').click();
     await field(page, 'Site').fill(later.jira.url);
     await button(page, 'Save').click();

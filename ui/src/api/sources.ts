@@ -1,9 +1,16 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
-import { allPages, client, unwrap } from './client';
+import { allPages, client, ifUnchangedSince, unwrap } from './client';
 import { LIVE } from './live';
-import type { Schemas, SourceDraft, SourceTrial } from './types';
+import type { Schemas, Source, SourceDraft, SourceTrial } from './types';
 
 const byId = (id: string) => ({ params: { path: { id } } });
+
+/** A source that was read has two members that are not for writing. */
+const withoutDates = <Draft>(draft: Draft) => ({
+  ...draft,
+  createdOn: undefined,
+  modifiedOn: undefined,
+});
 
 export const sourcesQuery = queryOptions({
   queryKey: ['sources'],
@@ -11,10 +18,24 @@ export const sourcesQuery = queryOptions({
     allPages((query) => unwrap(client.GET('/api/v1/event-sources', { params: { query } }))),
 });
 
+export const getSource = (id: string) => unwrap(client.GET('/api/v1/event-sources/{id}', byId(id)));
+
 export const sourceQuery = (id: string) =>
   queryOptions({
     queryKey: ['source', id],
-    queryFn: () => unwrap(client.GET('/api/v1/event-sources/{id}', byId(id))),
+    queryFn: () => getSource(id),
+  });
+
+export const deletedSourcesQuery = queryOptions({
+  queryKey: ['deleted-sources'],
+  queryFn: () => unwrap(client.GET('/api/v1/deleted-event-sources')),
+});
+
+export const coverageQuery = (id: string) =>
+  queryOptions({
+    queryKey: [LIVE, 'coverage', id],
+    queryFn: () => unwrap(client.GET('/api/v1/event-sources/{id}/coverage', byId(id))),
+    refetchInterval: 2000,
   });
 
 /** A failing source stores no event, so this is read on a timer too. */
@@ -47,18 +68,40 @@ export const pollLogsQuery = (id: string, page: number) =>
 export const createSource = (body: SourceDraft) =>
   unwrap(client.POST('/api/v1/event-sources', { body }));
 
-export const updateSource = (body: SourceDraft & { id: string }, sameSite?: boolean) =>
+/** `modifiedOn` is that of the version which was edited. */
+export const updateSource = (
+  draft: SourceDraft & { id: string },
+  modifiedOn: string,
+  sameSite?: boolean,
+) =>
   unwrap(
     client.PUT('/api/v1/event-sources/{id}', {
-      params: { path: { id: body.id }, query: { sameSite } },
-      body,
+      params: { path: { id: draft.id }, query: { sameSite } },
+      headers: ifUnchangedSince(modifiedOn),
+      body: withoutDates(draft),
     }),
   );
+
+/** It starts from the source as it is now, and so undoes no edit that was made elsewhere. */
+export async function setPaused(id: string, isPaused: boolean): Promise<Source> {
+  const source = await getSource(id);
+  return updateSource({ ...source, enabled: !isPaused, ingestFrom: undefined }, source.modifiedOn);
+}
 
 export const deleteSource = (id: string, deleteEvents: boolean) =>
   unwrap(
     client.DELETE('/api/v1/event-sources/{id}', {
       params: { path: { id }, query: { deleteEvents } },
+    }),
+  );
+
+export const removeKeptEvents = (id: string) =>
+  unwrap(client.DELETE('/api/v1/deleted-event-sources/{id}', byId(id)));
+
+export const fillGaps = (id: string, scope: string) =>
+  unwrap(
+    client.POST('/api/v1/event-sources/{id}/fill-gaps', {
+      params: { path: { id }, query: { scope } },
     }),
   );
 
@@ -68,17 +111,19 @@ export const pollSource = (id: string) =>
 export const verifySource = (id: string) =>
   unwrap(client.POST('/api/v1/event-sources/{id}/verify', byId(id)));
 
+export const trySource = (trial: SourceTrial) =>
+  unwrap(client.POST('/api/v1/event-sources/test', { body: withoutDates(trial) }));
+
 /**
  * Tries a source without saving it, and answers with the configuration that works: a Jira token
  * with scopes needs another address. A refusal by Jira or GitHub is an error like any other.
  */
 export async function testSource(trial: SourceTrial) {
-  const test = (body: SourceTrial) => unwrap(client.POST('/api/v1/event-sources/test', { body }));
-  let report = await test(trial);
+  let report = await trySource(trial);
   let { configuration } = trial;
   if (report.suggestedApiUrl) {
     configuration = { ...configuration, apiUrl: report.suggestedApiUrl };
-    if (!report.ok) report = await test({ ...trial, configuration });
+    if (!report.ok) report = await trySource({ ...trial, configuration });
   }
   // A token that signs in is of use, even if one of the projects is hidden from it.
   if (!report.ok && !report.account) throw new Error(report.message);

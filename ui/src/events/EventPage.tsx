@@ -14,6 +14,7 @@ import { Notice } from '../components/Tone';
 import { usePageKeys } from '../components/usePageKeys';
 import { fullTime } from '../lib/format';
 import { webAddress } from '../lib/links';
+import { SourceLink } from '../sources/SourceName';
 import { DeliveryRow } from '../subscriptions/DeliveryRow';
 import { itemOf, sentenceText } from './describe';
 import { listAddress } from './filters';
@@ -142,11 +143,7 @@ function Record({ event }: { event: AxiomEvent }) {
                 {event.type}
               </Anchor>
             ),
-            Source: (
-              <Anchor component={Link} to={`/sources/${event.eventSourceId}`} inherit>
-                {event.eventSourceId}
-              </Anchor>
-            ),
+            Source: <SourceLink id={event.eventSourceId} />,
             'Id at the source': event.sourceEventId,
             Stored: fullTime(event.createdOn),
           }}

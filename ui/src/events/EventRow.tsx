@@ -5,6 +5,7 @@ import type { AxiomEvent } from '../api/types';
 import { ExternalLink } from '../components/ExternalLink';
 import { Initials } from '../components/Initials';
 import { CoverLink } from '../components/Panel';
+import { DeletedSourceBadge } from '../sources/SourceName';
 import { describeEvent, sentenceText, summaryOf } from './describe';
 import classes from './events.module.css';
 
@@ -40,6 +41,7 @@ export function EventRow({ event, isLink = true, children }: EventRowProps) {
           {summaryOf(event)}
         </Text>
       </Box>
+      <DeletedSourceBadge id={event.eventSourceId} />
       {Boolean(event.validationErrors?.length) && (
         <Badge c="var(--warning)" flex="none" leftSection={<TriangleAlert size={12} />}>
           Invalid

@@ -7,6 +7,7 @@ import { LoadError, Loading } from '../components/States';
 import { usePageKeys } from '../components/usePageKeys';
 import { count } from '../lib/format';
 import { FirstPolls } from '../sources/PollProgress';
+import { SilentSources } from '../sources/SilentSources';
 import { ActivityChart } from './ActivityChart';
 import { EventList } from './EventList';
 import classes from './events.module.css';
@@ -52,6 +53,7 @@ export function EventsPage() {
     >
       <Stack gap="md">
         <FirstPolls />
+        <SilentSources only={filters.source} />
         {(isFiltered || first?.totalCount !== 0 || query.isPlaceholderData) && (
           <>
             <ActivityChart />

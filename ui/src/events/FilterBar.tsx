@@ -4,9 +4,9 @@ import { useQuery } from '@tanstack/react-query';
 import { User } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { facetsQuery, recentEventsQuery } from '../api/events';
-import { sourcesQuery } from '../api/sources';
 import { SearchInput } from '../components/SearchInput';
 import { FAMILIES } from '../schemas/families';
+import { useSourceName } from '../sources/SourceName';
 import { personName } from './describe';
 import { type Choice, FilterMenu } from './FilterMenu';
 import { RANGES, spanName, useFilters } from './filters';
@@ -24,13 +24,13 @@ const FAMILY_CHOICES = FAMILIES.filter(({ prefix }) => prefix).map(({ name, pref
 export function FilterBar() {
   const { filters, isFiltered, change, clear } = useFilters();
   const { data: facets } = useQuery(facetsQuery);
-  const { data: sources } = useQuery(sourcesQuery);
+  const sourceName = useSourceName();
   const people = useRecentPeople();
   const labelled = (values: { value: string; count: number }[] = []) =>
     values.map((facet) => ({ ...facet, label: facet.value }));
   const sourceChoices = labelled(facets?.sources).map((choice) => ({
     ...choice,
-    label: sources?.find(({ id }) => id === choice.value)?.name ?? choice.label,
+    label: sourceName(choice.value),
   }));
   const menu = (name: 'source' | 'scope' | 'type' | 'actor' | 'validity') => ({
     value: filters[name],

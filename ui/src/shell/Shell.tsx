@@ -3,6 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { Outlet, ScrollRestoration } from 'react-router';
 import { useLiveUpdates } from '../api/live';
 import { isConnected, useSession } from '../api/session';
+import { useSourceChanges } from '../sources/useSourceChanges';
 import { Banners } from './Banners';
 import { Disconnected } from './Disconnected';
 import { Brand, Navigation } from './Navigation';
@@ -12,6 +13,7 @@ export function Shell() {
   const [isMenuOpen, menu] = useDisclosure();
   const connected = isConnected(useSession());
   useLiveUpdates();
+  useSourceChanges();
 
   return (
     <>

@@ -4,13 +4,15 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { sourcesQuery } from '../api/sources';
+import { retentionQuery } from '../api/system';
 import type { SourceKind } from '../api/types';
 import { Page } from '../components/Page';
 import { ErrorNotice, Notice } from '../components/Tone';
 import { personName } from '../events/describe';
-import { daysAgo } from '../lib/format';
-import type { Access } from './access';
+import { count, daysAgo } from '../lib/format';
+import { type Access, testWith } from './access';
 import { AccessForm } from './AccessForm';
+import { Doubts, doubtsOf } from './Doubts';
 import { KINDS } from './kinds';
 import { nameSource } from './naming';
 import { connectSource } from './saveSource';
@@ -58,27 +60,38 @@ function Choices({ kind, access, takenIds }: ChoicesProps) {
       name: isNotEmpty('Give the source a name.'),
       scopes: isNotEmpty('Pick at least one.'),
     },
+    onValuesChange: (): void => connect.reset(),
   });
   const connect = useMutation({
     meta: { showsError: true },
-    mutationFn: ({ name, scopes, days }: typeof form.values) =>
-      connectSource(
-        {
-          id,
-          name,
-          sourceType: kind,
-          baseUrl,
-          enabled: true,
-          configuration: { ...configuration, [scopesKey]: scopes },
-          ingestFrom: days === '0' ? undefined : daysAgo(Number(days)),
-        },
-        access,
-      ),
-    onSuccess: (source) => source && navigate('/events'),
+    /** Answers with what speaks against the source, if that kept it from being saved. */
+    async mutationFn(isInsisted: boolean): Promise<string[] | undefined> {
+      const { name, scopes, days } = form.values;
+      const draft = {
+        id,
+        name,
+        sourceType: kind,
+        baseUrl,
+        enabled: true,
+        configuration: { ...configuration, [scopesKey]: scopes },
+        ingestFrom: days === '0' ? undefined : daysAgo(Number(days)),
+      };
+      // The first test proved the token, and not that it reads what was picked since.
+      const doubts = isInsisted ? [] : doubtsOf((await testWith(access, draft)).report);
+      if (doubts.length > 0) return doubts;
+      if (await connectSource(draft, access)) await navigate('/events');
+      return undefined;
+    },
   });
+  const doubts = connect.data;
+  const keptDays = useQuery(retentionQuery).data?.eventRetentionDays;
+  const limit =
+    keptDays && keptDays < Number(form.values.days)
+      ? ` Settings keeps events for ${count(keptDays, 'day')}, so no more than that is loaded.`
+      : '';
 
   return (
-    <form onSubmit={form.onSubmit((values) => connect.mutate(values))}>
+    <form onSubmit={form.onSubmit(() => connect.mutate(doubts !== undefined))}>
       <Stack>
         <Notice
           tone="good"
@@ -90,7 +103,7 @@ function Choices({ kind, access, takenIds }: ChoicesProps) {
         <Input.Wrapper
           label="History to load"
           labelElement="div"
-          description="History fills the event list. It sets off no subscription."
+          description={`History fills the event list. It sets off no subscription.${limit}`}
         >
           <SegmentedControl
             aria-label="History to load"
@@ -102,8 +115,9 @@ function Choices({ kind, access, takenIds }: ChoicesProps) {
         </Input.Wrapper>
         <TextInput label="Name" {...form.getInputProps('name')} />
         <ErrorNotice error={connect.error} />
+        <Doubts title="Before you connect" doubts={doubts} />
         <Button type="submit" loading={connect.isPending}>
-          Connect
+          {doubts ? 'Connect anyway' : 'Connect'}
         </Button>
       </Stack>
     </form>

@@ -6,14 +6,17 @@ import { deleteSource } from '../api/sources';
 import type { Source } from '../api/types';
 import { DialogButtons } from '../components/dialogs';
 
-export function openDeleteDialog({ id, name }: Source, onDeleted: () => unknown): void {
-  modals.open({ title: `Delete ${name}?`, children: <DeleteForm id={id} onDeleted={onDeleted} /> });
+export function openDeleteDialog(source: Source, onDeleted: () => unknown): void {
+  modals.open({
+    title: `Delete ${source.name}?`,
+    children: <DeleteForm source={source} onDeleted={onDeleted} />,
+  });
 }
 
-function DeleteForm({ id, onDeleted }: { id: string; onDeleted: () => unknown }) {
+function DeleteForm({ source, onDeleted }: { source: Source; onDeleted: () => unknown }) {
   const form = useForm({ initialValues: { withEvents: false } });
   const remove = useMutation({
-    mutationFn: ({ withEvents }: typeof form.values) => deleteSource(id, withEvents),
+    mutationFn: ({ withEvents }: typeof form.values) => deleteSource(source.id, withEvents),
     async onSuccess() {
       modals.closeAll();
       await onDeleted();
@@ -23,10 +26,12 @@ function DeleteForm({ id, onDeleted }: { id: string; onDeleted: () => unknown })
     <form onSubmit={form.onSubmit((values) => remove.mutate(values))}>
       <Stack gap="sm">
         <Text size="sm">
-          Axiom stops polling it. Its token stays under Settings until you delete it there.
+          Axiom stops polling it.
+          {source.secretName && ' Its token stays under Settings until you delete it there.'}
         </Text>
         <Checkbox
           label="Delete its events too"
+          description="If you keep them, you can remove them later under Sources."
           {...form.getInputProps('withEvents', { type: 'checkbox' })}
         />
         <DialogButtons

@@ -2,86 +2,85 @@ import { Checkbox, NumberInput, SimpleGrid, Stack, TagsInput, TextInput } from '
 import { isNotEmpty, useForm } from '@mantine/form';
 import { modals } from '@mantine/modals';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { hasStatus } from '../api/client';
-import { testSource, updateSource } from '../api/sources';
+import { useEffect, useRef, useState } from 'react';
+import { hasStatus, isEditConflict } from '../api/client';
+import { sourceQuery, trySource, updateSource } from '../api/sources';
 import type { Source } from '../api/types';
 import { DialogButtons } from '../components/dialogs';
+import { EditConflict } from '../components/EditConflict';
 import { ErrorNotice, Notice } from '../components/Tone';
-import { iso, localDate } from '../lib/format';
-import { textAt } from '../lib/json';
-import { KINDS, listSetting, scopesOf } from './kinds';
+import { editedFields } from '../lib/edits';
+import { Doubts, doubtsOf } from './Doubts';
+import { editedSource, type FormValues, formValuesOf, labelsOf } from './formValues';
 import { ScopesInput } from './ScopesInput';
 
+/** An edit of one of these is tried against the site before it is saved. */
+const TESTED: (keyof FormValues)[] = ['scopes', 'extraFields', 'firstDay', 'email', 'apiUrl'];
+
 export function openEditDialog(source: Source): void {
-  modals.open({ title: `Edit ${source.name}`, size: 'lg', children: <EditForm source={source} /> });
+  modals.open({ title: `Edit ${source.name}`, size: 'lg', children: <EditForm opened={source} /> });
 }
 
-function EditForm({ source }: { source: Source }) {
-  const kind = source.sourceType;
-  const { data: tested } = useQuery({
-    queryKey: ['visible-scopes', source.id],
-    queryFn: () => testSource(source),
+function EditForm({ opened }: { opened: Source }) {
+  const [base, setBase] = useState(opened);
+  const [isSameSite, setSameSite] = useState(false);
+  const { data: latest = base } = useQuery(sourceQuery(opened.id));
+  const { data: site } = useQuery({
+    queryKey: ['site-choices', opened.id],
+    queryFn: () => trySource(opened),
     staleTime: 'static',
+    gcTime: 0,
   });
   const form = useForm({
-    initialValues: {
-      name: source.name,
-      description: source.description ?? '',
-      baseUrl: source.baseUrl,
-      pollInterval: source.pollInterval,
-      firstDay: localDate(source.ingestFrom),
-      scopes: scopesOf(source),
-      extraFields: listSetting(source, 'extraFields'),
-      email: textAt(source.configuration, 'email') ?? '',
-      apiUrl: textAt(source.configuration, 'apiUrl') ?? '',
-      isSameSite: false,
-    },
+    initialValues: formValuesOf(opened),
     validate: { scopes: isNotEmpty('Pick at least one.') },
+    onValuesChange: (): void => save.reset(),
   });
   const save = useMutation({
     meta: { showsError: true },
-    mutationFn({
-      scopes,
-      extraFields,
-      email,
-      apiUrl,
-      firstDay,
-      isSameSite,
-      ...plain
-    }: typeof form.values) {
-      const jira = kind === 'jira' && {
-        extraFields,
-        email: email || undefined,
-        apiUrl: apiUrl || undefined,
-      };
-      const configuration = { ...source.configuration, ...jira, [KINDS[kind].scopesKey]: scopes };
-      const ingestFrom = form.isDirty('firstDay')
-        ? iso(Date.parse(`${firstDay}T00:00`))
-        : source.ingestFrom;
-      return updateSource(
-        { ...source, ...plain, description: plain.description || null, configuration, ingestFrom },
-        isSameSite,
-      );
+    /** Answers with what speaks against the edit, if that kept it from being saved. */
+    async mutationFn(isInsisted: boolean): Promise<string[] | undefined> {
+      const draft = editedSource(base, form.values);
+      const edited = editedFields(formValuesOf(base), form.values);
+      // The token goes to a new address only once the user has vouched for that.
+      const isTested = edited.some((it) => TESTED.includes(it)) && !edited.includes('baseUrl');
+      if (isTested && !isInsisted) {
+        const doubts = doubtsOf(await trySource(draft));
+        if (doubts.length > 0) return doubts;
+      }
+      await updateSource(draft, base.modifiedOn, isSameSite);
+      modals.closeAll();
+      return undefined;
     },
-    onSuccess: () => modals.closeAll(),
   });
+  const doubts = save.data;
+  // On a small screen the answer to a save may lie below the dialog's edge.
+  const end = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (doubts ?? save.error) end.current?.scrollIntoView({ block: 'nearest' });
+  }, [doubts, save.error]);
+  const labels = labelsOf(opened);
+  const addsScope = form.values.scopes.some((it) => !formValuesOf(base).scopes.includes(it));
 
   return (
-    <form onSubmit={form.onSubmit((values) => save.mutate(values))}>
+    <form onSubmit={form.onSubmit(() => save.mutate(doubts !== undefined))}>
       <Stack gap="sm">
         <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
-          <TextInput label="Name" required data-autofocus {...form.getInputProps('name')} />
-          <TextInput label="Site" required {...form.getInputProps('baseUrl')} />
+          <TextInput label={labels.name} required data-autofocus {...form.getInputProps('name')} />
+          <TextInput label={labels.baseUrl} required {...form.getInputProps('baseUrl')} />
         </SimpleGrid>
-        <TextInput label="Description" {...form.getInputProps('description')} />
+        <TextInput label={labels.description} {...form.getInputProps('description')} />
         <ScopesInput
-          kind={kind}
-          offered={tested?.report.scopes ?? []}
+          kind={opened.sourceType}
+          offered={site?.scopes ?? []}
+          description={
+            addsScope && 'If that leaves a gap in its history, you can fill it afterwards.'
+          }
           {...form.getInputProps('scopes')}
         />
         <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
           <NumberInput
-            label="Seconds between polls"
+            label={labels.pollInterval}
             required
             min={1}
             allowDecimal={false}
@@ -90,45 +89,78 @@ function EditForm({ source }: { source: Source }) {
           />
           <TextInput
             type="date"
-            label="History from"
-            description="An earlier day loads the gap."
+            label={labels.firstDay}
+            description="An earlier day loads more history."
             required
             {...form.getInputProps('firstDay')}
           />
         </SimpleGrid>
-        {kind === 'jira' && (
+        {opened.sourceType === 'jira' && (
           <>
             <TagsInput
-              label="Extra fields"
+              label={labels.extraFields}
               description="Changes to these become events too, from now on."
-              placeholder="A field’s name, then Enter"
+              placeholder={site?.fields?.length ? 'Pick or type…' : 'A field’s name, then Enter'}
+              data={site?.fields ?? []}
+              limit={100}
+              splitChars={[]}
               {...form.getInputProps('extraFields')}
             />
             <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
-              <TextInput label="Email" {...form.getInputProps('email')} />
+              <TextInput label={labels.email} {...form.getInputProps('email')} />
               <TextInput
-                label="API address"
+                label={labels.apiUrl}
                 description="Only for a token with scopes."
                 {...form.getInputProps('apiUrl')}
               />
             </SimpleGrid>
           </>
         )}
-        {hasStatus(save.error, 409) ? (
-          <Notice tone="warning" title="The stored events are from another address">
-            Another site’s events could pass for duplicates of them, so connect that as a new
-            source.
-            <Checkbox
-              label="It is the same site, at a new address"
-              mt="xs"
-              {...form.getInputProps('isSameSite', { type: 'checkbox' })}
-            />
-          </Notice>
+        <Doubts title="Before you save" doubts={doubts} />
+        {isEditConflict(save.error) ? (
+          <EditConflict
+            noun="source"
+            labels={labels}
+            base={formValuesOf(base)}
+            mine={form.values}
+            theirs={formValuesOf(latest)}
+            onResolve={(values) => {
+              setBase(latest);
+              form.setValues(values);
+              save.reset();
+            }}
+          />
         ) : (
-          <ErrorNotice error={save.error} />
+          <Refusal error={save.error} isSameSite={isSameSite} onSameSite={setSameSite} />
         )}
-        <DialogButtons submit="Save" isPending={save.isPending} onCancel={modals.closeAll} />
+        <DialogButtons
+          submit={doubts ? 'Save anyway' : 'Save'}
+          isPending={save.isPending}
+          onCancel={modals.closeAll}
+        />
       </Stack>
+      <div ref={end} />
     </form>
+  );
+}
+
+interface RefusalProps {
+  error: Error | null;
+  isSameSite: boolean;
+  onSameSite: (isSameSite: boolean) => void;
+}
+
+function Refusal({ error, isSameSite, onSameSite }: RefusalProps) {
+  if (!hasStatus(error, 409)) return <ErrorNotice error={error} />;
+  return (
+    <Notice tone="warning" title="The stored events are from another address">
+      Another site’s events could pass for duplicates of them, so connect that as a new source.
+      <Checkbox
+        label="It is the same site, at a new address"
+        mt="xs"
+        checked={isSameSite}
+        onChange={(event) => onSameSite(event.currentTarget.checked)}
+      />
+    </Notice>
   );
 }

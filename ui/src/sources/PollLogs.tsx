@@ -1,16 +1,17 @@
 import { Box, Group, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { CircleAlert, CircleCheck } from 'lucide-react';
+import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
 import { pollLogsQuery } from '../api/sources';
 import type { Schemas } from '../api/types';
-import { CodeBlock } from '../components/CodeBlock';
+import { inPlainWords } from '../api/wording';
 import { Section } from '../components/Page';
 import { Pager } from '../components/Pager';
 import { Row, Rows } from '../components/Panel';
 import { Loaded, Nothing } from '../components/States';
 import { Time } from '../components/Time';
 import { duration } from '../lib/format';
+import { pollOutcome } from './pollOutcome';
 
 export function PollLogs({ id }: { id: string }) {
   const [page, setPage] = useState(1);
@@ -36,13 +37,14 @@ export function PollLogs({ id }: { id: string }) {
   );
 }
 
-function LogRow({
-  log: { status, message, detail, durationMs, createdOn },
-}: {
-  log: Schemas['PollLog'];
-}) {
-  const [Icon, color] =
-    status === 'success' ? [CircleCheck, 'var(--good)'] : [CircleAlert, 'var(--bad)'];
+function LogRow({ log }: { log: Schemas['PollLog'] }) {
+  const { status, detail, durationMs, createdOn } = log;
+  const [Icon, color, label] =
+    status === 'error'
+      ? [CircleAlert, 'var(--bad)', 'Failed']
+      : detail
+        ? [TriangleAlert, 'var(--warning)', 'Succeeded, with warnings']
+        : [CircleCheck, 'var(--good)', 'Succeeded'];
   return (
     <Row>
       <Group gap="xs" wrap="nowrap" align="flex-start" fz="sm">
@@ -50,19 +52,16 @@ function LogRow({
           size={15}
           color={color}
           role="img"
-          aria-label={status}
+          aria-label={label}
           style={{ flex: 'none', marginTop: 3 }}
         />
         <Box flex={1} miw={0}>
-          {message}
-          {detail && (
-            <details>
-              <Text component="summary" size="xs" c="dimmed" my={2} style={{ cursor: 'pointer' }}>
-                Details
-              </Text>
-              <CodeBlock label="Details" text={detail} />
-            </details>
-          )}
+          {pollOutcome(log)}
+          {detail?.split('\n').map((line, index) => (
+            <Text key={index} size="xs" c="dimmed" mt={2}>
+              {inPlainWords(line)}
+            </Text>
+          ))}
         </Box>
         <Text size="xs" c="dimmed" flex="none" mt={2}>
           {duration(durationMs)} · <Time at={createdOn} />

@@ -9,11 +9,12 @@ interface ScopesInputProps {
   /** Those that the token sees. Others can be typed, or pasted as links. */
   offered: { key: string; name: string }[];
   value?: string[];
+  description?: ReactNode;
   error?: ReactNode;
   onChange: (scopes: string[]) => void;
 }
 
-export function ScopesInput({ kind, offered, value, error, onChange }: ScopesInputProps) {
+export function ScopesInput({ kind, offered, value, onChange, ...notes }: ScopesInputProps) {
   const { scopesLabel, scopeExample } = KINDS[kind];
   const names = new Map(offered.map(({ key, name }) => [key, name]));
   const toScope = (text: string) =>
@@ -42,7 +43,7 @@ export function ScopesInput({ kind, offered, value, error, onChange }: ScopesInp
         </Text>
       )}
       value={value}
-      error={error}
+      {...notes}
       onChange={(texts) => onChange([...new Set(texts.map(toScope))])}
     />
   );

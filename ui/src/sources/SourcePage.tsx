@@ -1,28 +1,35 @@
-import { Anchor, Button, Switch } from '@mantine/core';
+import { Anchor, Button } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
 import { Link, useNavigate, useParams } from 'react-router';
+import { hasStatus } from '../api/client';
+import { facetsQuery } from '../api/events';
 import {
+  setPaused,
+  deletedSourcesQuery,
   pollSource,
   sourceHealthQuery,
   sourceQuery,
   sourceStatusQuery,
-  updateSource,
 } from '../api/sources';
 import type { Source } from '../api/types';
-import { toast } from '../components/dialogs';
 import { ExternalLink } from '../components/ExternalLink';
 import { Columns, Page, Section } from '../components/Page';
-import { Facts, Panel } from '../components/Panel';
-import { LoadedPage } from '../components/States';
+import { Facts, Panel, Rows } from '../components/Panel';
+import { LoadedPage, LoadError } from '../components/States';
 import { Time } from '../components/Time';
 import { Notice } from '../components/Tone';
 import { count, fullTime, interval } from '../lib/format';
+import { Coverage } from './Coverage';
 import { openDeleteDialog } from './DeleteDialog';
+import { DeletedRow } from './DeletedSources';
 import { openEditDialog } from './EditDialog';
-import { KINDS, scopesOf } from './kinds';
+import { KINDS } from './kinds';
 import { PollLogs } from './PollLogs';
+import { pollOutcome } from './pollOutcome';
 import { PollProgress } from './PollProgress';
+import { SilentSource } from './SilentSources';
 import { SourceState } from './SourceState';
 import { openTokenDialog } from './TokenDialog';
 import { Verification } from './Verification';
@@ -31,32 +38,128 @@ const BACK = { to: '/sources', label: 'Sources' };
 
 export function SourcePage() {
   const { id = '' } = useParams();
+  const query = useQuery(sourceQuery(id));
+  const deleted = useQuery(deletedSourcesQuery).data?.find((source) => source.id === id);
+  if (deleted) {
+    return (
+      <Page
+        title={deleted.name}
+        description="This source was deleted. Its events were kept."
+        back={BACK}
+      >
+        <Rows>
+          <DeletedRow source={deleted} />
+        </Rows>
+      </Page>
+    );
+  }
+  // The query keeps what it last read, which would show a deleted source as if it were there.
+  if (query.error && hasStatus(query.error, 404)) {
+    return (
+      <Page title="Source" back={BACK}>
+        <LoadError error={query.error} retry={query.refetch} />
+      </Page>
+    );
+  }
   return (
-    <LoadedPage query={useQuery(sourceQuery(id))} title="Source" back={BACK}>
+    <LoadedPage query={query} title="Source" back={BACK}>
       {(source) => <SourceDetail key={id} source={source} />}
     </LoadedPage>
   );
 }
 
 function SourceDetail({ source }: { source: Source }) {
-  const navigate = useNavigate();
   const { data: status } = useQuery(sourceStatusQuery(source.id));
   const health = useQuery(sourceHealthQuery).data?.find(({ id }) => id === source.id);
+  const { data: facets } = useQuery(facetsQuery);
+  const storedEvents = facets?.sources.find(({ value }) => value === source.id)?.count ?? 0;
+
+  const aside = (
+    <>
+      <Section title="Status">
+        <Panel>
+          <Facts
+            facts={{
+              State: health && <SourceState health={health} />,
+              Polling: source.enabled && `Every ${interval(source.pollInterval)}`,
+              'Last success':
+                status && (status.lastSuccessAt ? <Time at={status.lastSuccessAt} /> : 'Not yet'),
+              'Last error': status?.lastErrorAt && <Time at={status.lastErrorAt} />,
+              Stored: facets && (
+                <Anchor component={Link} to={`/events?source=${source.id}`} inherit>
+                  {count(storedEvents, 'event')}
+                </Anchor>
+              ),
+              Site: (
+                <ExternalLink href={source.baseUrl}>
+                  {source.baseUrl.replace('https://', '')}
+                </ExternalLink>
+              ),
+              Id: source.id,
+            }}
+          />
+        </Panel>
+      </Section>
+      {status?.progress && (!status.lastSuccessAt || status.progress.done > 0) && (
+        <PollProgress
+          title={status.lastSuccessAt ? 'Polling' : 'Loading'}
+          progress={status.progress}
+        />
+      )}
+    </>
+  );
+
+  return (
+    <Page
+      title={source.name}
+      description={source.description}
+      back={BACK}
+      actions={<Actions source={source} />}
+    >
+      <Columns aside={aside} asideWidth={340} isAsideFirst>
+        {health && <SilentSource health={health} isOnItsPage />}
+        {status?.pausedUntil && source.enabled && (
+          <Notice tone="warning" title={`Rate limited until ${fullTime(status.pausedUntil)}`}>
+            {KINDS[source.sourceType].name} asked Axiom to wait. It then catches up by itself.
+          </Notice>
+        )}
+        <Coverage source={source} />
+        {source.sourceType === 'jira' && <Verification source={source} />}
+        <PollLogs id={source.id} />
+      </Columns>
+    </Page>
+  );
+}
+
+function Actions({ source }: { source: Source }) {
+  const navigate = useNavigate();
   const poll = useMutation({
     mutationFn: () => pollSource(source.id),
-    onSuccess: ({ message }) => toast(message),
+    onSuccess: (log) =>
+      notifications.show(
+        log.status === 'error'
+          ? { color: 'red', title: 'The poll failed', message: pollOutcome(log) }
+          : { message: pollOutcome(log) },
+      ),
   });
   const turn = useMutation({
-    mutationFn: (enabled: boolean) => updateSource({ ...source, enabled }),
+    mutationFn: (isPaused: boolean) => setPaused(source.id, isPaused),
   });
-
-  const actions = (
+  return (
     <>
       <Button variant="default" size="xs" onClick={() => openEditDialog(source)}>
         Edit
       </Button>
       <Button variant="default" size="xs" onClick={() => openTokenDialog(source)}>
         Replace token
+      </Button>
+      <Button
+        variant="default"
+        size="xs"
+        loading={turn.isPending}
+        onClick={() => turn.mutate(source.enabled)}
+      >
+        {source.enabled ? 'Pause' : 'Resume'}
       </Button>
       <Button
         variant="default"
@@ -74,66 +177,5 @@ function SourceDetail({ source }: { source: Source }) {
         Poll now
       </Button>
     </>
-  );
-
-  const aside = (
-    <>
-      <Section title="Status">
-        <Panel>
-          <Facts
-            facts={{
-              Polling: (
-                <Switch
-                  size="xs"
-                  label={`Every ${interval(source.pollInterval)}`}
-                  checked={source.enabled}
-                  onChange={(event) => turn.mutate(event.currentTarget.checked)}
-                />
-              ),
-              Health: health && <SourceState state={health.state} />,
-              'Last success': status?.lastSuccessAt ? (
-                <Time at={status.lastSuccessAt} />
-              ) : (
-                'Not yet'
-              ),
-              'Last error': status?.lastErrorAt && <Time at={status.lastErrorAt} />,
-              Events: status && (
-                <Anchor component={Link} to={`/events?source=${source.id}`} inherit>
-                  {count(status.totalEventsProduced, 'event')}
-                </Anchor>
-              ),
-              Site: (
-                <ExternalLink href={source.baseUrl}>
-                  {source.baseUrl.replace('https://', '')}
-                </ExternalLink>
-              ),
-              [KINDS[source.sourceType].scopesLabel]: scopesOf(source).join(', '),
-              'History from': fullTime(source.ingestFrom),
-              Id: source.id,
-            }}
-          />
-        </Panel>
-      </Section>
-      {status?.progress && (!status.lastSuccessAt || status.progress.done > 0) && (
-        <PollProgress
-          title={status.lastSuccessAt ? 'Polling' : 'Loading'}
-          progress={status.progress}
-        />
-      )}
-    </>
-  );
-
-  return (
-    <Page title={source.name} description={source.description} back={BACK} actions={actions}>
-      <Columns aside={aside} asideWidth={340} isAsideFirst>
-        {status?.pausedUntil && (
-          <Notice tone="warning" title={`Paused until ${fullTime(status.pausedUntil)}`}>
-            {KINDS[source.sourceType].name} asked for a break. Nothing is skipped.
-          </Notice>
-        )}
-        {source.sourceType === 'jira' && <Verification id={source.id} />}
-        <PollLogs id={source.id} />
-      </Columns>
-    </Page>
   );
 }

@@ -1,8 +1,8 @@
-import { Box, Button, Group, Text } from '@mantine/core';
+import { Box, Button, Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Plug, Plus } from 'lucide-react';
 import { Link } from 'react-router';
-import { sourceHealthQuery, sourcesQuery } from '../api/sources';
+import { coverageQuery, sourceHealthQuery, sourcesQuery } from '../api/sources';
 import type { Source } from '../api/types';
 import { Page } from '../components/Page';
 import { CoverLink, Row, Rows } from '../components/Panel';
@@ -10,6 +10,7 @@ import { Empty, Loaded } from '../components/States';
 import { Time } from '../components/Time';
 import { ToneIcon } from '../components/Tone';
 import { count } from '../lib/format';
+import { DeletedSources } from './DeletedSources';
 import { KINDS, scopesOf } from './kinds';
 import { SourceState } from './SourceState';
 
@@ -32,35 +33,43 @@ export function SourcesPage() {
       description="Where events come from, and whether they still do."
       actions={actions}
     >
-      <Loaded query={useQuery(sourcesQuery)}>
-        {(sources) =>
-          sources.length === 0 ? (
-            <Empty
-              icon={Plug}
-              title="No sources yet"
-              actions={
-                <Button component={Link} to="/welcome">
-                  Get started
-                </Button>
-              }
-            >
-              Connecting one takes a link and a token.
-            </Empty>
-          ) : (
-            <Rows>
-              {sources.map((source) => (
-                <SourceRow key={source.id} source={source} />
-              ))}
-            </Rows>
-          )
-        }
-      </Loaded>
+      <Stack gap="xl">
+        <Loaded query={useQuery(sourcesQuery)}>
+          {(sources) =>
+            sources.length === 0 ? (
+              <Empty
+                icon={Plug}
+                title="No sources yet"
+                actions={
+                  <Button component={Link} to="/welcome">
+                    Get started
+                  </Button>
+                }
+              >
+                Connecting one takes a link and a token.
+              </Empty>
+            ) : (
+              <Rows>
+                {sources.map((source) => (
+                  <SourceRow key={source.id} source={source} />
+                ))}
+              </Rows>
+            )
+          }
+        </Loaded>
+        <DeletedSources />
+      </Stack>
     </Page>
   );
 }
 
 function SourceRow({ source }: { source: Source }) {
   const health = useQuery(sourceHealthQuery).data?.find(({ id }) => id === source.id);
+  const { data: scopes = [] } = useQuery({ ...coverageQuery(source.id), refetchInterval: false });
+  const faults = [
+    scopes.some(({ gaps }) => gaps.length > 0) && 'Its history has a gap.',
+    scopes.some(({ alsoReadBy }) => alsoReadBy.length > 0) && 'It overlaps with another source.',
+  ].filter(Boolean);
   return (
     <Row>
       <Group gap="sm" wrap="nowrap" py={2}>
@@ -71,6 +80,11 @@ function SourceRow({ source }: { source: Source }) {
             <Text size="xs" c="dimmed" truncate>
               {scopesOf(source).join(', ')}
             </Text>
+            {faults.length > 0 && (
+              <Text size="xs" c="var(--warning)">
+                {faults.join(' ')}
+              </Text>
+            )}
           </Box>
           {health && (
             <Text size="xs" c="dimmed">
@@ -85,8 +99,8 @@ function SourceRow({ source }: { source: Source }) {
             </Text>
           )}
         </Group>
-        <Box w={72} flex="none">
-          {health && <SourceState state={health.state} />}
+        <Box miw={72} flex="none">
+          {health && <SourceState health={health} />}
         </Box>
       </Group>
     </Row>

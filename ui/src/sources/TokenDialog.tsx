@@ -2,11 +2,12 @@ import { Stack, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { modals } from '@mantine/modals';
 import { useMutation } from '@tanstack/react-query';
-import { testSource } from '../api/sources';
+import { getSource, testSource } from '../api/sources';
 import type { Source } from '../api/types';
 import { DialogButtons, toast } from '../components/dialogs';
 import { ErrorNotice } from '../components/Tone';
 import { textAt } from '../lib/json';
+import { Doubts } from './Doubts';
 import { replaceToken } from './saveSource';
 import { TokenInput } from './TokenInput';
 
@@ -20,23 +21,35 @@ export function openTokenDialog(source: Source): void {
 function TokenForm({ source }: { source: Source }) {
   const form = useForm({
     initialValues: { token: '', email: textAt(source.configuration, 'email') ?? '' },
+    onValuesChange: (): void => save.reset(),
   });
   const save = useMutation({
     meta: { showsError: true },
-    async mutationFn(values: typeof form.values) {
-      const token = values.token.trim();
-      const edited = { ...source.configuration, email: values.email.trim() || undefined };
+    /** Answers with what the token cannot read, if that kept it from being saved. */
+    async mutationFn(isInsisted: boolean): Promise<string[] | undefined> {
+      const token = form.values.token.trim();
+      const latest = await getSource(source.id);
+      const edited = form.isDirty('email') && { email: form.values.email.trim() || undefined };
       // Tried first, so that a slip of the clipboard cannot replace a token that works.
-      const { configuration } = await testSource({ ...source, configuration: edited, token });
-      await replaceToken({ ...source, configuration }, token);
-    },
-    onSuccess() {
+      const { report, configuration } = await testSource({
+        ...latest,
+        configuration: { ...latest.configuration, ...edited },
+        token,
+      });
+      if (!report.ok && !isInsisted) return [report.message];
+      await replaceToken({ ...latest, configuration }, token);
       modals.closeAll();
-      toast('The new token works, and is saved.');
+      toast(
+        report.ok
+          ? 'The new token works, and is saved.'
+          : 'The new token is saved, though it cannot read all of this source.',
+      );
+      return undefined;
     },
   });
+  const doubts = save.data;
   return (
-    <form onSubmit={form.onSubmit((values) => save.mutate(values))}>
+    <form onSubmit={form.onSubmit(() => save.mutate(doubts !== undefined))}>
       <Stack gap="sm">
         {source.sourceType === 'jira' && (
           <TextInput label="Email" {...form.getInputProps('email')} />
@@ -50,8 +63,12 @@ function TokenForm({ source }: { source: Source }) {
           {...form.getInputProps('token')}
         />
         <ErrorNotice error={save.error} />
+        <Doubts
+          title="This token cannot read all of the source, so it is not saved"
+          doubts={doubts}
+        />
         <DialogButtons
-          submit="Test and save"
+          submit={doubts ? 'Save anyway' : 'Test and save'}
           isPending={save.isPending}
           onCancel={modals.closeAll}
         />

@@ -1,24 +1,39 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { verifySource } from '../api/sources';
-import type { Schemas } from '../api/types';
+import type { Schemas, Source } from '../api/types';
 import { Section } from '../components/Page';
 import { Facts, Panel, Row, Rows } from '../components/Panel';
+import { Time } from '../components/Time';
 import { ErrorNotice, Notice } from '../components/Tone';
-import { count } from '../lib/format';
+import { count, iso } from '../lib/format';
+import { period } from './Coverage';
 
 const MOST_DIFFERENCES = 50;
 
-export function Verification({ id }: { id: string }) {
+const WHY_NOT_CHECKED: Record<Schemas['NotCheckedReason'], string> = {
+  gap: 'which was never read',
+  'before-its-start': 'which was read before its present start',
+  removed: 'which the source no longer reads',
+};
+
+export function Verification({ source }: { source: Source }) {
   const verify = useMutation({
     meta: { showsError: true, readOnly: true },
-    mutationFn: () => verifySource(id),
+    mutationFn: ({ id }: Source) => verifySource(id),
   });
   const start = (
-    <Button variant="default" size="xs" loading={verify.isPending} onClick={() => verify.mutate()}>
+    <Button
+      variant="default"
+      size="xs"
+      loading={verify.isPending}
+      onClick={() => verify.mutate(source)}
+    >
       Verify
     </Button>
   );
+  // A report says nothing of a source that has been edited since.
+  const report = verify.variables?.modifiedOn === source.modifiedOn && verify.data;
   return (
     <Section
       title="Verification"
@@ -26,22 +41,53 @@ export function Verification({ id }: { id: string }) {
       actions={start}
     >
       <ErrorNotice error={verify.error} />
-      {verify.data && <Report report={verify.data} />}
+      {report && <Report report={report} checkedAt={iso(verify.submittedAt)} />}
     </Section>
   );
 }
 
-function Report({ report }: { report: Schemas['VerifyReport'] }) {
-  const { ok, message, counts, differences, unverifiableCount, tooRecent, ignoredFields } = report;
-  const total = Object.values(counts).reduce((sum, amount) => sum + amount, 0);
+interface ReportProps {
+  report: Schemas['VerifyReport'];
+  checkedAt: string;
+}
+
+const totalOf = (counts: Schemas['DifferenceCounts']) =>
+  Object.values(counts).reduce((sum, amount) => sum + amount, 0);
+
+function Verdict({ report }: Pick<ReportProps, 'report'>) {
+  const { ok, counts, notChecked = [], tooRecent, issuesChecked } = report;
+  const limits = [
+    ...notChecked.map(
+      (part) => `Not checked: ${part.scope} ${period(part)}, ${WHY_NOT_CHECKED[part.reason]}.`,
+    ),
+    ...(tooRecent > 0 ? [`Not stored yet: ${count(tooRecent, 'recent change')}.`] : []),
+  ].map((text) => <div key={text}>{text}</div>);
+  if (!ok) {
+    const kinds = Object.entries(counts).filter(([, amount]) => amount > 0);
+    return (
+      <Notice tone="bad" title={count(totalOf(counts), 'difference')}>
+        {kinds.map(([kind, amount]) => `${amount.toLocaleString()} ${kind}`).join(', ')}.{limits}
+      </Notice>
+    );
+  }
+  if (limits.length > 0) {
+    const hasGap = notChecked.some(({ reason }) => reason === 'gap');
+    return (
+      <Notice tone={hasGap ? 'warning' : 'neutral'} title="No difference in what was checked">
+        {limits}
+      </Notice>
+    );
+  }
+  if (issuesChecked === 0) return <Notice tone="neutral" title="There was nothing to compare" />;
+  return <Notice tone="good" title="Nothing is missing, doubled or misdated" />;
+}
+
+function Report({ report, checkedAt }: ReportProps) {
+  const { counts, differences, unverifiableCount, ignoredFields } = report;
+  const total = totalOf(counts);
   return (
     <>
-      <Notice
-        tone={ok ? 'good' : 'bad'}
-        title={ok ? 'Nothing is missing, doubled or misdated' : count(total, 'difference')}
-      >
-        {!ok && message}
-      </Notice>
+      <Verdict report={report} />
       {differences.length > 0 && (
         <Rows>
           {differences.slice(0, MOST_DIFFERENCES).map(({ issue, kind, detail }, index) => (
@@ -59,11 +105,16 @@ function Report({ report }: { report: Schemas['VerifyReport'] }) {
       <Panel>
         <Facts
           facts={{
-            Checked: `${count(report.eventsChecked, 'event')} of ${count(report.issuesChecked, 'issue')}`,
+            Checked: (
+              <>
+                {count(report.eventsChecked, 'event')} of {count(report.issuesChecked, 'issue')},{' '}
+                <Time at={checkedAt} />
+              </>
+            ),
+            'Never compared': 'The text of descriptions and comments, and extra fields’ values',
             'Not listed here':
               total > MOST_DIFFERENCES &&
               `${count(total - MOST_DIFFERENCES, 'difference')}; run axiom verify ${report.eventSourceId}`,
-            'Too recent to judge': tooRecent && tooRecent.toLocaleString(),
             'No longer in Jira':
               unverifiableCount &&
               `${count(unverifiableCount, 'event')}, such as those of deleted comments`,

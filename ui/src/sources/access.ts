@@ -1,6 +1,6 @@
 import { saveGhLogin, testSource } from '../api/sources';
 import { deleteSecretNamed, listSecrets } from '../api/system';
-import type { Schemas, SourceKind } from '../api/types';
+import type { Schemas, SourceKind, SourceTrial } from '../api/types';
 import { nameSecret } from './naming';
 import type { ParsedLink } from './parseLink';
 
@@ -18,17 +18,21 @@ export interface Access extends Attempt {
   report: Schemas['ConnectionReport'];
 }
 
-/** Leaves nothing saved, since the form may yet be abandoned. */
 export async function tryAccess(kind: SourceKind, attempt: Attempt): Promise<Access> {
-  const { baseUrl, email, token, usesGh } = attempt;
+  const { baseUrl, email } = attempt;
   const trial = { sourceType: kind, baseUrl, configuration: kind === 'jira' ? { email } : {} };
-  if (!usesGh) return { ...attempt, ...(await testSource({ ...trial, token })) };
+  return { ...attempt, ...(await testWith(attempt, trial)) };
+}
+
+/** Leaves nothing saved, since the form may yet be abandoned. */
+export async function testWith({ baseUrl, token, usesGh }: Attempt, trial: SourceTrial) {
+  if (!usesGh) return testSource({ ...trial, token });
 
   // The page never sees the tool's token, so it can be tried only by way of a secret.
   const secretName = nameSecret('gh-trial', await listSecrets());
   await saveGhLogin({ baseUrl, secretName });
   try {
-    return { ...attempt, ...(await testSource({ ...trial, secretName })) };
+    return await testSource({ ...trial, secretName });
   } finally {
     await deleteSecretNamed(secretName);
   }

@@ -1,5 +1,5 @@
 import { queryClient } from '../api/queryClient';
-import { createSource, saveGhLogin, updateSource } from '../api/sources';
+import { createSource, saveGhLogin, sourcesQuery, testSource, updateSource } from '../api/sources';
 import {
   createSecret,
   deleteSecretNamed,
@@ -40,13 +40,30 @@ export async function connectSource(
   }
 }
 
-/** Puts the token in the source's secret, which is made if it is missing, and saves the source. */
+/** Puts the token in the source's secret, or in a new one if that would break another source. */
 export async function replaceToken(source: Source, token: string): Promise<void> {
   const secrets = await listSecrets();
-  const name = source.secretName ?? nameSecret(source.id, secrets);
+  const name =
+    source.secretName && (await suitsAllWhoShare(source, token))
+      ? source.secretName
+      : nameSecret(source.id, secrets);
   const existing = secrets.find((secret) => secret.name === name);
   if (existing)
     await updateSecret(existing.id, { name, value: token, description: existing.description });
   else await createSecret({ name, value: token, description: `For ${source.name}` });
-  await updateSource({ ...source, secretName: name });
+  await updateSource({ ...source, secretName: name, ingestFrom: undefined }, source.modifiedOn);
+}
+
+async function suitsAllWhoShare(source: Source, token: string): Promise<boolean> {
+  const others = (await queryClient.query(sourcesQuery)).filter(
+    ({ id, secretName }) => id !== source.id && secretName === source.secretName,
+  );
+  for (const other of others) {
+    // A token for one site is not shown to another.
+    if (other.baseUrl !== source.baseUrl) return false;
+    const tested = await testSource({ ...other, token }).catch(() => undefined);
+    if (!tested?.report.ok || tested.configuration.apiUrl !== other.configuration.apiUrl)
+      return false;
+  }
+  return true;
 }

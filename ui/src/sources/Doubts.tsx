@@ -1,0 +1,25 @@
+import { Stack } from '@mantine/core';
+import type { Schemas } from '../api/types';
+import { inPlainWords } from '../api/wording';
+import { Notice } from '../components/Tone';
+import { fullTime } from '../lib/format';
+
+const UTC_TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
+
+/** What a connection test holds against saving a source as it is. */
+export function doubtsOf({ ok, message, warnings = [] }: Schemas['ConnectionReport']): string[] {
+  return [...(ok ? [] : [message]), ...warnings];
+}
+
+export function Doubts({ title, doubts }: { title: string; doubts: string[] | undefined }) {
+  if (!doubts?.length) return null;
+  return (
+    <Notice tone="warning" title={title}>
+      <Stack gap={4}>
+        {doubts.map((doubt) => (
+          <div key={doubt}>{inPlainWords(doubt).replace(UTC_TIME, (time) => fullTime(time))}</div>
+        ))}
+      </Stack>
+    </Notice>
+  );
+}
