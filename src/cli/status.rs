@@ -45,9 +45,12 @@ fn describe_data(client: &Client) -> Result<()> {
     say(format_args!("Events: {}", facts.event_count))?;
     for source in client.get::<Vec<SourceHealth>>("/api/v1/event-sources/health")? {
         let state = match (source.state, source.last_success_at) {
-            (HealthState::Disabled, _) => "paused".to_owned(),
+            (HealthState::Disabled, _) => "disabled".to_owned(),
             (HealthState::Failing, _) => {
                 format!("failing. {}", source.last_error.unwrap_or_default())
+            }
+            (HealthState::Healthy, _) if let Some(start) = source.starts_at => {
+                format!("stores nothing until its start, {start}")
             }
             (HealthState::Healthy, Some(time)) => format!("healthy, last polled {time}"),
             (HealthState::Healthy | HealthState::NeverPolled, _) => "never polled".to_owned(),

@@ -11,6 +11,7 @@ mod http_client;
 pub mod jira;
 mod logs;
 mod manage;
+mod notes;
 mod poll;
 mod record;
 mod runner;
@@ -21,7 +22,7 @@ mod source;
 mod state;
 mod trial;
 mod verify;
-pub mod verify_report;
+mod verify_report;
 mod warnings;
 
 use std::collections::HashMap;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::coverage::Readings;
+use super::notes::Notes;
 use super::record::RECORDS;
 use super::runner::Slot;
 use super::{Access, Batch, FoundScope, PollError, Progress, SourceRecord};
@@ -14,9 +15,6 @@ use crate::base::{ClockReading, clock};
 use crate::event::{NewEvent, Timestamp};
 use crate::ingest::Ingest;
 use crate::store::{RetentionSetting, SourceFacts, Store, StoreError, Transaction};
-
-/// A poll log keeps this many warnings, and as many problems.
-const MOST_NOTES: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Trigger {
@@ -276,34 +274,5 @@ impl Poll {
             true => Err(PollError::CANCELLED),
             false => Ok(()),
         }
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Notes {
-    kept: Vec<String>,
-    left_out: usize,
-    added: usize,
-}
-
-impl Notes {
-    fn add(&mut self, note: String) {
-        self.added += 1;
-        if self.kept.contains(&note) {
-            return;
-        }
-        if self.kept.len() < MOST_NOTES {
-            self.kept.push(note);
-        } else {
-            self.left_out += 1;
-        }
-    }
-
-    pub fn take(&mut self) -> Vec<String> {
-        let Self {
-            mut kept, left_out, ..
-        } = std::mem::take(self);
-        kept.extend((left_out > 0).then(|| format!("…and {left_out} more.")));
-        kept
     }
 }

@@ -79,7 +79,8 @@ pub struct SourceHealth {
     pub source_type: SourceType,
     pub enabled: bool,
     pub state: HealthState,
-    pub modified_on: Timestamp,
+    /// Optional, since the command line also reads this from an earlier release that is running.
+    pub modified_on: Option<Timestamp>,
     /// The source's `ingestFrom`, while that is in the future.
     #[schema(required)]
     pub starts_at: Option<Timestamp>,
@@ -178,7 +179,7 @@ impl Sources {
                 } => HealthState::Healthy,
                 _ => HealthState::Failing,
             },
-            modified_on: source.modified_on,
+            modified_on: Some(source.modified_on),
             starts_at: Some(source.ingest_from)
                 .filter(|it| warnings::is_in_the_future(*it, &facts)),
             last_attempt_at: state.last_attempt_at,

@@ -70,8 +70,12 @@ pub(super) fn is_in_the_future(time: Timestamp, facts: &SourceFacts) -> bool {
 }
 
 impl Sources {
-    /// What the site holds against a source's configuration. A site that is slow delays no saving.
+    /// What the site holds against a source's configuration. A site that is slow delays no saving,
+    /// and that of a paused source is not called.
     pub(super) fn warnings_of_site(&self, source: &Source) -> Vec<String> {
+        if !source.enabled {
+            return Vec::new();
+        }
         let connector = source.source_type.connector();
         // A token that is missing is for the first poll to report.
         let Ok(access) = self.access(source.clone()) else {

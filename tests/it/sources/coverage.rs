@@ -163,6 +163,13 @@ fn a_start_in_the_future_is_warned_of_and_correcting_it_routes_nothing_old() {
     assert_eq!(rig.poll(), 0);
     assert_eq!(rig.health()["startsAt"], json!(now + DAY));
     assert_eq!(web(&rig)["readUntil"], Value::Null);
+    rig.change_source(json!({"enabled": true, "pollInterval": 3_600}));
+    assert_mentions(
+        rig.app.cli(&["status"]).expect(0),
+        &["stores nothing until"],
+    );
+    rig.change_source(json!({"enabled": false}));
+    assert_eq!(rig.poll(), 0);
 
     let_a_second_pass();
     rig.change_source(json!({"ingestFrom": now - HOUR}));

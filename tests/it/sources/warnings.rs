@@ -49,7 +49,7 @@ fn two_spellings_of_one_repository_are_one() {
 #[test]
 fn a_field_that_the_site_lacks_is_warned_of_and_the_sites_own_are_offered() {
     let rig = Rig::new();
-    let misspelt = json!({"extraFields": ["Storey Points", "team"]});
+    let misspelt = json!({"enabled": true, "extraFields": ["Storey Points", "team"]});
     let tested = rig.test_connection(misspelt.clone());
     let offered = tested["fields"].as_array().unwrap();
     assert!(offered.contains(&json!("Story Points")), "{offered:?}");
@@ -63,7 +63,7 @@ fn a_field_that_the_site_lacks_is_warned_of_and_the_sites_own_are_offered() {
 fn a_site_that_cannot_be_asked_keeps_no_source_from_being_saved() {
     let rig = Rig::new();
     rig.jira.server().intercept(|_| Some(Fault::Status(500)));
-    let edit = rig.draft(json!({"extraFields": ["Team"]}));
+    let edit = rig.draft(json!({"enabled": true, "extraFields": ["Team"]}));
     let saved = rig.app.put(&rig.path(""), edit).expect(200);
     assert_mentions(warnings(&saved)[0], &["could not be checked"]);
 }

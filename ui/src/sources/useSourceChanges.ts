@@ -7,7 +7,7 @@ export function useSourceChanges(): void {
   const queryClient = useQueryClient();
   const { data: sources } = useQuery(sourceHealthQuery);
   const { data: deleted } = useQuery({ ...deletedSourcesQuery, refetchInterval: 3000 });
-  const versions = sources?.map(({ id, modifiedOn }) => id + modifiedOn).join();
+  const versions = sources?.map(({ id, modifiedOn }) => [id, modifiedOn]).join();
   const ids = sources && deleted && [...sources, ...deleted].map(({ id }) => id).join();
 
   useChange(versions, () => void queryClient.invalidateQueries());
