@@ -1,14 +1,16 @@
-//! `plant_invalid DATA_DIR` stores one invalid event in a stopped instance, for browser tests.
+//! `plant_invalid DATA_DIR [TYPE]` stores one invalid event in a stopped instance, for browser tests.
 //!
 //! No source can produce one, so the event goes through ingestion under a schema that allows only
-//! very short titles. Its id is printed.
+//! very short titles, or has a type that nothing has registered. Its id is printed.
 
 use std::sync::Arc;
 
 use anyhow::Context;
 use axiom::internals::base::clock;
 use axiom::internals::base::{DataDir, Shutdown};
-use axiom::internals::event::{Actor, IssuePayload, NewEvent, NormalizedIssue, Payload, RawJson};
+use axiom::internals::event::{
+    Actor, CustomPayload, IssuePayload, NewEvent, NormalizedIssue, Payload, RawJson,
+};
 use axiom::internals::ingest::{Batch, Destination, Ingest};
 use axiom::internals::schema::{EventFiles, Registry};
 use axiom::internals::store::Store;
@@ -23,7 +25,14 @@ fn main() -> anyhow::Result<()> {
         source_type: "jira",
         cancel: Shutdown::default(),
     });
-    ingest.submit(Batch::new("ODD", vec![event()]), clock::now())?;
+    let mut event = event();
+    if let Some(name) = std::env::args().nth(2) {
+        event.payload = Payload::Custom(CustomPayload {
+            type_name: name.into(),
+            data: serde_json::json!({"title": "Nobody knows this type"}),
+        });
+    }
+    ingest.submit(Batch::new("ODD", vec![event]), clock::now())?;
     ingest.flush()?;
     drop(ingest);
     let snapshot = store.read()?;

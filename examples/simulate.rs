@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Context;
 use axiom::internals::base::clock;
 use axiom::internals::simulator::demo::Demo;
-use axiom::internals::simulator::jira::catalog::{ANA, ME};
+use axiom::internals::simulator::jira::catalog::{ANA, COMPONENTS, ME, VERSIONS};
 use axiom::internals::simulator::jira::demo::PROJECT;
 use axiom::internals::simulator::jira::{self, Edit, Text, World, activity};
 use axiom::internals::simulator::{Fault, github};
@@ -25,6 +25,8 @@ enum Command {
     Create {
         title: String,
         body: Option<String>,
+        #[serde(rename = "daysAgo")]
+        days_ago: Option<u32>,
     },
     Comment {
         key: String,
@@ -43,6 +45,19 @@ enum Command {
     /// The account may no longer browse it.
     HideProject {
         key: String,
+    },
+    /// The one who acts assigns it to themselves.
+    TakeOver {
+        key: String,
+    },
+    /// Gives it a component, a fix version, story points and a due date.
+    Plan {
+        key: String,
+    },
+    /// Into a new project. Answers with the issue's new `key`.
+    Move {
+        key: String,
+        project: String,
     },
     /// Does that many believable things.
     Stir {
@@ -105,9 +120,15 @@ fn obey(demo: &Demo, rng: &mut fastrand::Rng, command: Command) -> anyhow::Resul
     let servers = [demo.jira.server(), demo.github.server()];
     let world = &mut *demo.jira.world();
     match command {
-        Command::Create { title, body } => {
+        Command::Create {
+            title,
+            body,
+            days_ago,
+        } => {
+            world.backdate = days_ago.map(|days| clock::now() - Duration::from_hours(24) * days);
             let description = Edit::Description(body.as_deref().map(Text::from));
             let id = world.create_with(PROJECT, ANA, &title, [description]);
+            world.backdate = None;
             return Ok(json!({"ok": true, "key": world.issues[&id].state().key()}));
         }
         Command::Comment {
@@ -130,6 +151,24 @@ fn obey(demo: &Demo, rng: &mut fastrand::Rng, command: Command) -> anyhow::Resul
             world.create(&key, ANA, &title);
         }
         Command::HideProject { key } => _ = world.hidden_projects.insert(key),
+        Command::TakeOver { key } => {
+            let id = id_of(world, &key)?;
+            world.act(id, ANA).edit([Edit::Assignee(Some(ANA))]);
+        }
+        Command::Plan { key } => {
+            world.act(id_of(world, &key)?, ANA).edit([
+                Edit::Component(COMPONENTS[1]),
+                Edit::FixVersion(VERSIONS[1]),
+                Edit::StoryPoints(Some(8)),
+                Edit::DueDate(Some(jiff::civil::date(2027, 3, 9))),
+            ]);
+        }
+        Command::Move { key, project } => {
+            let id = id_of(world, &key)?;
+            world.add_project(&project, &project);
+            world.move_issue(id, ANA, &project);
+            return Ok(json!({"ok": true, "key": world.issues[&id].state().key()}));
+        }
         Command::Stir { times } => (0..times).for_each(|_| activity::stir(rng, world, &[PROJECT])),
         Command::SetToken { token } => world.token = token,
         Command::ScopeToken { scoped } => world.quirks.scoped_token = scoped,

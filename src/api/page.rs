@@ -49,6 +49,11 @@ impl Paging {
         (self.page - 1).saturating_mul(self.limit)
     }
 
+    /// The places of this page's items in the whole list.
+    pub fn positions(self) -> std::ops::Range<usize> {
+        self.offset()..self.offset().saturating_add(self.limit)
+    }
+
     /// Wraps items that are this page already.
     pub fn page_of<T>(self, items: Vec<T>, total_count: u64) -> Page<T> {
         Page {

@@ -5,6 +5,8 @@ mod envelope;
 mod item_key;
 mod payload;
 mod raw_json;
+mod summary;
+mod texts;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -15,6 +17,8 @@ pub use envelope::Envelope;
 pub use item_key::ItemKey;
 pub use payload::*;
 pub use raw_json::RawJson;
+pub use summary::{ChangeKind, Summary, one_line};
+pub use texts::Texts;
 
 pub use crate::base::{InvalidTimestamp, Timestamp};
 

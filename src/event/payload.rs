@@ -225,6 +225,11 @@ pub struct PushPayload {
     pub commits: Option<Vec<Commit>>,
 }
 
+impl PushPayload {
+    /// A push lists no more commits than this.
+    pub const MAX_COMMITS: usize = 20;
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RefCreatedPayload {

@@ -20,7 +20,6 @@ mod retry;
 mod routes;
 mod rules;
 mod schedule;
-mod sentence;
 mod start;
 mod subscription;
 pub mod tables;
@@ -45,7 +44,6 @@ pub use routes::{
     Failure, FailureKind, Route, RouteAnswer, RouteKind, RouteRequest, connection_failure,
 };
 pub use schedule::{MAX_ATTEMPTS, retry_wait};
-pub use sentence::sentence;
 pub use start::{SourceStarts, Start};
 pub use subscription::{CheckedDraft, Subscription, SubscriptionDraft};
 pub use trial::RouteTrial;

@@ -3,7 +3,10 @@
 pub mod diagnosis;
 mod format;
 mod ignored_member;
+mod live;
+pub mod preview;
 mod retention;
+pub mod search;
 
 use std::sync::Arc;
 
@@ -15,6 +18,7 @@ use crate::store::{OnProgress, Store};
 
 pub use format::open_store;
 pub use ignored_member::{IgnoredMember, member_path};
+pub use live::Follower;
 pub use retention::Retention;
 
 /// The parts of an instance, opened on one data folder.

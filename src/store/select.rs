@@ -43,6 +43,16 @@ pub enum Bucket {
     Day,
 }
 
+impl Bucket {
+    pub fn start_of(self, time: Timestamp) -> Timestamp {
+        let step = match self {
+            Self::Hour => HOUR_MILLIS,
+            Self::Day => DAY_MILLIS,
+        };
+        Timestamp::from_millis(keys::round_down(time.as_millis(), step))
+    }
+}
+
 impl Selection {
     fn takes(&self, partition: &Partition) -> bool {
         let is = |wanted: &Option<String>, actual: &str| {
@@ -119,19 +129,13 @@ impl Snapshot {
         bucket: Bucket,
     ) -> Result<BTreeMap<Timestamp, u64>> {
         let mut counts = BTreeMap::new();
-        let mut add = |millis, step, events| {
-            let start = Timestamp::from_millis(keys::round_down(millis, step));
+        let add = |millis, events| {
+            let start = bucket.start_of(Timestamp::from_millis(millis));
             *counts.entry(start).or_default() += events;
         };
         match bucket {
-            Bucket::Day => {
-                self.count_by_day(selection, |at, events| add(at, DAY_MILLIS, events))?
-            }
-            Bucket::Hour => {
-                self.count_singly(selection, selection.span(), |at, one| {
-                    add(at, HOUR_MILLIS, one)
-                })?;
-            }
+            Bucket::Day => self.count_by_day(selection, add)?,
+            Bucket::Hour => self.count_singly(selection, selection.span(), add)?,
         }
         Ok(counts)
     }

@@ -2,6 +2,7 @@
 
 mod app;
 mod conformance;
+mod events;
 mod filter;
 mod github;
 mod jira;

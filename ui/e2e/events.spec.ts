@@ -17,7 +17,7 @@ test('filters narrow the list, and live in the address', async ({ page, axiom, s
   };
 
   await expectNarrowedTo('');
-  await expect(page.getByRole('img', { name: /^Activity: [1-9]/ })).toBeVisible();
+  await expect(page.getByRole('toolbar', { name: /^Activity: [1-9]/ })).toBeVisible();
   await pick(page, button(page, 'Source'), 'Sample Jira');
   await expectNarrowedTo('filterEventSourceId=sample-jira');
   await pick(page, button(page, 'Project or repo'), 'SHOP');
@@ -42,17 +42,19 @@ test('filters narrow the list, and live in the address', async ({ page, axiom, s
   await expect(page).toHaveURL('/events');
   await expect(page.getByRole('searchbox')).toHaveValue('');
 
-  const chart = page.getByRole('img', { name: /^Activity/ });
-  await chart.locator('div').nth(-3).click();
-  await expect(button(page, /^Time: \d+ \w+$/)).toBeVisible();
+  const bars = page.getByRole('toolbar', { name: /^Activity/ }).getByRole('button');
+  await expect(bars.nth(20)).toBeVisible();
+  await bars.nth(-3).click();
+  await expect(button(page, /^Time: \d+ \w+( \d+)?$/)).toBeVisible();
   before = Infinity;
   await expectNarrowedTo(new URL(page.url()).search.slice(1));
 
+  // The first and the last are parts of an hour.
   await pick(page, button(page, /^Time/), 'Last 24 hours');
-  await expect(chart.locator('div')).toHaveCount(24);
-  await chart.locator('div').nth(-3).click();
-  await expect(button(page, /^Time: \d+ \w+, \d+:\d+ to \d+:\d+$/)).toBeVisible();
-  await expect(chart.locator('div').nth(-3)).toHaveAttribute('data-chosen');
+  await expect(bars).toHaveCount(25);
+  await bars.nth(-3).click();
+  await expect(button(page, /^Time: \d+ \w+( \d+)?, \d+:\d+ to \d+:\d+$/)).toBeVisible();
+  await expect(bars).toHaveCount(12);
 });
 
 test('the list is live, draws only what is in view, and holds still while it is read', async ({

@@ -6,11 +6,13 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::filters::IndexedFilters;
+use super::filters::{ArrivalFilters, ContentFilters, Filters, IndexedFilters};
+use crate::api::filters::blocking_while_wanted;
 use crate::api::{ApiResult, Json, Query, blocking};
 use crate::event::{SourceId, Timestamp, TypeName};
 use crate::service::Service;
-use crate::store::{Bucket, Selection};
+use crate::service::search::Bars;
+use crate::store::Bucket;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(rename_all = "camelCase")]
@@ -38,27 +40,51 @@ pub struct HistogramBucket {
 }
 
 /// Counts events by the UTC hour or day of their `timestamp`, oldest first. Empty buckets are left out.
-#[utoipa::path(get, path = "/api/v1/stream/events/histogram", tag = "events", params(HistogramChoice, IndexedFilters),
+#[utoipa::path(get, path = "/api/v1/stream/events/histogram", tag = "events", params(HistogramChoice, IndexedFilters, ContentFilters),
     responses((status = 200, description = "The buckets", body = Vec<HistogramBucket>)))]
 pub async fn get_event_histogram(
     State(service): State<Arc<Service>>,
     Query(choice): Query<HistogramChoice>,
-    Query(filters): Query<IndexedFilters>,
+    Filters {
+        mut selection,
+        content,
+    }: Filters,
 ) -> ApiResult<Json<Vec<HistogramBucket>>> {
-    let mut selection = Selection::from(filters);
     selection.source_id = choice.event_source_id.or(selection.source_id);
     let bucket = match choice.bucket {
         BucketSize::Hour => Bucket::Hour,
         BucketSize::Day => Bucket::Day,
     };
-    let counts = blocking(move || Ok(service.store.read()?.histogram(&selection, bucket)?)).await?;
-    let buckets = counts
-        .into_iter()
-        .map(|(bucket_start, count)| HistogramBucket {
-            bucket_start,
-            count,
-        });
+    let counts = blocking_while_wanted(&service, move |service, unwanted| {
+        Ok(service.event_histogram(selection, content, bucket, unwanted)?)
+    });
+    let buckets = (counts.await?.into_iter()).map(|(bucket_start, count)| HistogramBucket {
+        bucket_start,
+        count,
+    });
     Ok(Json(buckets.collect()))
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct BarsRequest {
+    /// Oldest first. Each bar reaches from one to just before the next.
+    edges: Vec<Timestamp>,
+}
+
+/// Counts the matching events in each bar of a chart.
+#[utoipa::path(post, path = "/internal/events/bars", params(IndexedFilters, ContentFilters, ArrivalFilters), request_body = BarsRequest,
+    responses((status = 200, description = "A count for each bar", body = Vec<u64>)))]
+pub async fn count_events_in_bars(
+    State(service): State<Arc<Service>>,
+    filters: Filters,
+    Query(arrivals): Query<ArrivalFilters>,
+    Json(request): Json<BarsRequest>,
+) -> ApiResult<Json<Vec<u64>>> {
+    let (query, bars) = (filters.and(arrivals), Bars::new(request.edges)?);
+    blocking_while_wanted(&service, move |service, unwanted| {
+        Ok(Json(service.count_events(&query, &bars, unwanted)?))
+    })
+    .await
 }
 
 /// The events of one source, scope, type and validity.
@@ -79,18 +105,13 @@ pub struct EventFacet {
 pub async fn list_event_facets(
     State(service): State<Arc<Service>>,
 ) -> ApiResult<Json<Vec<EventFacet>>> {
-    blocking(move || {
-        let snapshot = service.store.read()?;
-        let facets = snapshot
-            .partition_counts()?
-            .map(|(partition, count)| EventFacet {
-                event_source_id: partition.source_id.clone(),
-                scope: partition.scope.clone(),
-                event_type: partition.event_type.clone(),
-                invalid: !partition.is_valid,
-                count,
-            });
-        Ok(Json(facets.collect()))
-    })
-    .await
+    let counts = blocking(move || Ok(service.event_facets()?)).await?;
+    let facets = counts.into_iter().map(|(partition, count)| EventFacet {
+        event_source_id: partition.source_id,
+        scope: partition.scope,
+        event_type: partition.event_type,
+        invalid: !partition.is_valid,
+        count,
+    });
+    Ok(Json(facets.collect()))
 }

@@ -2,33 +2,38 @@
 
 mod counts;
 mod export;
+mod feed;
 mod filters;
-mod newest;
-mod search;
 
 use std::sync::Arc;
 
 use axum::extract::State;
+use axum::http::StatusCode;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{ApiError, ApiResult, Json, Paging, Path, Query, blocking};
+use super::filters::blocking_while_wanted;
+use super::{ApiError, ApiResult, Json, Paging, Path, blocking};
 use crate::event::Event;
 use crate::service::Service;
-use crate::store::{Snapshot, StoreError, StoredEvent};
-use filters::{ContentFilters, IndexedFilters};
-pub(super) use newest::{NewestFirst, Rank};
+use crate::service::search::{EventQuery, SearchError};
+use crate::store::StoredEvent;
+use filters::{ContentFilters, Filters, IndexedFilters};
 
 pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
         .routes(routes!(list_events))
         .routes(routes!(get_event))
         .routes(routes!(counts::get_event_histogram))
+        .routes(routes!(counts::count_events_in_bars))
         .routes(routes!(counts::list_event_facets))
         .routes(routes!(export::export_events))
+        .routes(routes!(feed::list_summarized_events))
+        .routes(routes!(feed::get_summarized_event))
+        .routes(routes!(feed::count_arrivals))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -51,26 +56,14 @@ struct EventPage {
 async fn list_events(
     State(service): State<Arc<Service>>,
     paging: Paging,
-    Query(indexed): Query<IndexedFilters>,
-    Query(content): Query<ContentFilters>,
+    filters: Filters,
 ) -> ApiResult<Json<EventPage>> {
-    blocking(move || {
-        let snapshot = service.store.read()?;
-        let positions = paging.offset()..paging.offset().saturating_add(paging.limit);
-        let found = search::find(
-            &snapshot,
-            &indexed.into(),
-            content.compile(&snapshot)?.as_mut(),
-            positions,
-        )?;
-        let events = found
-            .seqs
-            .into_iter()
-            .filter_map(|seq| snapshot.event_at(seq).transpose());
+    let query = EventQuery::from(filters);
+    blocking_while_wanted(&service, move |service, unwanted| {
+        let found = service.find_events(&query, paging.positions(), unwanted)?;
+        let items = found.events.into_iter().map(StoredEvent::into_raw);
         Ok(Json(EventPage {
-            items: events
-                .map(|event| event?.into_raw())
-                .collect::<Result<_, StoreError>>()?,
+            items: items.collect::<Result<_, _>>()?,
             total_count: found.total,
             total_count_exact: (!found.is_total_exact).then_some(false),
             page: paging.page,
@@ -87,19 +80,17 @@ async fn get_event(
     State(service): State<Arc<Service>>,
     Path(id): Path<String>,
 ) -> ApiResult<Json<Box<RawValue>>> {
-    blocking(move || Ok(Json(find_event(&service.store.read()?, &id)?.into_raw()?))).await
+    blocking(move || Ok(Json(service.event(&id)?.into_raw()?))).await
 }
 
-/// The event with that id, or a 404.
-pub(super) fn find_event(snapshot: &Snapshot, id: &str) -> ApiResult<StoredEvent> {
-    let event = id
-        .parse()
-        .ok()
-        .map(|id| snapshot.event_by_id(id))
-        .transpose()?;
-    event.flatten().ok_or_else(|| {
-        ApiError::not_found(format!(
-            "there is no event with the id {id:?}; GET /api/v1/stream/events lists them"
-        ))
-    })
+impl From<SearchError> for ApiError {
+    fn from(error: SearchError) -> Self {
+        match error {
+            SearchError::Invalid(_) => Self::bad_request(error),
+            SearchError::NoSuchEvent(_) => Self::not_found(error),
+            SearchError::RemovedMeanwhile(_) => Self::conflict(error),
+            SearchError::Unwanted => Self::new(StatusCode::SERVICE_UNAVAILABLE, error),
+            SearchError::Store(error) => error.into(),
+        }
+    }
 }

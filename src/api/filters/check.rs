@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::api::{ApiResult, Json, blocking};
 use crate::event::TypeName;
-use crate::filter::{Filter, Problem};
+use crate::filter::Problem;
 use crate::service::Service;
 
 #[derive(Deserialize, ToSchema)]
@@ -55,15 +55,9 @@ pub async fn check_expression(
     Json(request): Json<FilterCheckRequest>,
 ) -> ApiResult<Json<FilterCheck>> {
     blocking(move || {
-        service
-            .registry
-            .check_names("eventTypes", &request.event_types)?;
         let mut check = FilterCheck::default();
-        match Filter::parse(&request.expression) {
-            Ok(filter) => {
-                let warnings = filter.warnings(&service.registry, &request.event_types);
-                check.warnings = warnings.into_iter().map(Into::into).collect();
-            }
+        match service.check_filter(&request.expression, &request.event_types)? {
+            Ok(warnings) => check.warnings = warnings.into_iter().map(Into::into).collect(),
             Err(error) => check.errors = vec![error.into()],
         }
         Ok(Json(check))

@@ -7,11 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::api::events::find_event;
 use crate::api::{ApiError, ApiResult, Json, blocking};
-use crate::filter::{Clause, Filter, ShownValue, ValueType};
+use crate::filter::{Clause, ShownValue, ValueType};
 use crate::service::Service;
-use crate::store::Snapshot;
+use crate::service::preview::TrialEvent;
 
 /// Needs either `eventId` or `context`.
 #[derive(Deserialize, ToSchema)]
@@ -69,40 +68,23 @@ pub async fn evaluate_expression(
     State(service): State<Arc<Service>>,
     Json(request): Json<EvaluationRequest>,
 ) -> ApiResult<Json<Evaluation>> {
-    blocking(move || {
-        let (event_json, me) = request.event_and_me(&service.store.read()?)?;
-        Ok(Json(match Filter::parse(&request.expression) {
-            Ok(filter) => {
-                let explanation = filter.explain(&event_json, me.as_deref());
-                Evaluation::new(explanation.value, explanation.clauses)
-            }
-            Err(error) => Evaluation::new(Err(error), Vec::new()),
-        }))
-    })
-    .await
-}
-
-impl EvaluationRequest {
-    fn event_and_me(&self, snapshot: &Snapshot) -> ApiResult<(Vec<u8>, Option<String>)> {
-        match (&self.event_id, &self.context) {
-            (Some(id), None) => {
-                let event = find_event(snapshot, id)?;
-                let me = snapshot.source_login(&event.head.partition.source_id)?;
-                Ok((event.json, me))
-            }
-            (None, Some(EvaluationContext { event })) => {
-                let source_id = event["eventSourceId"].as_str();
-                let me = source_id
-                    .map(|id| snapshot.source_login(&id.to_owned().into()))
-                    .transpose()?;
-                Ok((event.to_string().into_bytes(), me.flatten()))
-            }
-            (None, None) => Err(ApiError::bad_request(
+    let event = match (request.event_id, request.context) {
+        (Some(id), None) => TrialEvent::Stored(id),
+        (None, Some(context)) => TrialEvent::Given(context.event),
+        (None, None) => {
+            return Err(ApiError::bad_request(
                 "eventId: give a stored event's id, or else an event as context: {\"event\": …}",
-            )),
-            (Some(_), Some(_)) => Err(ApiError::bad_request(
-                "context: give either this or eventId, not both",
-            )),
+            ));
         }
-    }
+        (Some(_), Some(_)) => {
+            return Err(ApiError::bad_request(
+                "context: give either this or eventId, not both",
+            ));
+        }
+    };
+    let explained = blocking(move || Ok(service.explain_filter(&request.expression, event)?));
+    Ok(Json(match explained.await? {
+        Ok(explanation) => Evaluation::new(explanation.value, explanation.clauses),
+        Err(error) => Evaluation::new(Err(error), Vec::new()),
+    }))
 }

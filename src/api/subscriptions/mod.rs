@@ -11,11 +11,11 @@ use std::sync::Arc;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::events::find_event;
 use super::{ApiError, ApiResult};
 use crate::base::InvalidField;
 use crate::routing::{Subscription, SubscriptionError, SubscriptionId, tables as db};
 use crate::service::Service;
+use crate::service::search::find_event;
 use crate::store::Snapshot;
 
 pub fn routes() -> OpenApiRouter<Arc<Service>> {

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use serde_json::Value;
+use serde::Deserialize;
 
 use crate::cli::output::plain;
+use crate::event::{Actor, Summary, Texts};
 
 const CSV_HEADING: [&str; 8] = [
     "timestamp",
@@ -16,9 +17,9 @@ const CSV_HEADING: [&str; 8] = [
     "ref",
     "id",
 ];
-const TABLE_HEADING: [&str; 6] = ["TIME", "TYPE", "SOURCE", "ITEM", "ACTOR", "TITLE"];
+const TABLE_HEADING: [&str; 5] = ["TIME", "TYPE", "SOURCE", "ITEM", "SUMMARY"];
 /// Fixed, so that a row can be printed before the next is known.
-const TABLE_WIDTHS: [usize; 6] = [24, 25, 14, 12, 18, 80];
+const TABLE_WIDTHS: [usize; 5] = [24, 25, 14, 12, 160];
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -41,40 +42,36 @@ impl Format {
     }
 
     pub fn write_event(self, output: &mut impl Write, json: &str) -> io::Result<()> {
-        match self {
-            Self::Json => write_json_line(output, json),
-            Self::Table => write_table_row(output, &cells(&serde_json::from_str(json)?)),
-            Self::Csv => write_csv_row(output, &cells(&serde_json::from_str(json)?)),
+        if matches!(self, Self::Json) {
+            return write_json_line(output, json);
         }
+        let event: Columns = serde_json::from_str(json)?;
+        let texts = Texts::of(json.as_bytes());
+        let (time, source) = (event.timestamp.as_str(), event.event_source_id.as_str());
+        let (kind, item) = (event.r#type.as_str(), texts.key().unwrap_or_default());
+        if matches!(self, Self::Table) {
+            let summary = Summary::of(json.as_bytes()).to_string();
+            return write_table_row(output, &[time, kind, source, item, &summary]);
+        }
+        let actor = event.actor.and_then(|it| it.display_name.or(it.login));
+        let (actor, title) = (actor.unwrap_or_default(), texts.title().unwrap_or_default());
+        let url = &*texts.subject_url;
+        write_csv_row(
+            output,
+            &[time, kind, source, item, &actor, title, url, &event.id],
+        )
     }
 }
 
-/// In the order of [`CSV_HEADING`]. An event that failed validation may lack any of them.
-fn cells(event: &Value) -> [&str; 8] {
-    let first = |pointers: &[&str]| {
-        let text = pointers.iter().find_map(|it| event.pointer(it)?.as_str());
-        text.unwrap_or_default()
-    };
-    [
-        first(&["/timestamp"]),
-        first(&["/type"]),
-        first(&["/eventSourceId"]),
-        first(&[
-            "/payload/issue/number",
-            "/payload/pullRequest/number",
-            "/payload/tagName",
-            "/payload/branch",
-            "/payload/ref",
-        ]),
-        first(&["/actor/displayName", "/actor/login"]),
-        first(&[
-            "/payload/issue/title",
-            "/payload/pullRequest/title",
-            "/payload/name",
-        ]),
-        first(&["/ref"]),
-        first(&["/id"]),
-    ]
+/// An event that failed validation may lack any of them.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Columns {
+    timestamp: String,
+    r#type: String,
+    event_source_id: String,
+    actor: Option<Actor>,
+    id: String,
 }
 
 /// JSON escapes only the first 32 control characters, and terminals obey others too.

@@ -1,20 +1,20 @@
 //! `axiom events`.
 
+mod arguments;
 mod format;
 
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use jiff::tz::TimeZone;
 use serde::Deserialize;
 use ureq::http::Method;
 
 use super::client::{Client, Reply, segment};
+use crate::api::ApiError;
 use crate::base::DataDir;
-use crate::base::clock;
 use crate::event::Timestamp;
-use crate::filter::Filter;
+use arguments::{checked_filter, parse_when};
 use format::Format;
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -59,7 +59,13 @@ pub fn run(args: Args, data_dir: &DataDir) -> Result<ExitCode> {
     let mut output = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
     args.format.write_heading(&mut output)?;
     for line in BufReader::with_capacity(BUFFER_BYTES, stored).lines() {
-        args.format.write_event(&mut output, &line?)?;
+        let line = line?;
+        // A failure on the way is the last line, and no event starts as it does.
+        if line.starts_with(r#"{"message":"#) {
+            output.flush()?;
+            return Err(serde_json::from_str::<ApiError>(&line)?.into());
+        }
+        args.format.write_event(&mut output, &line)?;
     }
     output.flush()?;
     if args.follow {
@@ -91,26 +97,4 @@ fn follow(live: Reply, args: &Args, output: &mut impl Write) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn checked_filter(text: &str) -> Result<String, String> {
-    Filter::parse(text).map_err(|error| error.to_string())?;
-    Ok(text.to_owned())
-}
-
-/// A date or a time without an offset is in UTC, as every event's `timestamp` is.
-fn parse_when(text: &str) -> Result<Timestamp, String> {
-    let (text, now) = (text.trim(), clock::now());
-    let zoned = if text == "now" {
-        return Ok(now);
-    } else if let Ok(instant) = text.parse::<Timestamp>() {
-        return Ok(instant);
-    } else if let Ok(span) = text.parse::<jiff::Span>() {
-        (jiff::Timestamp::from(now).to_zoned_datetime(TimeZone::UTC)).checked_sub(span.abs())
-    } else {
-        (text.parse::<jiff::civil::DateTime>()).and_then(|it| it.to_zoned_datetime(TimeZone::UTC))
-    };
-    zoned
-        .map(|it| it.timestamp().into())
-        .map_err(|_| "write 30m, 2h, 7d, now, 2026-10-21 or 2026-10-21T14:00Z".to_owned())
 }

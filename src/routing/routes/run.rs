@@ -5,9 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde_json::value::RawValue;
 
 use super::{Failure, Report, Route, RouteContext};
-use crate::event::{Envelope, Event};
+use crate::event::{Envelope, Summary};
 use crate::routing::Subscription;
-use crate::routing::sentence::{one_line, sentence};
 
 /// One event on its way to one subscription.
 pub struct OutgoingEvent<'a> {
@@ -69,12 +68,6 @@ impl<'a> OutgoingEvent<'a> {
 
 impl RouteRun<'_> {
     pub fn sentence(&self) -> String {
-        match serde_json::from_str::<Event>(self.event.get()) {
-            Ok(event) => sentence(&event),
-            Err(_) => {
-                let (kind, subject) = (&self.envelope.event_type, &self.envelope.subject_url);
-                one_line(&format!("{kind} at {subject}"), 300)
-            }
-        }
+        Summary::of(self.event.get().as_bytes()).to_string()
     }
 }

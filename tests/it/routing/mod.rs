@@ -8,7 +8,6 @@ mod docs;
 mod items;
 mod ledger;
 mod matching;
-mod notify;
 mod open_types;
 mod process;
 mod rate_limits;

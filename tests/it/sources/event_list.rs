@@ -13,7 +13,7 @@ use crate::support::TestApp;
 
 const HOUR: i64 = 3_600_000;
 
-fn app_with(sources: Vec<(&str, Vec<NewEvent>)>) -> TestApp {
+pub fn app_with(sources: Vec<(&str, Vec<NewEvent>)>) -> TestApp {
     let mut app = TestApp::stopped();
     let store = Store::open(app.data_dir().join("axiom.redb")).unwrap();
     for (source_id, events) in sources {

@@ -3,7 +3,7 @@
 mod coverage;
 mod deleted;
 mod discovery;
-mod event_list;
+pub mod event_list;
 mod http_policy;
 mod ingestion;
 mod polling;

@@ -97,9 +97,9 @@ export class Axiom {
   }
 
   /** No source produces an invalid event, so one is put into the store while Axiom is stopped. */
-  async plantInvalidEvent(): Promise<void> {
+  async plantInvalidEvent(unknownType?: string): Promise<void> {
     await this.stop();
-    execFileSync(PLANT_INVALID_BIN, [this.dataDir]);
+    execFileSync(PLANT_INVALID_BIN, [this.dataDir, ...(unknownType ? [unknownType] : [])]);
     await this.start();
   }
 }

@@ -1,5 +1,5 @@
 import { useDocumentVisibility, useThrottledCallback } from '@mantine/hooks';
-import { useQueryClient } from '@tanstack/react-query';
+import { type QueryClient, useQueryClient } from '@tanstack/react-query';
 import { createParser } from 'eventsource-parser';
 import { useEffect } from 'react';
 import { client, unwrap } from './client';
@@ -14,9 +14,7 @@ export function useLiveUpdates(): void {
   const connected = isConnected(useSession());
   // Browsers allow six connections to a host, so hidden tabs give theirs up.
   const visible = useDocumentVisibility() === 'visible';
-  const refresh = useThrottledCallback(() => {
-    void queryClient.invalidateQueries({ queryKey: [LIVE] }, { cancelRefetch: false });
-  }, 1000);
+  const refresh = useThrottledCallback(() => refreshLiveQueries(queryClient), 1000);
 
   useEffect(() => {
     if (!connected || !visible) return;
@@ -24,6 +22,18 @@ export function useLiveUpdates(): void {
     void followArrivals(refresh, stop.signal);
     return () => stop.abort();
   }, [connected, visible, refresh]);
+}
+
+/**
+ * A reply that is on its way may have been made before the event was stored, so its query is read
+ * once more. Cancelling it instead would starve a slow query while events keep coming.
+ */
+function refreshLiveQueries(queryClient: QueryClient): void {
+  for (const { queryKey, state } of queryClient.getQueryCache().findAll({ queryKey: [LIVE] })) {
+    const refresh = () =>
+      queryClient.invalidateQueries({ queryKey, exact: true }, { cancelRefetch: false });
+    void (state.fetchStatus === 'idle' ? refresh() : refresh().then(refresh));
+  }
 }
 
 async function followArrivals(onArrival: () => void, signal: AbortSignal): Promise<void> {

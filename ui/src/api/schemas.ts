@@ -1,15 +1,15 @@
 import { queryOptions } from '@tanstack/react-query';
 import { client, unwrap } from './client';
 
-/** The schemas are part of the program, so each is read once. */
-const FOR_EVER = { staleTime: 'static', gcTime: Infinity } as const;
+/** A type or a version can be added while Axiom runs, but that is rare. */
+const SELDOM_CHANGES = { staleTime: 60_000, gcTime: Infinity } as const;
 
 const byType = (type: string) => ({ params: { path: { type } } });
 
 export const eventTypesQuery = queryOptions({
   queryKey: ['event-types'],
   queryFn: () => unwrap(client.GET('/api/v1/schemas/events')),
-  ...FOR_EVER,
+  ...SELDOM_CHANGES,
 });
 
 export const eventSchemaQuery = (type: string) =>
@@ -17,14 +17,14 @@ export const eventSchemaQuery = (type: string) =>
     queryKey: ['event-schema', type],
     queryFn: (): Promise<Record<string, unknown>> =>
       unwrap(client.GET('/api/v1/schemas/events/{type}', byType(type))),
-    ...FOR_EVER,
+    ...SELDOM_CHANGES,
   });
 
 export const schemaChangesQuery = (type: string) =>
   queryOptions({
     queryKey: ['schema-changes', type],
     queryFn: () => unwrap(client.GET('/internal/schemas/events/{type}/changes', byType(type))),
-    ...FOR_EVER,
+    ...SELDOM_CHANGES,
   });
 
 export const getSchemaVersion = (type: string, version: string) =>

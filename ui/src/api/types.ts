@@ -12,7 +12,9 @@ export type AxiomEvent = Schemas['Event'];
 export type EventType = Schemas['TypeName'];
 export type EventPage = Schemas['EventPage'];
 export type EventQuery = QueryOf<'/api/v1/stream/events'>;
-export type HistogramQuery = QueryOf<'/api/v1/stream/events/histogram'>;
+export type FeedQuery = QueryOf<'/internal/events'>;
+export type Summary = Schemas['Summary'];
+export type SummarizedEvent = Schemas['SummarizedEvent'];
 export type Actor = Schemas['Actor'];
 export type Change = Schemas['Change'];
 /** An issue or a pull request. */

@@ -8,7 +8,7 @@ import classes from './components.module.css';
 interface PageProps {
   title: string;
   description?: ReactNode;
-  back?: { to: string; label: string };
+  back?: { to: string; label: string; state?: unknown };
   actions?: ReactNode;
   width?: number;
   children: ReactNode;
@@ -19,7 +19,7 @@ export function Page({ title, description, back, actions, width = 1120, children
   return (
     <Box className={classes.page} maw={width}>
       {back && (
-        <Link to={back.to} className={classes.back}>
+        <Link to={back.to} state={back.state} className={classes.back}>
           <ChevronLeft size={15} /> {back.label}
         </Link>
       )}

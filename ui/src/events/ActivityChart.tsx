@@ -1,55 +1,122 @@
 import { Group, Tooltip } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
-import { histogramQuery } from '../api/events';
-import { clockTime, count, iso, shortDate } from '../lib/format';
-import { useNow } from '../lib/useNow';
-import { emptyBars, fillBars } from './activity';
+import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
+import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { countInBars } from '../api/events';
+import { count, iso } from '../lib/format';
+import { barEdges } from './activity';
 import classes from './events.module.css';
-import { isOneHour, rangeDays, toIndexedQuery, useFilters } from './filters';
+import { useFilters } from './filters';
+import { endName, spanName, startName } from './spanName';
+import type { FeedPage } from './useEventFeed';
 
-export function ActivityChart() {
-  const { filters, change } = useFilters();
-  const now = useNow();
-  const days = rangeDays(filters) ?? (isOneHour(filters) ? 1 : 30);
-  const empty = emptyBars(days, now);
-  const start = empty[0]?.start ?? now;
-  const histogram = useQuery(
-    histogramQuery({ ...toIndexedQuery(filters), since: iso(start), bucket: 'hour' }),
-  );
-  const bars = fillBars(empty, histogram.data ?? []);
+/** The list's own events, all of them, counted over time. */
+export function useActivity(list: FeedPage | undefined) {
+  return useQuery({
+    queryKey: ['activity', list?.query, list?.log],
+    queryFn: list ? ({ signal }) => countBars(list, signal) : skipToken,
+    placeholderData: keepPreviousData,
+    staleTime: 'static',
+  });
+}
+
+async function countBars({ query, items, earliest, loadedAt }: FeedPage, signal: AbortSignal) {
+  const parse = (time: string | null | undefined) => (time ? Date.parse(time) : undefined);
+  const { unit, edges } = barEdges({
+    since: parse(query.since),
+    until: parse(query.until),
+    earliest: parse(earliest) ?? loadedAt,
+    latest: Math.max(loadedAt, parse(items[0]?.event.timestamp) ?? 0),
+  });
+  const counts = await countInBars(query, edges.map(iso), signal);
+  return {
+    unit,
+    total: counts.reduce((sum, count) => sum + count, 0),
+    bars: counts.map((count, at) => ({ count, start: edges[at] ?? 0, end: edges[at + 1] ?? 0 })),
+  };
+}
+
+interface ActivityChartProps {
+  activity: ReturnType<typeof useActivity>;
+  isOutdated: boolean;
+}
+
+/** One stop for Tab. The arrow keys move among the bars, and choosing one narrows the list to it. */
+export function ActivityChart({ activity: { data, ...activity }, isOutdated }: ActivityChartProps) {
+  const { drillDown } = useFilters();
+  const bars = data?.bars ?? [];
   const tallest = Math.max(1, ...bars.map((bar) => bar.count));
-  const label = days === 1 ? clockTime : shortDate;
-  const total = count(
-    bars.reduce((sum, bar) => sum + bar.count, 0),
-    'event',
+  const [focusedStart, setFocusedStart] = useState<number>();
+  const focusedAt = bars.findIndex(({ start }) => start === focusedStart);
+  const tabStop = Math.max(
+    0,
+    focusedAt < 0 ? bars.findLastIndex((bar) => bar.count > 0) : focusedAt,
   );
-  const caption = `${total} in ${days === 1 ? '24 hours' : `${days} days`}${filters.q || filters.mine ? ', before search and Mine' : ''}`;
 
+  const chart = useRef<HTMLDivElement>(null);
+  const focusBar = (index: number) => chart.current?.querySelectorAll('button')[index]?.focus();
+  const onKeyDown = (event: KeyboardEvent) => {
+    const targets = {
+      ArrowLeft: tabStop - 1,
+      ArrowRight: tabStop + 1,
+      Home: 0,
+      End: bars.length - 1,
+    };
+    if (!(event.key in targets) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    focusBar(targets[event.key as keyof typeof targets]);
+  };
+  // The bar that was chosen gives way to finer ones, and the focus must not go with it.
+  const keepsFocus = useRef(false);
+  useEffect(() => {
+    if (keepsFocus.current) chart.current?.querySelector<HTMLElement>('[tabindex="0"]')?.focus();
+    keepsFocus.current = false;
+  }, [data]);
+
+  const caption = data && `${count(data.total, 'event')}, by ${data.unit}`;
+  const [first, last] = [bars[0], bars.at(-1)];
   return (
-    <div>
-      <div className={classes.chart} role="img" aria-label={`Activity: ${caption}`}>
-        {bars.map((bar) => (
-          <Tooltip
-            key={bar.start}
-            openDelay={0}
-            label={`${label(bar.start)}: ${count(bar.count, 'event')}`}
-          >
-            <div
-              className={classes.bar}
-              data-chosen={filters.since === iso(bar.start) || undefined}
-              onClick={() =>
-                change({ range: undefined, since: iso(bar.start), until: iso(bar.end) })
-              }
+    <div className={classes.outdatable} aria-busy={isOutdated || activity.isPlaceholderData}>
+      <div
+        ref={chart}
+        className={classes.chart}
+        role="toolbar"
+        aria-label={caption ? `Activity: ${caption}` : 'Activity'}
+        onKeyDown={onKeyDown}
+      >
+        {bars.map((bar, index) => {
+          const label = `${spanName(bar.start, bar.end)}: ${count(bar.count, 'event')}`;
+          return (
+            <Tooltip
+              key={`${bar.start} ${bar.end}`}
+              label={label}
+              openDelay={0}
+              events={{ hover: true, focus: true, touch: false }}
             >
-              <span style={{ height: bar.count && `max(2px, ${(100 * bar.count) / tallest}%)` }} />
-            </div>
-          </Tooltip>
-        ))}
+              <button
+                type="button"
+                className={classes.bar}
+                aria-label={label}
+                tabIndex={index === tabStop ? 0 : -1}
+                onFocus={() => setFocusedStart(bar.start)}
+                onClick={({ detail: mouseClicks }) => {
+                  if (bars.length === 1) return;
+                  keepsFocus.current = mouseClicks === 0;
+                  setFocusedStart(undefined);
+                  drillDown({ range: undefined, since: iso(bar.start), until: iso(bar.end) });
+                }}
+              >
+                <span
+                  style={{ height: bar.count && `max(2px, ${(100 * bar.count) / tallest}%)` }}
+                />
+              </button>
+            </Tooltip>
+          );
+        })}
       </div>
-      <Group justify="space-between" mt={4} c="dimmed" fz="xs">
-        <span>{label(start)}</span>
-        <span>{histogram.error ? 'The chart could not be loaded' : histogram.data && caption}</span>
-        <span>{days === 1 ? 'Now' : 'Today'}</span>
+      <Group justify="space-between" wrap="nowrap" mt={4} mih="1lh" c="dimmed" fz="xs">
+        <span>{first && startName(first.start)}</span>
+        <span>{activity.error ? 'The chart could not be loaded' : caption}</span>
+        <span>{last && endName(last.end)}</span>
       </Group>
     </div>
   );

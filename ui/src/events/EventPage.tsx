@@ -2,10 +2,12 @@ import { Anchor, Button, Code, List, Stack } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { ArrowUpRight, Zap } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { eventQuery } from '../api/events';
+import { summarizedEventQuery } from '../api/events';
+import { eventTypesQuery } from '../api/schemas';
 import { eventDeliveriesQuery } from '../api/subscriptions';
-import type { AxiomEvent } from '../api/types';
+import type { AxiomEvent, SummarizedEvent } from '../api/types';
 import { JsonBlock } from '../components/CodeBlock';
 import { Columns, Page, Section } from '../components/Page';
 import { Facts, Rows } from '../components/Panel';
@@ -16,42 +18,43 @@ import { fullTime } from '../lib/format';
 import { webAddress } from '../lib/links';
 import { SourceLink } from '../sources/SourceName';
 import { DeliveryRow } from '../subscriptions/DeliveryRow';
-import { itemOf, sentenceText } from './describe';
-import { listAddress } from './filters';
 import { ItemSnapshot } from './ItemSnapshot';
+import { itemOf, sourceMember } from './members';
+import { backToList } from './place';
 import { Timeline } from './Timeline';
 import { WhatChanged } from './WhatChanged';
 
-const back = () => ({ to: listAddress(), label: 'Events' });
+const SITE_NAMES = new Map([
+  ['jira', 'Jira'],
+  ['github', 'GitHub'],
+]);
 
 export function EventPage() {
   const { id = '' } = useParams();
   return (
-    <LoadedPage query={useQuery(eventQuery(id))} title="Event" back={back()}>
-      {(event) => <EventDetail event={event} />}
+    <LoadedPage query={useQuery(summarizedEventQuery(id))} title="Event" back={backToList()}>
+      {(summarized) => <EventDetail {...summarized} />}
     </LoadedPage>
   );
 }
 
-function EventDetail({ event }: { event: AxiomEvent }) {
+function EventDetail({ event, summary }: SummarizedEvent) {
   const item = itemOf(event);
-  const address = webAddress(event.ref)?.href;
-  usePageKeys([['o', () => address && window.open(address, '_blank', 'noreferrer')]]);
+  const [itemAddress, ownAddress] = [webAddress(event.ref), webAddress(summary.url)];
+  usePageKeys([['o', () => ownAddress && window.open(ownAddress, '_blank', 'noreferrer')]]);
+  const site = 'data' in event.payload ? undefined : SITE_NAMES.get(event.source);
 
   const actions = (
     <>
-      {address && (
-        <Button
-          component="a"
-          href={address}
-          target="_blank"
-          rel="noreferrer"
-          variant="default"
-          size="xs"
-          rightSection={<ArrowUpRight size={14} />}
-        >
-          Open in {event.source === 'jira' ? 'Jira' : 'GitHub'}
-        </Button>
+      {ownAddress && summary.url !== event.ref && (
+        <OpenButton address={ownAddress}>
+          Open the {'review' in event.payload ? 'review' : 'comment'}
+        </OpenButton>
+      )}
+      {itemAddress && (
+        <OpenButton address={itemAddress}>
+          Open {site ? `in ${site}` : `at ${itemAddress.hostname}`}
+        </OpenButton>
       )}
       <Button
         component={Link}
@@ -66,14 +69,18 @@ function EventDetail({ event }: { event: AxiomEvent }) {
 
   return (
     <Page
-      title={sentenceText(event)}
-      description={fullTime(event.timestamp)}
-      back={back()}
+      title={summary.sentence}
+      description={
+        sourceMember(event, 'timeObserved') === true
+          ? `Noticed ${fullTime(event.timestamp)}. The source does not say when it happened.`
+          : fullTime(event.timestamp)
+      }
+      back={backToList()}
       actions={actions}
     >
       <Columns aside={<Timeline event={event} />} asideWidth={300}>
         <ValidationAlert errors={event.validationErrors ?? []} />
-        <WhatChanged event={event} />
+        <WhatChanged event={event} summary={summary} />
         {item && <ItemSnapshot event={event} item={item} />}
         <Deliveries event={event} />
         <Record event={event} />
@@ -82,12 +89,29 @@ function EventDetail({ event }: { event: AxiomEvent }) {
   );
 }
 
+function OpenButton({ address, children }: { address: URL; children: ReactNode }) {
+  return (
+    <Button
+      component="a"
+      href={address.href}
+      target="_blank"
+      rel="noreferrer"
+      variant="default"
+      size="xs"
+      maw={280}
+      rightSection={<ArrowUpRight size={14} />}
+    >
+      {children}
+    </Button>
+  );
+}
+
 function ValidationAlert({ errors }: { errors: string[] }) {
   if (errors.length === 0) return null;
   return (
     <Notice tone="warning" title="This event does not match its schema">
-      It was stored and routed like any other, but a filter or script may find these fields other
-      than it expects.
+      Subscriptions treat it like any other, but a filter or script may find these fields other than
+      it expects.
       <List size="sm" mt={6} spacing={4}>
         {errors.map((error, index) => (
           <List.Item key={index}>
@@ -107,7 +131,7 @@ function Deliveries({ event }: { event: AxiomEvent }) {
       <Loaded query={useQuery(eventDeliveriesQuery(event.id))}>
         {({ items }) =>
           items.length === 0 ? (
-            <Nothing>No subscription has acted on this event.</Nothing>
+            <Nothing>None of your subscriptions has a delivery for this event.</Nothing>
           ) : (
             <Rows>
               {items.map((delivery) => (
@@ -128,6 +152,7 @@ function Deliveries({ event }: { event: AxiomEvent }) {
 
 function Record({ event }: { event: AxiomEvent }) {
   const [isOpen, { toggle }] = useDisclosure();
+  const isInCatalogue = useQuery(eventTypesQuery).data?.some(({ type }) => type === event.type);
   const toggleButton = (
     <Button variant="default" size="xs" aria-expanded={isOpen} onClick={toggle}>
       {isOpen ? 'Hide' : 'Show'} raw JSON
@@ -138,10 +163,12 @@ function Record({ event }: { event: AxiomEvent }) {
       <Stack gap="sm">
         <Facts
           facts={{
-            Type: (
+            Type: isInCatalogue ? (
               <Anchor component={Link} to={`/catalogue/${event.type}`} inherit>
                 {event.type}
               </Anchor>
+            ) : (
+              event.type
             ),
             Source: <SourceLink id={event.eventSourceId} />,
             'Id at the source': event.sourceEventId,

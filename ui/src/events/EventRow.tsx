@@ -1,47 +1,49 @@
 import { Badge, Box, Text, VisuallyHidden } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AxiomEvent } from '../api/types';
+import type { AxiomEvent, Summary } from '../api/types';
 import { ExternalLink } from '../components/ExternalLink';
 import { Initials } from '../components/Initials';
 import { CoverLink } from '../components/Panel';
 import { DeletedSourceBadge } from '../sources/SourceName';
-import { describeEvent, sentenceText, summaryOf } from './describe';
 import classes from './events.module.css';
+import { isRestricted } from './members';
+import { Restricted } from './Restricted';
 
 interface EventRowProps {
   event: AxiomEvent;
+  summary: Summary;
   /** Whether a click on the row opens the event. */
   isLink?: boolean;
   children?: ReactNode;
 }
 
-export function EventRow({ event, isLink = true, children }: EventRowProps) {
-  const { actor, verb, subject, rest } = describeEvent(event);
+export function EventRow({ event, summary, isLink = true, children }: EventRowProps) {
   return (
     <div className={classes.row}>
-      <Initials name={event.actor ? actor : '?'} />
+      <Initials name={event.actor ? summary.actor : '?'} />
       <Box flex={1} miw={0}>
         {isLink && (
           <CoverLink to={`/events/${event.id}`}>
-            <VisuallyHidden>Details: {sentenceText(event)}</VisuallyHidden>
+            <VisuallyHidden>Details: {summary.sentence}</VisuallyHidden>
           </CoverLink>
         )}
         <div className={classes.sentence}>
           <Text span inherit fw={500}>
-            {actor}
+            {summary.actor}
           </Text>{' '}
-          {verb}{' '}
-          <ExternalLink href={event.ref} className={classes.subject}>
-            {subject}
+          {summary.action}{' '}
+          <ExternalLink href={summary.url} className={classes.subject}>
+            {summary.subject}
           </ExternalLink>{' '}
-          {rest}
+          {summary.detail}
         </div>
         <Text size="sm" c="dimmed" truncate>
-          {summaryOf(event)}
+          {[summary.title, summary.excerpt].filter(Boolean).join(' · ')}
         </Text>
       </Box>
       <DeletedSourceBadge id={event.eventSourceId} />
+      {isRestricted(event) && <Restricted />}
       {Boolean(event.validationErrors?.length) && (
         <Badge c="var(--warning)" flex="none" leftSection={<TriangleAlert size={12} />}>
           Invalid

@@ -4,49 +4,66 @@ import { ArrowUp } from 'lucide-react';
 import { useState } from 'react';
 import { Page } from '../components/Page';
 import { LoadError, Loading } from '../components/States';
+import { Notice } from '../components/Tone';
 import { usePageKeys } from '../components/usePageKeys';
 import { count } from '../lib/format';
 import { FirstPolls } from '../sources/PollProgress';
 import { SilentSources } from '../sources/SilentSources';
-import { ActivityChart } from './ActivityChart';
+import { ActivityChart, useActivity } from './ActivityChart';
 import { EventList } from './EventList';
 import classes from './events.module.css';
 import { FilterBar } from './FilterBar';
-import { useFilters, useRememberListAddress } from './filters';
+import { useFilters } from './filters';
 import { NoEvents } from './NoEvents';
+import { useReturnPlace } from './place';
 import { useEventFeed } from './useEventFeed';
 
 export function EventsPage() {
-  const { filters, isFiltered } = useFilters();
-  useRememberListAddress();
+  const { filters, isFiltered, change, drillDown } = useFilters();
+  const [returnTo, onReturned] = useReturnPlace();
   // Not mere hovering: a pointer that a click on the last page left here is reading nothing.
   const [isPointedAt, setPointedAt] = useState(false);
   const { ref: focusRef, focused } = useFocusWithin<HTMLDivElement>();
   // Until the browser has restored the scroll position, assume that there is one.
   const [isScrolled, setScrolled] = useState(() => window.scrollY > 0);
   useWindowEvent('scroll', () => setScrolled(window.scrollY > 0));
-  const { query, events, arrivals, showArrivals } = useEventFeed(
-    filters,
-    isPointedAt || focused || isScrolled,
-  );
+  const isHeld = isPointedAt || focused || isScrolled || returnTo !== undefined;
+  const { list, rows, arrivals, ...feed } = useEventFeed(filters, isHeld);
 
+  const [newAfter, setNewAfter] = useState<number>();
   const jumpToArrivals = () => {
-    showArrivals();
     window.scrollTo({ top: 0 });
+    if (!arrivals) return;
+    feed.showArrivals();
+    setNewAfter(arrivals.areBuried ? undefined : arrivals.after);
+    if (arrivals.areBuried) drillDown({ arrivedAfter: String(arrivals.after) });
   };
   usePageKeys([['n', jumpToArrivals]]);
 
-  const first = query.data?.pages[0];
+  const first = list.data?.pages[0];
+  const activity = useActivity(first);
+  // A search may stop counting once it has a page. The chart counts to the end.
+  const exactTotal = first?.totalCountExact
+    ? first.totalCount
+    : activity.isPlaceholderData
+      ? undefined
+      : activity.data?.total;
   const total =
     first &&
-    `${first.totalCountExact === false ? 'At least ' : ''}${count(first.totalCount, 'event')}`;
-  const canLoadMore = query.hasNextPage && !query.isFetching && !query.isError;
+    `${exactTotal === undefined ? 'At least ' : ''}${count(exactTotal ?? first.totalCount, 'event')}`;
+  const canLoadMore = list.hasNextPage && !list.isFetching && !list.isError;
 
   return (
     <Page
       title="Events"
       actions={
-        <Text size="sm" c="dimmed" mt={4}>
+        <Text
+          size="sm"
+          c="dimmed"
+          mt={4}
+          className={classes.outdatable}
+          aria-busy={list.isPlaceholderData}
+        >
           {total}
         </Text>
       }
@@ -54,36 +71,73 @@ export function EventsPage() {
       <Stack gap="md">
         <FirstPolls />
         <SilentSources only={filters.source} />
-        {(isFiltered || first?.totalCount !== 0 || query.isPlaceholderData) && (
+        {(isFiltered || first?.totalCount !== 0 || list.isPlaceholderData) && (
           <>
-            <ActivityChart />
+            <ActivityChart activity={activity} isOutdated={list.isPlaceholderData} />
             <FilterBar />
           </>
+        )}
+        {filters.arrivedAfter && (
+          <Notice
+            tone="accent"
+            action={
+              <Button
+                size="xs"
+                variant="default"
+                onClick={() => change({ arrivedAfter: undefined })}
+              >
+                Show the whole list
+              </Button>
+            }
+          >
+            Only the new events are shown. Some have earlier dates, so the whole list has them
+            further down.
+          </Notice>
+        )}
+        {feed.arrivalsError && (
+          <Notice
+            tone="warning"
+            title="New events may be missing from this list"
+            action={
+              <Button size="xs" variant="default" onClick={() => void feed.retryArrivals()}>
+                Look again
+              </Button>
+            }
+          >
+            {feed.arrivalsError.message}
+          </Notice>
         )}
       </Stack>
       <Box onMouseMove={() => setPointedAt(true)} onMouseLeave={() => setPointedAt(false)} mt="xs">
         <div className={classes.arrivals} role="status">
-          {arrivals > 0 && (
+          {arrivals && (
             <Button
               size="xs"
               radius="xl"
               leftSection={<ArrowUp size={14} />}
               onClick={jumpToArrivals}
             >
-              {count(arrivals, 'new event')}
+              {count(arrivals.count, 'new event')}
             </Button>
           )}
         </div>
-        <div ref={focusRef}>
-          {events.length > 0 && (
-            <EventList events={events} onNearEnd={canLoadMore ? query.fetchNextPage : undefined} />
+        <div ref={focusRef} className={classes.outdatable} aria-busy={list.isPlaceholderData}>
+          {rows.length > 0 && (
+            <EventList
+              rows={rows}
+              newAfter={newAfter}
+              isComplete={!list.hasNextPage}
+              loadMore={canLoadMore ? list.fetchNextPage : undefined}
+              returnTo={returnTo}
+              onReturned={onReturned}
+            />
           )}
         </div>
       </Box>
       <Box mt="sm">
-        {query.error && <LoadError error={query.error} retry={query.refetch} />}
-        {(query.isPending || query.isFetchingNextPage) && <Loading rows={6} />}
-        {query.isSuccess && events.length === 0 && <NoEvents />}
+        {list.error && <LoadError error={list.error} retry={list.refetch} />}
+        {(list.isPending || list.isFetchingNextPage) && <Loading rows={6} />}
+        {list.isSuccess && rows.length === 0 && (list.isFetching ? <Loading /> : <NoEvents />)}
       </Box>
     </Page>
   );

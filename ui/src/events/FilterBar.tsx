@@ -7,54 +7,63 @@ import { facetsQuery, recentEventsQuery } from '../api/events';
 import { SearchInput } from '../components/SearchInput';
 import { FAMILIES } from '../schemas/families';
 import { useSourceName } from '../sources/SourceName';
-import { personName } from './describe';
+import { countWith, type Facet } from './facetCounts';
 import { type Choice, FilterMenu } from './FilterMenu';
-import { RANGES, spanName, useFilters } from './filters';
+import { RANGES, timeFilterName, useFilters } from './filters';
+import { personName } from './members';
 
 const VALIDITY = [
   { value: 'valid', label: 'Valid' },
   { value: 'invalid', label: 'Invalid' },
 ];
 
-const FAMILY_CHOICES = FAMILIES.filter(({ prefix }) => prefix).map(({ name, prefix }) => ({
-  value: prefix,
-  label: name,
-}));
+/** The list takes one start of a type's name. */
+const FAMILY_CHOICES = FAMILIES.flatMap(({ name, prefixes: [prefix, ...others] }) =>
+  prefix && others.length === 0 ? [{ value: prefix, label: name }] : [],
+);
 
 export function FilterBar() {
   const { filters, isFiltered, change, clear } = useFilters();
   const { data: facets } = useQuery(facetsQuery);
   const sourceName = useSourceName();
   const people = useRecentPeople();
-  const labelled = (values: { value: string; count: number }[] = []) =>
-    values.map((facet) => ({ ...facet, label: facet.value }));
-  const sourceChoices = labelled(facets?.sources).map((choice) => ({
+  const named = (values: { value: string }[] = []) =>
+    values.map(({ value }) => ({ value, label: value }));
+  const sourceChoices = named(facets?.sources).map((choice) => ({
     ...choice,
     label: sourceName(choice.value),
   }));
-  const menu = (name: 'source' | 'scope' | 'type' | 'actor' | 'validity') => ({
+  const menu = (name: Facet | 'actor') => ({
     value: filters[name],
     onChange: (value: string | undefined) => change({ [name]: value }),
+  });
+  const countedMenu = (name: Facet) => ({
+    ...menu(name),
+    countOf: (value: string) => facets && countWith(facets.mixes, filters, name, value),
   });
 
   return (
     <Group gap={6} role="search">
       <SearchBox />
-      <FilterMenu name="Source" choices={sourceChoices} {...menu('source')} />
-      <FilterMenu name="Project or repo" choices={labelled(facets?.scopes)} {...menu('scope')} />
+      <FilterMenu name="Source" choices={sourceChoices} {...countedMenu('source')} />
+      <FilterMenu
+        name="Project or repo"
+        choices={named(facets?.scopes)}
+        {...countedMenu('scope')}
+      />
       <FilterMenu
         name="Type"
-        choices={[...FAMILY_CHOICES, ...labelled(facets?.types)]}
-        {...menu('type')}
+        choices={[...FAMILY_CHOICES, ...named(facets?.types)]}
+        {...countedMenu('type')}
       />
       <FilterMenu name="Actor" choices={people} takesAnyText {...menu('actor')} />
       <FilterMenu
         name="Time"
         choices={RANGES}
-        value={filters.range ?? spanName(filters)}
+        value={filters.range ?? timeFilterName(filters)}
         onChange={(range) => change({ range, since: undefined, until: undefined })}
       />
-      <FilterMenu name="Validity" choices={VALIDITY} {...menu('validity')} />
+      <FilterMenu name="Validity" choices={VALIDITY} {...countedMenu('validity')} />
       <Button
         size="xs"
         variant={filters.mine ? 'light' : 'default'}

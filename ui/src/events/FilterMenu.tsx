@@ -5,19 +5,21 @@ import { useState } from 'react';
 export interface Choice {
   value: string;
   label: string;
-  count?: number;
 }
 
 interface FilterMenuProps {
   name: string;
   choices: Choice[];
   value: string | undefined;
-  /** Also offers whatever is typed, for values that the choices may lack. */
+  /** How many events a choice leaves, if that is known. */
+  countOf?: (value: string) => number | undefined;
+  /** Also offers whatever is typed, as a login that the choices may lack. */
   takesAnyText?: boolean;
   onChange: (value: string | undefined) => void;
 }
 
-export function FilterMenu({ name, choices, value, takesAnyText, onChange }: FilterMenuProps) {
+export function FilterMenu(props: FilterMenuProps) {
+  const { name, choices, value, countOf, takesAnyText, onChange } = props;
   const [search, setSearch] = useState('');
   const combobox = useCombobox({
     onDropdownOpen: () => combobox.focusSearchInput(),
@@ -29,7 +31,8 @@ export function FilterMenu({ name, choices, value, takesAnyText, onChange }: Fil
   const typed = search.trim();
   const offered = choices.filter(({ label }) => label.toLowerCase().includes(typed.toLowerCase()));
   if (!typed) offered.unshift({ value: '', label: 'Any' });
-  else if (takesAnyText && offered.length === 0) offered.push({ value: typed, label: typed });
+  else if (takesAnyText && offered.length === 0)
+    offered.push({ value: typed, label: `The login “${typed}”` });
   const chosen = value && (choices.find((choice) => choice.value === value)?.label ?? value);
 
   return (
@@ -76,7 +79,11 @@ export function FilterMenu({ name, choices, value, takesAnyText, onChange }: Fil
                   {choice.label}
                 </Text>
                 {choice.value === (value ?? '') && <CheckIcon size={10} />}
-                <Text size="xs">{choice.count?.toLocaleString()}</Text>
+                <Text size="xs">
+                  {combobox.dropdownOpened &&
+                    choice.value &&
+                    countOf?.(choice.value)?.toLocaleString()}
+                </Text>
               </Group>
             </Combobox.Option>
           ))}

@@ -20,7 +20,7 @@ export function NoEvents() {
           </Button>
         }
       >
-        Try fewer words, or a longer time.
+        Try fewer words or fewer filters.
       </Empty>
     );
   }
@@ -36,7 +36,9 @@ export function NoEvents() {
         </Button>
       }
     >
-      They appear here as soon as something changes in your projects or repositories.
+      {sources.every(({ state }) => state === 'healthy')
+        ? 'They appear here after something changes in your projects or repositories.'
+        : 'A source is paused or failing, so its changes are not being read.'}
     </Empty>
   ) : (
     <Empty

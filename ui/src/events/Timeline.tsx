@@ -6,7 +6,6 @@ import type { AxiomEvent } from '../api/types';
 import { Section } from '../components/Page';
 import { LoadError, Loading } from '../components/States';
 import { Time } from '../components/Time';
-import { sentenceText } from './describe';
 import classes from './events.module.css';
 
 /** Every event of the same item, newest first. */
@@ -19,10 +18,10 @@ export function Timeline({ event }: { event: AxiomEvent }) {
       <ol className={classes.timeline}>
         {timeline.data?.pages
           .flatMap((page) => page.items)
-          .map((other) => (
+          .map(({ event: other, summary }) => (
             <li key={other.id}>
               <NavLink to={`/events/${other.id}`} replace preventScrollReset data-row-link>
-                {sentenceText(other)}
+                {summary.sentence}
               </NavLink>
               <Text size="xs" c="dimmed">
                 <Time at={other.timestamp} />

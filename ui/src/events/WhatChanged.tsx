@@ -1,18 +1,28 @@
 import { Badge, Code, Group, Stack, Text } from '@mantine/core';
 import { ArrowRight } from 'lucide-react';
 import { Fragment, type ReactNode, useMemo } from 'react';
-import type { AxiomEvent, Change } from '../api/types';
+import type { AxiomEvent, Change, Schemas, Summary } from '../api/types';
+import { JsonBlock } from '../components/CodeBlock';
 import { ExternalLink } from '../components/ExternalLink';
 import { Section } from '../components/Page';
 import { Facts, Panel } from '../components/Panel';
-import { fieldName, isTextChange, personName, valuesOf } from './describe';
+import { textAt } from '../lib/json';
 import classes from './events.module.css';
+import { isRestricted, personName } from './members';
 import { Prose } from './Prose';
+import { Restricted } from './Restricted';
 import { textDiff } from './textDiff';
 
 /** Nothing, for events such as a creation, where the item itself says it all. */
-export function WhatChanged({ event }: { event: AxiomEvent }) {
-  const content = contentOf(event);
+export function WhatChanged({ event, summary }: { event: AxiomEvent; summary: Summary }) {
+  if ('data' in event.payload) {
+    return (
+      <Section title="What was reported">
+        <JsonBlock label="Reported data" value={event.payload.data} />
+      </Section>
+    );
+  }
+  const content = contentOf(event, summary);
   return (
     content && (
       <Section title="What changed">
@@ -24,20 +34,39 @@ export function WhatChanged({ event }: { event: AxiomEvent }) {
   );
 }
 
-function contentOf({ payload }: AxiomEvent): ReactNode {
-  if ('change' in payload) return payload.change && <FieldChange change={payload.change} />;
+function contentOf(event: AxiomEvent, summary: Summary): ReactNode {
+  const { payload } = event;
+  if ('change' in payload) {
+    const [stored, change] = [payload.change, summary.change];
+    return stored && change && <FieldChange stored={stored} change={change} />;
+  }
   if ('label' in payload) {
     const action = payload.type.endsWith('unlabeled') ? 'Label removed' : 'Label added';
-    return <Facts facts={{ [action]: <Badge>{payload.label?.name}</Badge> }} />;
+    return (
+      payload.label?.name && <Facts facts={{ [action]: <Badge>{payload.label.name}</Badge> }} />
+    );
   }
   if ('assignee' in payload) {
-    const action = payload.type.endsWith('unassigned') ? 'Unassigned' : 'Assigned';
-    return <Facts facts={{ [action]: personName(payload.assignee) }} />;
+    const action = payload.type.endsWith('unassigned') ? 'Taken from' : 'Assigned to';
+    const previous = (name: string) => textAt(event.sourceData, 'previousAssignee', name);
+    return (
+      <Facts
+        facts={{
+          'Taken from': previous('displayName') ?? previous('login'),
+          [action]: personName(payload.assignee),
+        }}
+      />
+    );
   }
   if ('comment' in payload) {
     const place = 'path' in payload && [payload.path, payload.line].filter(Boolean).join(':');
     return (
       <>
+        {isRestricted(event) && (
+          <Group gap="xs" fz="sm" c="dimmed">
+            <Restricted /> Not everyone who can see the issue may read this comment.
+          </Group>
+        )}
         {place && <Facts facts={{ File: <Code>{place}</Code> }} />}
         <Prose text={payload.comment?.body} />
       </>
@@ -51,64 +80,79 @@ function contentOf({ payload }: AxiomEvent): ReactNode {
       </>
     );
   }
-  switch (payload.type) {
-    case 'pr.review_requested':
-      return <Facts facts={{ Reviewer: personName(payload.requestedReviewer) }} />;
-    case 'pr.synchronize':
-      return <FromTo name="Head" from={shortSha(payload.before)} to={shortSha(payload.after)} />;
-    case 'push':
-      return (
-        <>
-          <FromTo
-            name={payload.branch ?? 'Head'}
-            from={shortSha(payload.beforeSha)}
-            to={shortSha(payload.afterSha)}
-          />
-          {payload.commits?.map((commit, index) => (
-            <Text key={index} size="sm">
-              <ExternalLink href={commit.url}>{shortSha(commit.sha)}</ExternalLink>{' '}
-              {commit.message?.split('\n')[0]}
-            </Text>
-          ))}
-        </>
-      );
-    case 'release.published':
-      return (
-        <>
-          <Facts facts={{ Release: payload.name, Tag: payload.tagName }} />
-          <Prose text={payload.body} />
-        </>
-      );
-    default:
-      return null;
+  if ('requestedReviewer' in payload)
+    return <Facts facts={{ Reviewer: personName(payload.requestedReviewer) }} />;
+  if ('after' in payload)
+    return <Commits name="Latest commit" before={payload.before} after={payload.after} />;
+  if ('commits' in payload) {
+    return (
+      <>
+        <Commits
+          name={payload.branch ?? 'Latest commit'}
+          before={payload.beforeSha}
+          after={payload.afterSha}
+        />
+        {payload.commits?.map((commit, index) => (
+          <Text key={index} size="sm">
+            <ExternalLink href={commit.url}>{shortSha(commit.sha)}</ExternalLink>{' '}
+            {commit.message?.split('\n')[0]}
+          </Text>
+        ))}
+      </>
+    );
   }
+  if ('tagName' in payload) {
+    return (
+      <>
+        <Facts facts={{ Release: payload.name, Tag: payload.tagName }} />
+        <Prose text={payload.body} />
+      </>
+    );
+  }
+  return null;
 }
 
-const shortSha = (sha: string | null | undefined) => sha?.slice(0, 7);
+type MaybeText = string | null | undefined;
 
-function FieldChange({ change }: { change: Change }) {
-  const name = fieldName(change);
-  if (!isTextChange(change)) return <FromTo name={name} {...valuesOf(change)} />;
+const shortSha = (sha: MaybeText) => sha?.slice(0, 7);
+
+function Commits({ name, before, after }: { name: string; before: MaybeText; after: MaybeText }) {
   return (
-    <>
-      <Text size="sm" c="dimmed" tt="capitalize">
-        {name}
-      </Text>
-      <TextDiff from={change.from ?? ''} to={change.to ?? ''} />
-    </>
+    <FromTo name={name} from={shortSha(before) ?? 'Unknown'} to={shortSha(after) ?? 'Unknown'} />
   );
 }
 
-function FromTo({ name, from, to }: { name: string; from?: string | null; to?: string | null }) {
+function FieldChange({ stored, change }: { stored: Change; change: Schemas['FieldChange'] }) {
+  const name = change.field.charAt(0).toUpperCase() + change.field.slice(1);
+  switch (change.kind) {
+    case 'value':
+      return <FromTo name={name} from={change.from ?? 'None'} to={change.to ?? 'None'} />;
+    case 'members':
+      return <Facts facts={{ [`${name} removed`]: change.from, [`${name} added`]: change.to }} />;
+    case 'text':
+      return (
+        <>
+          <Text size="sm" c="dimmed">
+            {name}
+          </Text>
+          <TextDiff from={stored.from ?? ''} to={stored.to ?? ''} />
+        </>
+      );
+  }
+}
+
+function FromTo({ name, from, to }: { name: string; from: string; to: string }) {
   return (
     <Group gap="xs" fz="sm">
-      <Text inherit c="dimmed" mr="xs">
+      <Text inherit c="dimmed" mr="xs" miw={0}>
         {name}
       </Text>
-      <Badge size="lg">{from || 'None'}</Badge>
+      <Badge size="lg" title={from}>
+        {from}
+      </Badge>
       <ArrowRight size={14} role="img" aria-label="to" />
-      <Badge size="lg" variant="light">
-        {to || 'None'}
+      <Badge size="lg" variant="light" title={to}>
+        {to}
       </Badge>
     </Group>
   );

@@ -1,12 +1,44 @@
-import { expect, it } from 'vitest';
-import { iso } from '../lib/format';
-import { emptyBars, fillBars } from './activity';
+import { afterEach, expect, it, vi } from 'vitest';
+import { HOUR, iso } from '../lib/format';
+import { barEdges } from './activity';
 
-it('adds hours up into local days, and keeps quiet days', () => {
-  const at = (day: number, hour: number) => new Date(2026, 5, day, hour).getTime();
-  const hours = [at(7, 23), at(8, 0), at(8, 23), at(10, 9)].map((start) => ({
-    bucketStart: iso(start),
-    count: 2,
-  }));
-  expect(fillBars(emptyBars(3, at(10, 12)), hours).map(({ count }) => count)).toEqual([4, 0, 2]);
+const DAY = 24 * HOUR;
+const latest = Date.parse('2026-06-10T12:20:00Z');
+
+afterEach(() => vi.unstubAllEnvs());
+
+it.each([
+  [0, 'hour'],
+  [30, 'day'],
+  [200, 'week'],
+  [900, 'month'],
+  [20_000, 'year'],
+  [700_000, '200 years'],
+])('covers %i days by the %s', (days, name) => {
+  const earliest = latest - days * DAY;
+  const { unit, edges } = barEdges({ earliest, latest });
+  expect(unit).toBe(name);
+  expect(edges.length).toBeLessThanOrEqual(61);
+  expect(edges).toEqual([...new Set(edges)].sort((a, b) => a - b));
+  expect(edges[0]).toBeLessThanOrEqual(earliest);
+  expect(edges.at(-1)).toBeGreaterThan(latest);
+});
+
+it('keeps to the time filter, and to local days in a half-hour zone', () => {
+  vi.stubEnv('TZ', 'Asia/Kolkata');
+  const span = { since: latest - 3 * DAY, until: latest, earliest: 0, latest };
+  expect(barEdges(span).edges.map(iso)).toEqual([
+    '2026-06-07T12:20:00.000Z',
+    '2026-06-07T18:30:00.000Z',
+    '2026-06-08T18:30:00.000Z',
+    '2026-06-09T18:30:00.000Z',
+    '2026-06-10T12:20:00.000Z',
+  ]);
+});
+
+it('gives the day on which the clocks go back 25 hours', () => {
+  vi.stubEnv('TZ', 'Europe/Berlin');
+  const since = Date.parse('2026-10-25T00:00+02:00');
+  const until = Date.parse('2026-10-26T00:00+01:00');
+  expect(barEdges({ since, until, earliest: since, latest }).edges).toHaveLength(26);
 });

@@ -1,23 +1,7 @@
-import { useEffect } from 'react';
-import { useLocation, useSearchParams } from 'react-router';
-import type { EventQuery } from '../api/types';
-import { clockTime, daysAgo, HOUR, shortDate } from '../lib/format';
-
-const NAMES = [
-  'q',
-  'source',
-  'scope',
-  'type',
-  'actor',
-  'range',
-  'since',
-  'until',
-  'validity',
-  'mine',
-] as const;
-
-/** What narrows the event list. Each member is a parameter of the page's address. */
-export type Filters = Partial<Record<(typeof NAMES)[number], string>>;
+import { useSearchParams } from 'react-router';
+import type { FeedQuery } from '../api/types';
+import { daysAgo, iso } from '../lib/format';
+import { endName, spanName, startName } from './spanName';
 
 export const RANGES = [
   { value: '24h', label: 'Last 24 hours', days: 1 },
@@ -25,68 +9,69 @@ export const RANGES = [
   { value: '30d', label: 'Last 30 days', days: 30 },
 ];
 
-export const rangeDays = (filters: Filters) =>
-  RANGES.find(({ value }) => value === filters.range)?.days;
+const anyText = (text: string) => text;
+const oneOf = (values: string[]) => (text: string) => values.find((value) => value === text);
+const time = (text: string) => (Number.isNaN(Date.parse(text)) ? undefined : iso(Date.parse(text)));
 
-/** Whether the time filter is one bar of the hourly chart. */
-export const isOneHour = ({ since = '', until = '' }: Filters) =>
-  Date.parse(until) - Date.parse(since) === HOUR;
+/** Each filter with the reading of its value. One that was mistyped in the address is left off. */
+const READERS = {
+  q: anyText,
+  source: anyText,
+  scope: anyText,
+  type: anyText,
+  actor: anyText,
+  range: oneOf(RANGES.map(({ value }) => value)),
+  since: time,
+  until: time,
+  validity: oneOf(['valid', 'invalid']),
+  mine: oneOf(['true']),
+  /** An arrival number. */
+  arrivedAfter: (text: string) => /^\d{1,15}$/.exec(text)?.[0],
+};
 
-export function spanName(filters: Filters): string | undefined {
-  const { since, until } = filters;
-  if (since && until && isOneHour(filters))
-    return `${shortDate(since)}, ${clockTime(since)} to ${clockTime(until)}`;
-  // `until` itself is outside the span.
-  const lastDay = until && shortDate(Date.parse(until) - 1);
-  if (since && lastDay) return [...new Set([shortDate(since), lastDay])].join(' to ');
-  return since ? `since ${shortDate(since)}` : lastDay && `until ${lastDay}`;
-}
+/** What narrows the event list. Each member is a parameter of the page's address. */
+export type Filters = Partial<Record<keyof typeof READERS, string>>;
 
 export function useFilters() {
   const [parameters, setParameters] = useSearchParams();
-  const filters: Filters = withValues(NAMES.map((name) => [name, parameters.get(name)]));
-  const replace = (next: Filters) =>
-    setParameters(withValues(Object.entries(next)), { replace: true });
+  const filters: Filters = withValues(
+    Object.entries(READERS).map(([name, read]) => [name, read(parameters.get(name) ?? '')]),
+  );
+  const goTo = (next: Filters, replace: boolean) =>
+    setParameters(withValues(Object.entries(next)), { replace });
   return {
     filters,
     isFiltered: Object.keys(filters).length > 0,
-    change: (change: Filters) => replace({ ...filters, ...change }),
-    clear: () => replace({}),
+    change: (change: Filters) => goTo({ ...filters, ...change }, true),
+    /** A change that Back undoes. */
+    drillDown: (change: Filters) => goTo({ ...filters, ...change }, false),
+    clear: () => goTo({}, true),
   };
 }
 
-function withValues(entries: [string, string | null | undefined][]): Record<string, string> {
+function withValues(entries: [string, string | undefined][]): Record<string, string> {
   return Object.fromEntries(entries.flatMap(([name, value]) => (value ? [[name, value]] : [])));
 }
 
-/** The filters that the store's indexes answer, but for time. The chart follows these too. */
-export const toIndexedQuery = (filters: Filters) => ({
-  filterEventSourceId: filters.source,
-  scope: filters.scope,
-  filterType: filters.type,
-  filterActor: filters.actor,
-  invalid: filters.validity ? filters.validity === 'invalid' : undefined,
-});
-
-export function toEventQuery(filters: Filters): EventQuery {
-  const days = rangeDays(filters);
-  return {
-    ...toIndexedQuery(filters),
-    q: filters.q,
-    since: days ? daysAgo(days) : filters.since,
-    until: filters.until,
-    mine: filters.mine ? true : undefined,
-  };
+/** The name of a time filter that is none of the `RANGES`. */
+export function timeFilterName({ since, until }: Filters): string | undefined {
+  if (since && until) return spanName(Date.parse(since), Date.parse(until));
+  if (since) return `since ${startName(Date.parse(since))}`;
+  return until && `until ${endName(Date.parse(until))}`;
 }
 
-let lastSearch = '';
-
-/** The list as it was last filtered, for the way back from an event. */
-export const listAddress = () => `/events${lastSearch}`;
-
-export function useRememberListAddress(): void {
-  const { search } = useLocation();
-  useEffect(() => {
-    lastSearch = search;
-  }, [search]);
+export function toFeedQuery(filters: Filters): FeedQuery {
+  const days = RANGES.find(({ value }) => value === filters.range)?.days;
+  return {
+    q: filters.q,
+    filterEventSourceId: filters.source,
+    scope: filters.scope,
+    filterType: filters.type,
+    filterActor: filters.actor,
+    since: days ? daysAgo(days) : filters.since,
+    until: days ? undefined : filters.until,
+    invalid: filters.validity ? filters.validity === 'invalid' : undefined,
+    mine: filters.mine ? true : undefined,
+    storedAfter: filters.arrivedAfter ? Number(filters.arrivedAfter) : undefined,
+  };
 }

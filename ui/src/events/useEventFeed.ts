@@ -1,71 +1,108 @@
 import {
+  type InfiniteData,
   keepPreviousData,
   useInfiniteQuery,
   useQuery,
   useQueryClient,
 } from '@tanstack/react-query';
-import { useCallback, useEffect, useMemo } from 'react';
-import { listEvents } from '../api/events';
-import { LIVE } from '../api/live';
-import type { EventPage } from '../api/types';
-import { type Filters, toEventQuery } from './filters';
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import { arrivalsQuery, listSummarizedEvents } from '../api/events';
+import type { FeedQuery, Schemas } from '../api/types';
+import { useNow } from '../lib/useNow';
+import { type Filters, toFeedQuery } from './filters';
 
 const PAGE_SIZE = 100;
+/** An arrival that sorts below this many of the rows would not be noticed among them. */
+const ROWS_IN_SIGHT = 5;
+/** "Last 24 hours" moves on, also while nothing arrives. */
+const RANGE_LIFE = 10 * 60_000;
+
+interface PageRequest {
+  query: FeedQuery;
+  page: number;
+}
+
+/** Its `query` names exactly its events, whatever has been stored since. */
+export type FeedPage = Schemas['FeedPage'] & PageRequest & { loadedAt: number };
+
+async function loadPage({ query, page }: PageRequest, signal: AbortSignal): Promise<FeedPage> {
+  const reply = await listSummarizedEvents({ ...query, page, limit: PAGE_SIZE }, signal);
+  const { storedThrough } = reply.log;
+  return { ...reply, page, query: { ...query, storedThrough }, loadedAt: Date.now() };
+}
 
 /**
- * The pages that are being read, and beside them the newest page, which follows the live stream.
- * While `isHeld`, arrivals are only counted, and `showArrivals` brings them in.
+ * The list holds the events up to one arrival number, and all later ones are counted as arrivals,
+ * so that none falls between the two. While `isHeld` they wait for `showArrivals`.
  */
 export function useEventFeed(filters: Filters, isHeld: boolean) {
   const queryClient = useQueryClient();
-  const filterKey = JSON.stringify(filters);
-  const getPage = (page: number, signal: AbortSignal) =>
-    listEvents({ ...toEventQuery(filters), page, limit: PAGE_SIZE }, signal);
-
-  const shown = useInfiniteQuery({
-    queryKey: ['feed', filterKey],
-    queryFn: ({ pageParam, signal }) => getPage(pageParam, signal),
-    initialPageParam: 1,
-    getNextPageParam: (last) => (last.items.length === PAGE_SIZE ? last.page + 1 : undefined),
+  const queryKey = ['feed', filters];
+  const list = useInfiniteQuery({
+    queryKey,
+    queryFn: ({ pageParam, signal }) =>
+      loadPage(pageParam ?? { query: toFeedQuery(filters), page: 1 }, signal),
+    initialPageParam: null as PageRequest | null,
+    getNextPageParam: ({ items, query, page }) =>
+      items.length === PAGE_SIZE ? { query, page: page + 1 } : undefined,
     staleTime: 'static',
     placeholderData: keepPreviousData,
   });
-  const first = shown.isPlaceholderData ? undefined : shown.data?.pages[0];
+  const pages = list.data?.pages;
+  const rows = useMemo(() => withoutRepeats(pages ?? []), [pages]);
+  const first = list.isPlaceholderData ? undefined : pages?.[0];
+  const arrivals = useQuery(arrivalsQuery(first?.query, first?.log));
+  const { count = 0, earliest, log } = arrivals.data ?? {};
 
-  const { data: newest } = useQuery({
-    queryKey: [LIVE, 'feed', filterKey],
-    queryFn: ({ signal }) => getPage(1, signal),
-    enabled: first !== undefined,
-    gcTime: 0,
+  const reload = (query: FeedQuery, pageCount?: number) => {
+    queryClient.setQueryData<InfiniteData<FeedPage>>(
+      queryKey,
+      (data) => data && { pages: data.pages.slice(0, pageCount), pageParams: [{ query, page: 1 }] },
+    );
+    void list.refetch();
+  };
+  const showArrivals = () =>
+    reload({ ...toFeedQuery(filters), storedThrough: log?.storedThrough }, 1);
+
+  const lastInSight = rows[ROWS_IN_SIGHT]?.event.timestamp;
+  const areBuried = Date.parse(earliest ?? '') < Date.parse(lastInSight ?? '');
+  // Once they are announced, buried ones must not slip into the list unseen.
+  const [announcedOver, setAnnouncedOver] = useState<FeedPage['log']>();
+  const wasAnnounced = first !== undefined && announcedOver === first.log;
+  const isWaiting = rows.length > 0 && (isHeld || (wasAnnounced && areBuried));
+  if (first && count > 0 && isWaiting && !wasAnnounced) setAnnouncedOver(first.log);
+
+  const age = useNow() - (first?.loadedAt ?? Infinity);
+  const isBehind = count > 0 || (filters.range !== undefined && age > RANGE_LIFE);
+  const hasLostEvents =
+    first &&
+    log &&
+    (log.removedCount !== first.log.removedCount || log.storedThrough < first.log.storedThrough);
+  const catchUp = useEffectEvent(() => {
+    if (first && hasLostEvents) reload(first.query);
+    else showArrivals();
   });
-
-  const showArrivals = useCallback(() => {
-    if (newest) queryClient.setQueryData(['feed', filterKey], { pages: [newest], pageParams: [1] });
-  }, [queryClient, filterKey, newest]);
-
-  const isBehind = first && newest && signature(first) !== signature(newest);
-  const isWaiting = isHeld && Boolean(first?.items.length);
+  const isDue = (hasLostEvents || (isBehind && !isWaiting)) && !list.isFetching && !list.isError;
   useEffect(() => {
-    if (isBehind && !isWaiting) showArrivals();
-  }, [isBehind, isWaiting, showArrivals]);
+    if (isDue) catchUp();
+  }, [isDue, first]);
 
-  // Arrivals push events that were already read onto later pages, so a page may repeat some.
-  const pages = shown.data?.pages;
-  const events = useMemo(
-    () => [
-      ...new Map(pages?.flatMap((page) => page.items).map((event) => [event.id, event])).values(),
-    ],
-    [pages],
-  );
-
-  const arrivals = isBehind && isWaiting ? countArrivals(first, newest) : 0;
-  return { query: shown, events, arrivals, showArrivals };
+  return {
+    list,
+    rows,
+    /** Those that wait: stored after the arrival number `after`, and perhaps dated long before. */
+    arrivals: first &&
+      isWaiting &&
+      count > 0 && { count, areBuried, after: first.log.storedThrough },
+    /** Why there may be arrivals that nobody counted. */
+    arrivalsError: arrivals.error,
+    retryArrivals: arrivals.refetch,
+    showArrivals,
+  };
 }
 
-const signature = (page: EventPage) => [page.totalCount, ...page.items.map(({ id }) => id)].join();
-
-function countArrivals(shown: EventPage, newest: EventPage): number {
-  const known = new Set(shown.items.map(({ id }) => id));
-  const unseen = newest.items.filter(({ id }) => !known.has(id)).length;
-  return Math.max(unseen, newest.totalCount - shown.totalCount);
+/** A restore, between two pages, can shift the events. */
+function withoutRepeats(pages: FeedPage[]) {
+  const items = pages.flatMap((page) => page.items);
+  return [...new Map(items.map((item) => [item.event.id, item])).values()];
 }

@@ -8,7 +8,7 @@ import { retentionQuery } from '../api/system';
 import type { SourceKind } from '../api/types';
 import { Page } from '../components/Page';
 import { ErrorNotice, Notice } from '../components/Tone';
-import { personName } from '../events/describe';
+import { personName } from '../events/members';
 import { count, daysAgo } from '../lib/format';
 import { type Access, testWith } from './access';
 import { AccessForm } from './AccessForm';

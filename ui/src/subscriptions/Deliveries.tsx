@@ -2,7 +2,7 @@ import { Button, Stack } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { useState } from 'react';
-import { eventQuery } from '../api/events';
+import { summarizedEventQuery } from '../api/events';
 import { retrySubscription, subscriptionDeliveriesQuery } from '../api/subscriptions';
 import type { Delivery, SubscriptionHealth } from '../api/types';
 import { toast } from '../components/dialogs';
@@ -10,7 +10,6 @@ import { Pager } from '../components/Pager';
 import { Rows } from '../components/Panel';
 import { Empty, Loaded } from '../components/States';
 import { Notice } from '../components/Tone';
-import { sentenceText } from '../events/describe';
 import { count } from '../lib/format';
 import { DeliveryRow } from './DeliveryRow';
 import { undelivered } from './health';
@@ -68,11 +67,11 @@ export function Deliveries({ id, health }: { id: number; health: SubscriptionHea
 }
 
 function EventDelivery({ delivery }: { delivery: Delivery }) {
-  const { data: event } = useQuery(eventQuery(delivery.eventId));
+  const { data } = useQuery(summarizedEventQuery(delivery.eventId));
   return (
     <DeliveryRow
       delivery={delivery}
-      title={event ? sentenceText(event) : delivery.eventType}
+      title={data?.summary.sentence ?? delivery.eventType}
       to={`/events/${delivery.eventId}`}
     />
   );

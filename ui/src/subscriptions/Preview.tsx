@@ -71,8 +71,8 @@ export function Preview({ check: { rule, isValid, error } }: { check: RuleCheck 
                   </NoResults>
                 ) : (
                   <Rows>
-                    {results.map(({ event, matched }) => (
-                      <PreviewRow key={event.id} event={event} matched={matched} rule={rule} />
+                    {results.map((result) => (
+                      <PreviewRow key={result.event.id} {...result} rule={rule} />
                     ))}
                   </Rows>
                 )}

@@ -3,23 +3,24 @@ import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { Check, X } from 'lucide-react';
 import { evaluationQuery, type Rule } from '../api/filters';
-import type { AxiomEvent, Schemas } from '../api/types';
+import type { AxiomEvent, Schemas, Summary } from '../api/types';
 import { Row } from '../components/Panel';
 import { EventRow } from '../events/EventRow';
 import classes from './subscriptions.module.css';
 
 interface PreviewRowProps {
   event: AxiomEvent;
+  summary: Summary;
   matched: boolean;
   rule: Rule;
 }
 
 /** An event, and on request why the rule matches it or not. */
-export function PreviewRow({ event, matched, rule }: PreviewRowProps) {
+export function PreviewRow({ event, summary, matched, rule }: PreviewRowProps) {
   const [isOpen, { toggle }] = useDisclosure();
   return (
     <Row>
-      <EventRow event={event} isLink={false}>
+      <EventRow event={event} summary={summary} isLink={false}>
         <Button
           variant="default"
           size="compact-xs"

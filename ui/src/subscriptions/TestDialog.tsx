@@ -2,7 +2,7 @@ import { Select, Stack, Text } from '@mantine/core';
 import { modals } from '@mantine/modals';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { recentEventsQuery } from '../api/events';
+import { recentSummariesQuery } from '../api/events';
 import { previewQuery } from '../api/filters';
 import { testSubscription } from '../api/subscriptions';
 import type { Schemas, Subscription } from '../api/types';
@@ -10,7 +10,6 @@ import { CodeBlock } from '../components/CodeBlock';
 import { DialogButtons } from '../components/dialogs';
 import { Loading, Nothing } from '../components/States';
 import { ErrorNotice, Notice } from '../components/Tone';
-import { sentenceText } from '../events/describe';
 import { duration } from '../lib/format';
 import { routeName } from './routeKinds';
 
@@ -30,7 +29,7 @@ function Test({
   const matching = useQuery(
     previewQuery({ eventTypes, filterExpression }, { matchedOnly: true, page: 1, limit: 20 }),
   );
-  const recent = useQuery(recentEventsQuery({ limit: 20 }));
+  const recent = useQuery(recentSummariesQuery({ limit: 20 }));
   const [chosen, setChosen] = useState<string | null>(null);
   const test = useMutation({
     meta: { showsError: true, readOnly: true },
@@ -38,9 +37,9 @@ function Test({
   });
 
   if (matching.isPending || recent.isPending) return <Loading rows={2} />;
-  const matches = matching.data?.results.map(({ event }) => event) ?? [];
+  const matches = matching.data?.results ?? [];
   const events = matches.length > 0 ? matches : (recent.data?.items ?? []);
-  const eventId = events.find((event) => event.id === chosen)?.id ?? events[0]?.id;
+  const eventId = (events.find(({ event }) => event.id === chosen) ?? events[0])?.event.id;
   if (!eventId) return <Nothing>A test needs a stored event, and there is none yet.</Nothing>;
 
   return (
@@ -54,7 +53,7 @@ function Test({
         <Select
           label="Event"
           description={`${matches.length > 0 ? '' : 'No stored event matches, so these are the latest. '}The routes really run, once.`}
-          data={events.map((event) => ({ value: event.id, label: sentenceText(event) }))}
+          data={events.map(({ event, summary }) => ({ value: event.id, label: summary.sentence }))}
           allowDeselect={false}
           value={eventId}
           onChange={setChosen}

@@ -1,5 +1,5 @@
 import type { AxiomEvent, EventType, Route } from '../api/types';
-import { repositoryOf } from '../events/describe';
+import { repositoryOf } from '../events/members';
 import { literal } from '../lib/filterSyntax';
 import { textAt } from '../lib/json';
 

@@ -19,7 +19,7 @@ use utoipa::ToSchema;
 
 use super::{Action, Backlog, Failure, Report, RouteContext, RouteRequest, RouteRun};
 use crate::base::Shutdown;
-use crate::routing::sentence::one_line;
+use crate::event::one_line;
 
 /// Up to this many events at once are shown one by one.
 const MAX_SINGLES: u64 = 3;

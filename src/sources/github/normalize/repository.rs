@@ -7,8 +7,7 @@ use crate::event::{
 };
 use crate::sources::github::wire::{self, Activity, ActivityType, Comparison, GitRef, Release};
 
-/// A push lists no more commits than this.
-pub const MAX_COMMITS: usize = 20;
+pub const MAX_COMMITS: usize = PushPayload::MAX_COMMITS;
 const TAGS: &str = "refs/tags/";
 
 /// The key of the event that a row of activity gives, if it gives one.

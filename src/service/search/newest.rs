@@ -10,7 +10,7 @@ use crate::store::{EventHead, Seq};
 /// An event's place in the list: the greatest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
-    timestamp: Timestamp,
+    pub timestamp: Timestamp,
     seq: Seq,
 }
 

@@ -1,0 +1,110 @@
+//! Which members of a payload are its key, its title and what was written.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+/// The texts of an event of any type, whole. Reading them skips all else, so a search can afford it.
+#[derive(Default)]
+pub struct Texts<'a> {
+    pub subject_url: Cow<'a, str>,
+    payload: PayloadTexts<'a>,
+    custom: Titled,
+}
+
+#[derive(Deserialize)]
+struct EventTexts<'a> {
+    #[serde(rename = "ref", borrow)]
+    subject_url: Cow<'a, str>,
+    #[serde(borrow)]
+    payload: PayloadTexts<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PayloadTexts<'a> {
+    #[serde(alias = "pullRequest")]
+    issue: Option<Titled>,
+    #[serde(alias = "review")]
+    comment: Option<Titled>,
+    tag_name: Option<String>,
+    branch: Option<String>,
+    #[serde(rename = "ref")]
+    git_ref: Option<String>,
+    /// These two are a release's.
+    name: Option<String>,
+    body: Option<String>,
+    /// A custom type's, which may have any shape.
+    #[serde(borrow)]
+    data: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+struct Titled {
+    number: Option<String>,
+    title: Option<String>,
+    body: Option<String>,
+}
+
+impl Titled {
+    fn of_custom(data: &RawValue) -> Self {
+        let data: serde_json::Value = serde_json::from_str(data.get()).unwrap_or_default();
+        let text = |name: &str| data[name].as_str().map(str::to_owned);
+        Self {
+            number: None,
+            title: text("title"),
+            body: text("body"),
+        }
+    }
+}
+
+impl<'a> Texts<'a> {
+    /// Empty for what is no event.
+    pub fn of(event_json: &'a [u8]) -> Self {
+        let Ok(event) = serde_json::from_slice::<EventTexts>(event_json) else {
+            return Self::default();
+        };
+        Self {
+            subject_url: event.subject_url,
+            custom: (event.payload.data.map(Titled::of_custom)).unwrap_or_default(),
+            payload: event.payload,
+        }
+    }
+
+    /// `WEB-1` or `12`.
+    pub fn item_number(&self) -> Option<&str> {
+        self.payload.issue.as_ref()?.number.as_deref()
+    }
+
+    /// The item's number, or the name of the tag or the branch.
+    pub fn key(&self) -> Option<&str> {
+        let payload = &self.payload;
+        (self.item_number())
+            .or(payload.tag_name.as_deref())
+            .or(payload.branch.as_deref())
+            .or(payload.git_ref.as_deref())
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        let item = self.payload.issue.as_ref().unwrap_or(&self.custom);
+        item.title.as_deref().or(self.payload.name.as_deref())
+    }
+
+    /// The text of the comment, the review, the release or the custom event.
+    pub fn written(&self) -> Option<&str> {
+        let comment = self.payload.comment.as_ref().unwrap_or(&self.custom);
+        comment.body.as_deref().or(self.payload.body.as_deref())
+    }
+
+    /// Each text that a search looks in.
+    pub fn searched(&self) -> impl Iterator<Item = &str> {
+        let payload = &self.payload;
+        let titled = (payload.issue.iter().chain(&payload.comment)).chain([&self.custom]);
+        titled
+            .flat_map(|it| [&it.number, &it.title, &it.body])
+            .chain([&payload.tag_name, &payload.git_ref])
+            .chain([&payload.name, &payload.body])
+            .filter_map(Option::as_deref)
+    }
+}

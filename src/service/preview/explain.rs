@@ -1,0 +1,50 @@
+//! Trying a filter on its own, and on one event.
+
+use serde_json::Value;
+
+use crate::event::{SourceId, TypeName};
+use crate::filter::{Explanation, Filter, Problem};
+use crate::service::Service;
+use crate::service::search::{SearchError, find_event};
+
+/// The event to try a filter on.
+pub enum TrialEvent {
+    /// By its `id`.
+    Stored(String),
+    /// Any JSON. If its `eventSourceId` names a source, `me` is that source's login.
+    Given(Value),
+}
+
+impl Service {
+    /// The parts of a filter that can never match events of those types, or why it is no filter.
+    pub fn check_filter(
+        &self,
+        source: &str,
+        types: &[TypeName],
+    ) -> Result<Result<Vec<Problem>, Problem>, SearchError> {
+        self.registry.check_names("eventTypes", types)?;
+        Ok(Filter::parse(source).map(|filter| filter.warnings(&self.registry, types)))
+    }
+
+    /// A filter's value for one event and that of each condition in it, or why it is no filter.
+    pub fn explain_filter(
+        &self,
+        source: &str,
+        event: TrialEvent,
+    ) -> Result<Result<Explanation, Problem>, SearchError> {
+        let snapshot = self.store.read()?;
+        let (source_id, json) = match event {
+            TrialEvent::Stored(id) => {
+                let event = find_event(&snapshot, &id)?;
+                (Some(event.head.partition.source_id.clone()), event.json)
+            }
+            TrialEvent::Given(event) => {
+                let source_id = event["eventSourceId"].as_str().map(str::to_owned);
+                (source_id.map(SourceId::from), event.to_string().into())
+            }
+        };
+        let me = source_id.map(|id| snapshot.source_login(&id)).transpose()?;
+        drop(snapshot);
+        Ok(Filter::parse(source).map(|filter| filter.explain(&json, me.flatten().as_deref())))
+    }
+}

@@ -1,0 +1,68 @@
+//! Trying a [`ContentQuery`] on events.
+
+use std::collections::HashMap;
+
+use super::{ContentQuery, Result, parse_filter};
+use crate::base::InvalidField;
+use crate::event::{SourceId, Texts};
+use crate::filter::Scan;
+use crate::store::{EventHead, Snapshot};
+
+/// Events by the polling account, on its items, that take an item from it, or that name it.
+const MINE: &str = "event.actor.login == me \
+    || event.sourceData.mentions.stream().anyMatch(m -> m.equalsIgnoreCase(me)).orElse(false) \
+    || event.payload.assignee.login == me || event.sourceData.previousAssignee.login == me \
+    || event.payload.requestedReviewer.login == me \
+    || event.payload.issue.author.login == me || event.payload.pullRequest.author.login == me \
+    || event.payload.issue.assignees.stream().anyMatch(a -> a.login == me).orElse(false) \
+    || event.payload.pullRequest.assignees.stream().anyMatch(a -> a.login == me).orElse(false)";
+
+pub struct Matcher {
+    /// Both in lower case.
+    in_ref: Option<String>,
+    in_text: Option<String>,
+    expressions: Vec<Scan>,
+    logins: HashMap<SourceId, Option<String>>,
+}
+
+impl Matcher {
+    /// `None` if every event would match.
+    pub fn new(query: &ContentQuery, snapshot: &Snapshot) -> Result<Option<Self>> {
+        let sources = [query.filter.as_deref(), query.is_mine.then_some(MINE)];
+        let expressions = (sources.into_iter().flatten())
+            .map(|source| parse_filter("filter", Some(source)).map(Scan::new))
+            .collect::<Result<Vec<_>>>()?;
+        if query.in_ref.is_none() && query.in_text.is_none() && expressions.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            in_ref: query.in_ref.as_ref().map(|it| it.to_lowercase()),
+            in_text: query.in_text.as_ref().map(|it| it.trim().to_lowercase()),
+            expressions,
+            logins: snapshot.source_logins()?,
+        }))
+    }
+
+    /// Fails once the expression has proved too costly to go on with.
+    pub fn matches(&mut self, head: &EventHead, json: &[u8]) -> Result<bool> {
+        let me = (self.logins.get(&head.partition.source_id)).and_then(Option::as_deref);
+        for expression in &mut self.expressions {
+            let answer = expression.matches(json, me);
+            if answer.map_err(|cause| InvalidField::new("filter", cause))? != Ok(true) {
+                return Ok(false);
+            }
+        }
+        Ok(self.has_texts(json))
+    }
+
+    fn has_texts(&self, json: &[u8]) -> bool {
+        if self.in_ref.is_none() && self.in_text.is_none() {
+            return true;
+        }
+        let texts = Texts::of(json);
+        let holds = |text: &str, wanted: &str| text.to_lowercase().contains(wanted);
+        (self.in_ref.as_ref()).is_none_or(|wanted| holds(&texts.subject_url, wanted))
+            && (self.in_text.as_ref())
+                .is_none_or(|wanted| texts.searched().any(|it| holds(it, wanted)))
+    }
+}

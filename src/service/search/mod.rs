@@ -1,0 +1,56 @@
+//! Finding, counting and exporting stored events.
+
+mod counts;
+mod export;
+mod matcher;
+mod newest;
+mod page;
+mod query;
+mod walk;
+
+use crate::base::InvalidField;
+use crate::filter::Filter;
+use crate::store::{Snapshot, StoreError, StoredEvent};
+
+use super::Service;
+pub use counts::Bars;
+pub use export::Export;
+pub(super) use newest::{NewestFirst, Rank};
+pub use page::LogState;
+pub use query::{ContentQuery, EventQuery};
+
+/// Why a question about the stored events has no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum SearchError {
+    #[error(transparent)]
+    Invalid(#[from] InvalidField),
+    #[error("there is no event with the id {0:?}; GET /api/v1/stream/events lists them")]
+    NoSuchEvent(String),
+    #[error(
+        "{0} of the events were removed before their turn came, by retention or with their \
+         source. All the others were sent."
+    )]
+    RemovedMeanwhile(u64),
+    #[error("the search was given up, since nobody waits for its answer")]
+    Unwanted,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+type Result<T> = std::result::Result<T, SearchError>;
+
+impl Service {
+    pub fn event(&self, id: &str) -> Result<StoredEvent> {
+        find_event(&self.store.read()?, id)
+    }
+}
+
+pub fn find_event(snapshot: &Snapshot, id: &str) -> Result<StoredEvent> {
+    let event = id.parse().ok().map(|id| snapshot.event_by_id(id));
+    (event.transpose()?.flatten()).ok_or_else(|| SearchError::NoSuchEvent(id.to_owned()))
+}
+
+/// The filter, or a refusal that names `field`. Compiling its patterns may block.
+pub(super) fn parse_filter(field: &str, source: Option<&str>) -> Result<Filter> {
+    Ok(Filter::parse(source.unwrap_or_default()).map_err(|it| InvalidField::new(field, it))?)
+}

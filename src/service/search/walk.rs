@@ -1,0 +1,163 @@
+//! Going through the events that a query asks for, by the cheapest way that it allows.
+
+use std::ops::ControlFlow;
+
+use tokio_util::sync::CancellationToken;
+
+use super::matcher::Matcher;
+use super::{EventQuery, Rank, Result, SearchError};
+use crate::store::{EventHead, Order, Selection, Seq, Snapshot};
+
+/// One query on one snapshot.
+pub struct Walk<'a> {
+    pub snapshot: &'a Snapshot,
+    pub selection: &'a Selection,
+    pub stored_after: Option<Seq>,
+    /// No later than the last stored event.
+    pub stored_through: Seq,
+    matcher: Option<Matcher>,
+    unwanted: &'a CancellationToken,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(
+        snapshot: &'a Snapshot,
+        query: &'a EventQuery,
+        unwanted: &'a CancellationToken,
+    ) -> Result<Self> {
+        Ok(Self {
+            snapshot,
+            selection: &query.selection,
+            stored_after: query.stored_after,
+            stored_through: (snapshot.last_seq()?).min(query.stored_through.unwrap_or(Seq::MAX)),
+            matcher: Matcher::new(&query.content, snapshot)?,
+            unwanted,
+        })
+    }
+
+    /// Whether the stored counts can answer, but for the events in [`Self::each_stored_later`].
+    pub fn can_use_counts(&self) -> bool {
+        self.matcher.is_none() && self.stored_after.is_none()
+    }
+
+    /// The selected events by time, before their content is looked at.
+    pub fn newest_first(&self) -> Result<impl Iterator<Item = Result<Seq>> + use<>> {
+        let (after, through) = (self.stored_after, self.stored_through);
+        stored_between(
+            self.snapshot,
+            self.selection,
+            Order::NewestFirst,
+            after,
+            through,
+        )
+    }
+
+    /// Whether a selected event's content matches.
+    pub fn matches(&mut self, seq: Seq) -> Result<bool> {
+        if self.unwanted.is_cancelled() {
+            return Err(SearchError::Unwanted);
+        }
+        let Some(matcher) = &mut self.matcher else {
+            return Ok(true);
+        };
+        match self.snapshot.event_at(seq)? {
+            Some(event) => matcher.matches(&event.head, &event.json),
+            None => Ok(false),
+        }
+    }
+
+    /// Visits every match, in any order.
+    pub fn each_match(&mut self, mut visit: impl FnMut(Rank)) -> Result<()> {
+        let (snapshot, selection) = (self.snapshot, self.selection);
+        if self.stored_after.is_none() && self.is_most_of_the_store()? {
+            return self.scan(visit);
+        }
+        let heads = heads(snapshot, selection, self.stored_after, self.stored_through)?;
+        for head in heads {
+            let head = head?;
+            if self.matches(head.seq)? {
+                visit(Rank::of(&head));
+            }
+        }
+        Ok(())
+    }
+
+    /// Visits the selected events that came too late for the query, which the stored counts include.
+    pub fn each_stored_later(&self, mut visit: impl FnMut(Rank)) -> Result<()> {
+        if self.stored_through < self.snapshot.last_seq()? {
+            let after = Some(self.stored_through);
+            for head in heads(self.snapshot, self.selection, after, Seq::MAX)? {
+                visit(Rank::of(&head?));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether reading the whole store as it lies on disk beats looking each selected event up.
+    fn is_most_of_the_store(&self) -> Result<bool> {
+        const LOOKUP_COST_IN_SKIPPED_ROWS: u64 = 20;
+        if !self.selection.is_of_whole_partitions() {
+            return Ok(false);
+        }
+        let lookups = self.snapshot.count(self.selection)? * LOOKUP_COST_IN_SKIPPED_ROWS;
+        Ok(lookups >= self.snapshot.count(&Selection::default())?)
+    }
+
+    fn scan(&mut self, mut visit: impl FnMut(Rank)) -> Result<()> {
+        let mut outcome = Ok(());
+        self.snapshot.scan(
+            None,
+            |head| head.seq <= self.stored_through && self.selection.takes_head(head),
+            |head, json| {
+                let answer = match &mut self.matcher {
+                    _ if self.unwanted.is_cancelled() => Err(SearchError::Unwanted),
+                    Some(matcher) => matcher.matches(head, json),
+                    None => Ok(true),
+                };
+                match answer {
+                    Ok(false) => {}
+                    Ok(true) => visit(Rank::of(head)),
+                    Err(error) => {
+                        outcome = Err(error);
+                        return ControlFlow::Break(());
+                    }
+                }
+                ControlFlow::Continue(())
+            },
+        )?;
+        outcome
+    }
+}
+
+/// The selected events by time, but only those with an arrival number in that range.
+pub fn stored_between(
+    snapshot: &Snapshot,
+    selection: &Selection,
+    order: Order,
+    after: Option<Seq>,
+    through: Seq,
+) -> Result<impl Iterator<Item = Result<Seq>> + use<>> {
+    let is_outside = move |seq: &Seq| Some(*seq) <= after || *seq > through;
+    let seqs = snapshot.select(selection, order)?;
+    Ok((seqs.filter(move |seq| !seq.as_ref().is_ok_and(is_outside))).map(|seq| Ok(seq?)))
+}
+
+/// The heads of [`stored_between`], in any order.
+fn heads<'a>(
+    snapshot: &'a Snapshot,
+    selection: &'a Selection,
+    after: Option<Seq>,
+    through: Seq,
+) -> Result<Box<dyn Iterator<Item = Result<EventHead>> + 'a>> {
+    if let Some(after) = after.filter(|_| selection.is_of_whole_partitions()) {
+        let is_left_out = move |head: &EventHead| head.seq > through || !selection.takes_head(head);
+        let heads = snapshot.heads_after(after)?;
+        let heads = heads.filter(move |head| !head.as_ref().is_ok_and(is_left_out));
+        return Ok(Box::new(heads.map(|head| Ok(head?))));
+    }
+    let seqs = stored_between(snapshot, selection, Order::OldestFirst, after, through)?;
+    let head_at = move |seq: Result<Seq>| -> Result<_> { Ok(snapshot.head_at(seq?)?) };
+    Ok(Box::new(
+        seqs.filter_map(move |seq| head_at(seq).transpose()),
+    ))
+}

@@ -1,0 +1,5 @@
+//! Reading stored events: their summaries, the web app's list and chart, and slow readers.
+
+mod feed;
+mod slow_readers;
+mod summary;
