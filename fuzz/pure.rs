@@ -1,7 +1,7 @@
 //! The part of the `axiom` crate that the targets call. `rustc-wrapper.sh` compiles this in place
 //! of `src/lib.rs`, so that the server, the store and the simulators are not instrumented too.
 
-#![allow(dead_code, unused_imports)]
+#![allow(dead_code, unused_imports, unused_macros)]
 
 #[path = "../src/event/mod.rs"]
 pub mod event;
@@ -13,10 +13,12 @@ pub mod schema;
 #[path = "../src/base"]
 mod base {
     mod id;
+    mod invalid_field;
     pub mod text_file;
     mod timestamp;
 
     pub(crate) use id::{number_id, text_id};
+    pub use invalid_field::InvalidField;
     pub use timestamp::{InvalidTimestamp, Timestamp};
 }
 
