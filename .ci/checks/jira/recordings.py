@@ -12,6 +12,7 @@ from instance import Instance, instance
 from recorded_site import Json, Site, millis, serving
 
 RECORDINGS = Path(os.environ["SHARED"]) / "recordings"
+Names = dict[tuple[str, str], str]
 
 
 def main() -> None:
@@ -69,7 +70,8 @@ def check_site(axiom: Instance, name: str, site: Site) -> int:
         events = ingest(axiom, name, site, url)
         created = [event for event in events if event["type"] == "issue.created"]
         assert len(created) == len(site.issues), (name, len(created))
-        compared = sum(check_snapshots(issue, events) for issue in site.issues)
+        names = names_today(site)
+        compared = sum(check_snapshots(issue, events, names) for issue in site.issues)
         site.paths.clear()
         assert (poll(axiom, name), poll(axiom, name, "?sweep=true")) == (0, 0), name
         assert not [path for path in site.paths if "/issue/" in path], site.paths
@@ -87,7 +89,18 @@ def check_site(axiom: Instance, name: str, site: Site) -> int:
     return compared
 
 
-def check_snapshots(issue: Json, events: list[Json]) -> int:
+def names_today(site: Site) -> Names:
+    """What the site's issues and its list of statuses call each thing, by field and id."""
+    names = {("status", it["id"]): it["name"] for it in site.statuses or []}
+    for issue in site.issues:
+        for field in ("status", "priority", "resolution", "fixVersions", "components"):
+            value = issue["fields"].get(field) or []
+            for thing in value if isinstance(value, list) else [value]:
+                names[field, thing.get("id")] = thing["name"]
+    return names
+
+
+def check_snapshots(issue: Json, events: list[Json], names: Names) -> int:
     compared = 0
     own = [event for event in events if event["sourceData"]["jiraId"] == issue["id"]]
     for entry in issue["changelog"]["histories"]:
@@ -96,15 +109,17 @@ def check_snapshots(issue: Json, events: list[Json]) -> int:
         for event in made:
             assert millis(event["timestamp"]) == millis(entry["created"]), event
             for item in entry["items"]:
-                if pair := shown_and_given(event, item):
+                if pair := shown_and_given(event, item, names):
                     assert pair[0] == pair[1], (event["sourceEventId"], item, pair)
                     compared += 1
     return compared
 
 
-def shown_and_given(event: Json, item: Json) -> tuple[object, object] | None:
+def shown_and_given(event: Json, item: Json, today: Names) -> tuple[object, object] | None:
     issue, data = event["payload"]["issue"], event["sourceData"]
-    text, identifier = item.get("toString") or None, item.get("to") or None
+    identifier, field_id = item.get("to") or None, item.get("fieldId", "")
+    text = today.get((field_id, identifier or ""), item.get("toString") or None)
+    removed = today.get((field_id, item.get("from") or ""), item.get("fromString"))
     match item["field"]:
         case "summary":
             return issue["title"], text
@@ -122,7 +137,7 @@ def shown_and_given(event: Json, item: Json) -> tuple[object, object] | None:
             return data["dueDate"], identifier
         case "Fix Version" | "Component" as field:
             names = [it["name"] for it in data["components" if field == "Component" else "fixVersions"]]
-            return (text or item["fromString"]) in names, text is not None
+            return (text or removed) in names, text is not None
     return None
 
 

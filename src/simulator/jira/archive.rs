@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use serde_json::json;
 
 use super::search::{self, Listing, Match};
-use super::wire::{self, List, PAGE_CAP, Shape};
+use super::wire::{self, List, PAGE_CAP, Paging, Shape};
 use super::{Issue, Project, World, activity, truth};
 use crate::event::Timestamp;
 use crate::simulator::Clock;
@@ -123,9 +123,9 @@ impl Archive {
 
     fn render_pages(&mut self, world: &World, issue: &Issue) {
         for list in [List::Changelog, List::Comments] {
-            let rows = list.rows(world, &issue.steps);
-            for start in (0..rows.len()).step_by(PAGE_CAP) {
-                let page = list.page(rows.clone(), start, PAGE_CAP).to_string();
+            for start in (0..list.length(&issue.steps)).step_by(PAGE_CAP) {
+                let paging = Paging::new(start, PAGE_CAP);
+                let page = list.page(world, &issue.steps, paging).to_string();
                 let page = lz4_flex::compress_prepend_size(page.as_bytes());
                 self.rendered_pages
                     .insert((issue.id, list, start), page.into());

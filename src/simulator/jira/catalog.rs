@@ -88,7 +88,59 @@ pub const STORY_POINTS: Named = named("customfield_10016", "Story Points");
 pub const TEAM: Named = named("customfield_10040", "Team");
 pub const RANK: Named = named("customfield_10019", "Rank");
 
-/// What `GET /field` lists, with each field's type. Some names differ from the changelog's.
+pub const PLATFORMS: Named = named("customfield_10050", "Platforms");
+pub const REGIONS: Named = named("customfield_10051", "Regions");
+pub const START_DATE: Named = named("customfield_10052", "Start date");
+pub const GO_LIVE: Named = named("customfield_10053", "Go-live");
+pub const PLACE: Named = named("customfield_10054", "Place");
+pub const OWNER: Named = named("customfield_10055", "Owner");
+pub const APPROVERS: Named = named("customfield_10056", "Approvers");
+pub const READERS: Named = named("customfield_10057", "Readers");
+pub const SHIPS_IN: Named = named("customfield_10058", "Ships in");
+pub const SPRINT: Named = named("customfield_10020", "Sprint");
+pub const BUDGET: Named = named("customfield_10059", "Budget");
+pub const NOTES: Named = named("customfield_10060", "Notes");
+pub const REFERENCE: Named = named("customfield_10061", "Reference");
+pub const PARENT: Named = named("parent", "Parent");
+
+/// One field of each further type, with its `schema`: `type`, `items` and the end of `custom`.
+pub const CUSTOM_FIELDS: [(Named, &str, &str, &str); 14] = [
+    (PLATFORMS, "array", "option", "multiselect"),
+    (REGIONS, "array", "string", "labels"),
+    (START_DATE, "date", "", "datepicker"),
+    (GO_LIVE, "datetime", "", "datetime"),
+    (PLACE, "option-with-child", "", "cascadingselect"),
+    (OWNER, "user", "", "userpicker"),
+    (APPROVERS, "array", "user", "multiuserpicker"),
+    (READERS, "array", "group", "multigrouppicker"),
+    (SHIPS_IN, "array", "version", "multiversion"),
+    (SPRINT, "array", "json", "gh-sprint"),
+    (BUDGET, "number", "", "float"),
+    (NOTES, "string", "", "textarea"),
+    (REFERENCE, "string", "", "textfield"),
+    (PARENT, "", "", ""),
+];
+
+pub const PLATFORM_OPTIONS: [Named; 3] = [
+    named("10400", "Web"),
+    named("10401", "iOS"),
+    named("10402", "Watch, TV"),
+];
+/// A continent, and two places in it.
+pub const PLACE_OPTIONS: [Named; 3] = [
+    named("10500", "Europe"),
+    named("10501", "Malta"),
+    named("10502", "Georgia (country)"),
+];
+pub const SPRINTS: [Named; 3] = [
+    named("17", "Sprint 1"),
+    named("18", "Sprint 2"),
+    named("20", "[Web] Sprint 3"),
+];
+/// Issues of a project that the site does not serve.
+pub const PARENTS: [Named; 2] = [named("9001", "PLAN-1"), named("9002", "PLAN-2")];
+
+/// What else `GET /field` lists, with each field's type. Some names differ from the changelog's.
 pub const FIELDS: [(Named, &str); 20] = [
     (named("summary", "Summary"), "string"),
     (named("description", "Description"), "string"),

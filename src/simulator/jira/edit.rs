@@ -1,13 +1,13 @@
 //! An issue's fields, the edits that change them, and the history items that Jira writes for each.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::replace;
 use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::catalog::{MEDIUM, Named, RANK, STORY_POINTS, Status, TASK, TEAM, TO_DO, User};
-use super::{Project, Text};
+use super::catalog::{MEDIUM, Named, PARENT, RANK, STORY_POINTS, Status, TASK, TEAM, TO_DO, User};
+use super::{FieldValue, Project, Text};
 
 /// Every field of an issue at one moment.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub struct State {
     pub components: Vec<Named>,
     pub story_points: Option<u32>,
     pub team: Option<Named>,
+    /// By field id.
+    pub custom: BTreeMap<&'static str, FieldValue>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +51,8 @@ pub enum Edit {
     Component(Named),
     StoryPoints(Option<u32>),
     Team(Option<Named>),
+    /// Sets or clears one of the catalog's `CUSTOM_FIELDS`.
+    Custom(Named, Option<FieldValue>),
     /// Noise: a drag on a board.
     Rank,
     /// Noise without a field id.
@@ -70,6 +74,8 @@ pub struct Item {
 pub struct Side {
     pub id: Option<String>,
     pub text: Option<String>,
+    /// What it stands for, where that is not simply the text.
+    pub value: Option<FieldValue>,
 }
 
 impl State {
@@ -91,6 +97,7 @@ impl State {
             components: Vec::new(),
             story_points: None,
             team: None,
+            custom: BTreeMap::new(),
         }
     }
 
@@ -127,6 +134,19 @@ impl State {
             }
             Edit::StoryPoints(new) => custom(STORY_POINTS, set(&mut self.story_points, new)),
             Edit::Team(new) => custom(TEAM, set(&mut self.team, new)),
+            Edit::Custom(field, new) => {
+                let to = new.side();
+                let old = match new {
+                    Some(new) => self.custom.insert(field.id, new),
+                    None => self.custom.remove(field.id),
+                };
+                match field {
+                    PARENT => item("IssueParentAssociation", None, (old.side(), to)),
+                    // Jira writes a cleared field with empty texts, and one never set with nulls.
+                    _ if to.text.is_none() => custom(field, (old.side(), Side::both("", ""))),
+                    _ => custom(field, (old.side(), to)),
+                }
+            }
             Edit::Rank => custom(RANK, (Side::text(""), Side::text("Ranked higher"))),
             Edit::Link => {
                 let linked = Side::both("DOC-1", "This issue relates to DOC-1");
@@ -170,10 +190,17 @@ fn toggle(list: &mut Vec<Named>, element: Named) -> (Side, Side) {
 }
 
 impl Side {
-    pub(super) fn text(text: impl ToString) -> Self {
+    /// What every event must show for it.
+    pub(super) fn spelling(&self) -> Option<String> {
+        let spelt = self.value.as_ref().map(FieldValue::spelling);
+        spelt.or(self.text.clone()).filter(|it| !it.is_empty())
+    }
+
+    fn text(text: impl ToString) -> Self {
         Self {
             id: None,
             text: Some(text.to_string()),
+            value: None,
         }
     }
 
@@ -204,11 +231,12 @@ macro_rules! logged {
 logged! {
     String: |text| Side::text(text);
     u32: |number| Side::text(number);
-    Text: |text| Side::text(text.wiki());
-    Named: |named| Side::both(named.id, named.name);
-    Status: |status| Side::both(status.id, status.name);
-    User: |user| Side::both(user.account_id, user.name);
-    Date: |date| Side::both(date, format!("{date} 00:00:00.0"));
+    FieldValue: |value| FieldValue::side(value);
+    Text: |text| FieldValue::Rich(text.clone()).side();
+    Named: |named| FieldValue::One(*named).side();
+    Status: |status| Named::from(*status).side();
+    User: |user| FieldValue::User(*user).side();
+    Date: |date| Side { text: Some(format!("{date} 00:00:00.0")), ..FieldValue::Date(*date).side() };
     Arc<Project>: |project| Side::both(project.id, &project.name);
     BTreeSet<String>: |labels| Side::text(Vec::from_iter(labels.iter().cloned()).join(" "));
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::catalog::User;
 use super::edit::{Side, item};
-use super::{Edit, Item, State, Text};
+use super::{Edit, FieldValue, Item, State, Text};
 use crate::event::Timestamp;
 
 /// The least time between two steps of one issue.
@@ -24,6 +24,8 @@ pub struct Issue {
     pub steps: Vec<Step>,
     /// Search leaves it out, as the real index briefly can.
     pub unsearchable: bool,
+    /// Its `resolutiondate`, if it was imported when already done.
+    pub imported_resolution_date: Option<Timestamp>,
     /// Changes its JSON just before that is sent.
     pub tamper: Option<fn(&mut Value)>,
 }
@@ -37,6 +39,8 @@ pub struct Step {
     pub updated: Timestamp,
     pub by: Option<User>,
     pub action: Action,
+    /// Who may read the comment that it writes.
+    pub audience: Audience,
     /// The issue afterwards.
     pub state: Arc<State>,
 }
@@ -51,6 +55,15 @@ pub enum Action {
     },
     Commented(u64, Text),
     CommentEdited(u64, Text),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Everyone,
+    Role,
+    Group,
+    /// A service desk's internal note.
+    Agents,
 }
 
 /// A comment as Jira shows it: its first and its latest step.
@@ -70,12 +83,14 @@ impl Issue {
             updated: at,
             by: state.reporter,
             action: Action::Created,
+            audience: Audience::Everyone,
             state: Arc::new(state),
         };
         Self {
             id,
             steps: vec![created],
             unsearchable: false,
+            imported_resolution_date: None,
             tamper: None,
         }
     }
@@ -86,6 +101,7 @@ impl Issue {
             issue: self,
             by: by.into(),
             at,
+            audience: Audience::Everyone,
             lag: Duration::ZERO,
             silent_comment_edits: false,
         }
@@ -139,6 +155,7 @@ pub struct Acting<'a> {
     issue: &'a mut Issue,
     by: Option<User>,
     at: Timestamp,
+    audience: Audience,
     pub(super) state: Arc<State>,
     pub(super) lag: Duration,
     pub(super) silent_comment_edits: bool,
@@ -164,6 +181,10 @@ impl Acting<'_> {
         id
     }
 
+    pub fn comment_for(self, audience: Audience, text: impl Into<Text>) -> u64 {
+        Self { audience, ..self }.comment(text)
+    }
+
     pub fn edit_comment(self, id: u64, text: impl Into<Text>) {
         self.record(Action::CommentEdited(id, text.into()));
     }
@@ -172,7 +193,7 @@ impl Acting<'_> {
     pub fn delete_comment(self, id: u64) -> u64 {
         let existing = comments(&self.issue.steps);
         let deleted = existing.iter().find(|comment| comment.id == id);
-        let old = deleted.map(|comment| Side::text(comment.text.wiki()));
+        let old = deleted.map(|comment| FieldValue::Rich(comment.text.clone()).side());
         let sides = (old.unwrap_or_default(), Side::default());
         self.log(vec![item("Comment", Some("comment"), sides)], Some(id))
     }
@@ -205,6 +226,7 @@ impl Acting<'_> {
             updated,
             by: self.by,
             action,
+            audience: self.audience,
             state: self.state,
         });
     }

@@ -38,14 +38,36 @@ enum Field {
 }
 
 #[derive(Debug, PartialEq)]
-enum Token {
+pub enum Token {
     Word(String),
     Quoted(String),
     Symbol(String),
 }
 
-/// Errors are worded as Jira's are.
-type Parsed<T> = Result<T, String>;
+/// Worded as Jira's errors are.
+#[derive(Debug, thiserror::Error)]
+pub enum JqlError {
+    #[error("The quoted string has not been completed.")]
+    OpenQuote,
+    #[error("The character '{0}' is a reserved JQL character.")]
+    ReservedCharacter(char),
+    #[error("'{0}' is a reserved JQL word. You must surround it in quotation marks.")]
+    ReservedWord(String),
+    #[error("Expecting {0}.")]
+    Expecting(&'static str),
+    #[error("Expecting '{0}'.")]
+    MissingWord(&'static str),
+    #[error("Expecting {0} but got {1:?}.")]
+    Unexpected(&'static str, Token),
+    #[error("Date value '{0}' is invalid.")]
+    InvalidDate(String),
+    #[error("Field '{0}' does not exist.")]
+    UnknownField(String),
+    #[error("The value '{value}' does not exist for the field '{field}'.")]
+    UnknownValue { value: String, field: &'static str },
+}
+
+type Parsed<T> = Result<T, JqlError>;
 
 impl Query {
     pub fn parse(jql: &str, world: &World) -> Parsed<Self> {
@@ -115,18 +137,12 @@ fn tokens(jql: &str) -> Parsed<Vec<Token>> {
             '(' | ')' | ',' => Token::Symbol(first.to_string()),
             '"' | '\'' => {
                 let quoted = run(&|c| *c != first).split_off(1);
-                characters
-                    .next()
-                    .ok_or("The quoted string has not been completed.")?;
+                characters.next().ok_or(JqlError::OpenQuote)?;
                 Token::Quoted(quoted)
             }
             _ if is_operator(&first) => Token::Symbol(run(&is_operator)),
             _ if is_word(&first) => Token::Word(run(&is_word)),
-            _ => {
-                return Err(format!(
-                    "The character '{first}' is a reserved JQL character."
-                ));
-            }
+            _ => return Err(JqlError::ReservedCharacter(first)),
         });
     }
     Ok(tokens)
@@ -152,7 +168,7 @@ impl Parser<'_> {
         }
         match self.tokens.next() {
             None => Ok(Query { condition, order }),
-            Some(token) => Err(format!("Expecting 'OR' or 'AND' but got {token:?}.")),
+            Some(token) => Err(JqlError::Unexpected("'OR' or 'AND'", token)),
         }
     }
 
@@ -196,25 +212,24 @@ impl Parser<'_> {
                 return Ok(self.comparison(field, order)?.negated());
             }
         }
-        Err("Expecting an operator.".to_owned())
+        Err(JqlError::Expecting("an operator"))
     }
 
     fn comparison(&mut self, field: Field, order: Ordering) -> Parsed<Condition> {
         let (text, quoted) = match self.tokens.next() {
             Some(Token::Word(word)) if is_reserved(&word) => {
-                return Err(format!(
-                    "'{word}' is a reserved JQL word. You must surround it in quotation marks."
-                ));
+                return Err(JqlError::ReservedWord(word));
             }
             Some(Token::Word(word)) => (word, false),
             Some(Token::Quoted(text)) => (text, true),
-            other => return Err(format!("Expecting a value but got {other:?}.")),
+            Some(other) => return Err(JqlError::Unexpected("a value", other)),
+            None => return Err(JqlError::Expecting("a value")),
         };
         let world = self.world;
         let (field, name, id) = match field {
             Field::Created | Field::Updated => {
                 let millis = self.time(&text, quoted);
-                let millis = millis.ok_or(format!("Date value '{text}' is invalid."))?;
+                let millis = millis.ok_or(JqlError::InvalidDate(text))?;
                 let unit = if world.quirks.compares_minutes {
                     MINUTE
                 } else {
@@ -230,9 +245,12 @@ impl Parser<'_> {
         };
         match id {
             Some(id) => Ok(Condition::Compare(field, order, id as i64, 1)),
-            None if world.quirks.refuses_unknown || order != Ordering::Equal => Err(format!(
-                "The value '{text}' does not exist for the field '{name}'."
-            )),
+            None if world.quirks.refuses_unknown || order != Ordering::Equal => {
+                Err(JqlError::UnknownValue {
+                    value: text,
+                    field: name,
+                })
+            }
             None => Ok(Condition::Any(Vec::new())),
         }
     }
@@ -257,7 +275,7 @@ impl Parser<'_> {
 
     fn field(&mut self) -> Parsed<Field> {
         let Some(Token::Word(name) | Token::Quoted(name)) = self.tokens.next() else {
-            return Err("Expecting a field name.".to_owned());
+            return Err(JqlError::Expecting("a field name"));
         };
         match name.to_lowercase().as_str() {
             "project" => Ok(Field::Project),
@@ -265,7 +283,7 @@ impl Parser<'_> {
             "key" | "issuekey" | "issue" => Ok(Field::Key),
             "created" | "createddate" => Ok(Field::Created),
             "updated" | "updateddate" => Ok(Field::Updated),
-            _ => Err(format!("Field '{name}' does not exist.")),
+            _ => Err(JqlError::UnknownField(name)),
         }
     }
 
@@ -289,9 +307,9 @@ impl Parser<'_> {
         self.tokens.next_if(is_wanted).is_some()
     }
 
-    fn require(&mut self, wanted: &str) -> Parsed<()> {
+    fn require(&mut self, wanted: &'static str) -> Parsed<()> {
         let found = self.take(wanted).then_some(());
-        found.ok_or(format!("Expecting '{wanted}'."))
+        found.ok_or(JqlError::MissingWord(wanted))
     }
 }
 

@@ -7,8 +7,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use super::catalog::{FIELDS, ME, Named};
-use super::wire::{self, List, PAGE_CAP, Shape};
+use super::catalog::{self, CUSTOM_FIELDS, FIELDS, ME, Named};
+use super::wire::{self, List, PAGE_CAP, Paging, Shape};
 use super::{CLOUD_ID, EMAIL, Issue, Project, World, search};
 use crate::simulator::{Reply, Request};
 
@@ -54,6 +54,10 @@ pub fn refusal(status: u16, message: &str) -> Reply {
     Reply::json(status, &json!({"errorMessages": [message], "errors": {}}))
 }
 
+fn no_such_resource() -> Reply {
+    refusal(404, "No such resource.")
+}
+
 fn ok(body: Value) -> Answer {
     Ok(Reply::json(200, &body))
 }
@@ -78,7 +82,9 @@ impl<'a> Call<'a> {
             ("GET", ["issue", issue, "comment"]) => self.page_of(issue, List::Comments),
             ("GET", ["status"]) => {
                 let statuses = self.world.statuses.iter().filter(|_| self.may_browse());
-                ok(statuses.copied().map(wire::status).collect())
+                ok(statuses
+                    .map(|it| wire::status(self.world.renames.status(*it)))
+                    .collect())
             }
             ("GET", ["field"]) => ok(self.fields()),
             ("GET", ["myself"]) => self.myself(),
@@ -88,7 +94,32 @@ impl<'a> Call<'a> {
                 let message = format!("No project could be found with key '{key}'.");
                 ok(wire::project(project.ok_or(refusal(404, &message))?))
             }
-            _ => Err(refusal(404, "No such resource.")),
+            ("GET", ["user"]) => {
+                let id = self.request.param("accountId").unwrap_or_default();
+                let user = self.find(&catalog::USERS.map(Named::from), id)?;
+                ok(json!({"accountId": user.id, "displayName": user.name}))
+            }
+            ("GET", ["customFieldOption", id]) => {
+                let all = [
+                    &catalog::TEAMS[..],
+                    &catalog::PLATFORM_OPTIONS,
+                    &catalog::PLACE_OPTIONS,
+                ];
+                let option = self.find(&all.concat(), id)?;
+                ok(json!({"id": option.id, "value": option.name}))
+            }
+            ("GET", [kind, id]) => {
+                let all: &[Named] = match *kind {
+                    "priority" => &catalog::PRIORITIES,
+                    "resolution" => &[catalog::FIXED, catalog::WONT_DO],
+                    "issuetype" => &catalog::ISSUE_TYPES,
+                    "version" => &catalog::VERSIONS,
+                    "component" => &catalog::COMPONENTS,
+                    _ => &[],
+                };
+                ok(wire::named(kind, self.find(all, id)?))
+            }
+            _ => Err(no_such_resource()),
         }
     }
 
@@ -116,21 +147,42 @@ impl<'a> Call<'a> {
         {
             return Ok(Reply::rendered_json(200, page));
         }
-        let mut rows = list.rows(self.world, &self.issue(id_or_key)?.steps);
-        if is_reversed {
-            rows.reverse();
-        }
-        ok(list.page(rows, start, size))
+        let paging = Paging {
+            start,
+            size,
+            is_newest_first: is_reversed,
+        };
+        ok(list.page(self.world, &self.issue(id_or_key)?.steps, paging))
+    }
+
+    /// The one with that id, under today's name.
+    fn find(&self, all: &[Named], id: &str) -> Result<Named, Reply> {
+        let found = all.iter().find(|it| it.id == id && self.may_browse());
+        let mut found = *found.ok_or_else(no_such_resource)?;
+        self.world.renames.rename(&mut found);
+        Ok(found)
     }
 
     fn fields(&self) -> Value {
-        let described = FIELDS.iter().filter_map(|(Named { id, name }, kind)| {
-            let custom = id.starts_with("customfield_");
-            let schema = json!({"type": kind});
-            (self.signed_in || !custom).then(
-                || json!({"id": id, "key": id, "name": name, "custom": custom, "schema": schema}),
-            )
-        });
+        let plain = FIELDS
+            .into_iter()
+            .map(|(field, kind)| (field, kind, "", ""));
+        let described = plain
+            .chain(CUSTOM_FIELDS)
+            .filter_map(|(field, kind, items, plugin)| {
+                let (Named { id, name }, custom) = (field, field.id.starts_with("customfield_"));
+                let mut json = json!({"id": id, "key": id, "name": name, "custom": custom});
+                if !kind.is_empty() {
+                    json["schema"]["type"] = kind.into();
+                }
+                if !items.is_empty() {
+                    json["schema"]["items"] = items.into();
+                }
+                if !plugin.is_empty() {
+                    json["schema"]["custom"] = format!("com.example.fields:{plugin}").into();
+                }
+                (self.signed_in || !custom).then_some(json)
+            });
         described.collect()
     }
 
@@ -160,7 +212,7 @@ impl<'a> Call<'a> {
             Err(refusal(404, "No projects match the search criteria."))
         } else {
             let (start, size) = self.paging(50)?;
-            ok(wire::values_page(found, start, size))
+            ok(wire::values_page(found, Paging::new(start, size), |it| it))
         }
     }
 

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::catalog::{Named, STORY_POINTS, TEAM, User};
+use super::catalog::{CUSTOM_FIELDS, Named, PARENT, STORY_POINTS, TEAM, User};
 use super::issue::{Comment, comments};
-use super::{Action, Issue, Item, State, Step, Text};
+use super::{Action, Audience, FieldValue, Issue, Item, State, Step, Text};
 use crate::event::Timestamp;
 
 #[derive(Clone, Debug)]
@@ -24,22 +24,27 @@ pub struct TrueEvent {
     pub comment_texts: Vec<Text>,
 }
 
+const PARENT_ITEM: &str = "IssueParentAssociation";
+
 /// An event's type and the payload's members other than the issue.
 type Trigger = (&'static str, Value);
 
 pub fn events(issue: &Issue, extra_fields: &[&str], now: Timestamp) -> Vec<TrueEvent> {
     let surviving = comments(&issue.steps);
     let indexed_steps = issue.indexed(now).len();
-    let mut dates = Dates::new(&issue.steps[0]);
+    let mut dates = Dates::new(issue);
     let mut before = &issue.steps[0].state;
     let mut events = Vec::new();
     for (position, step) in issue.steps.iter().enumerate() {
         dates.pass(before, step);
-        let (suffix, triggers) = triggers(before, step, extra_fields);
-        let several = triggers.len() > 1;
+        let (suffix, mut triggers) = triggers(before, step, extra_fields);
+        // A change of parent comes last, and is left out when the others' ids are worked out.
+        let is_parent = |(_, payload): &Trigger| payload["change"]["field"] == PARENT_ITEM;
+        triggers.sort_by_key(is_parent);
+        let several = triggers.iter().filter(|it| !is_parent(it)).count() > 1;
         for (index, (event_type, mut payload)) in triggers.into_iter().enumerate() {
             let mut id = format!("{}-{suffix}", step.state.key());
-            if several {
+            if several || index > 0 {
                 id = format!("{id}-{index}");
             }
             payload["type"] = event_type.into();
@@ -97,8 +102,7 @@ fn triggers(before: &State, step: &Step, extra_fields: &[&str]) -> (String, Vec<
             (id.to_string(), items.iter().flat_map(of_item).collect())
         }
         Action::Commented(id, _) => {
-            let comment =
-                json!({"id": id.to_string(), "author": actor(step.by), "createdAt": step.at});
+            let comment = json!({"id": id.to_string(), "author": actor(step.by), "createdAt": step.at, "restricted": step.audience != Audience::Everyone});
             let trigger = ("issue.comment.created", json!({"comment": comment}));
             (format!("comment-{id}"), vec![trigger])
         }
@@ -116,12 +120,13 @@ fn item_triggers(item: &Item, before: &State, step: &Step, extra_fields: &[&str]
     let updated = || {
         let change = json!({
             "field": item.field,
-            "from": item.from.text,
-            "to": item.to.text,
+            "from": item.from.spelling(),
+            "to": item.to.spelling(),
             "author": actor(step.by),
         });
         ("issue.updated", json!({"change": change}))
     };
+    let is_extra = |field| extra_fields.iter().any(|it| it.eq_ignore_ascii_case(field));
     let trigger = match item.field {
         "status" => match (before.status.is_done(), after.status.is_done()) {
             (false, true) => ("issue.closed", json!({})),
@@ -144,12 +149,13 @@ fn item_triggers(item: &Item, before: &State, step: &Step, extra_fields: &[&str]
             return labeled.chain(unlabeled).collect();
         }
         "Comment" => {
-            let comment = json!({"id": null, "author": null, "body": item.from.text});
+            let comment = json!({"id": null, "author": null, "body": item.from.spelling()});
             ("issue.comment.deleted", json!({"comment": comment}))
         }
         "summary" | "description" | "priority" | "resolution" | "duedate" | "Fix Version"
         | "Component" => updated(),
-        field if extra_fields.iter().any(|it| it.eq_ignore_ascii_case(field)) => updated(),
+        PARENT_ITEM if is_extra(PARENT.name) => updated(),
+        field if is_extra(field) => updated(),
         _ => return Vec::new(),
     };
     vec![trigger]
@@ -187,11 +193,13 @@ struct Dates {
 }
 
 impl Dates {
-    fn new(creation: &Step) -> Self {
+    fn new(issue: &Issue) -> Self {
+        let creation = &issue.steps[0];
+        let closed = issue.imported_resolution_date.unwrap_or(creation.at);
         Self {
             created: creation.at,
             updated: creation.at,
-            closed: creation.state.status.is_done().then_some(creation.at),
+            closed: creation.state.status.is_done().then_some(closed),
             uses_resolutions: false,
         }
     }
@@ -246,6 +254,9 @@ fn source_data(issue_id: u64, state: &State, extra_fields: &[&str]) -> Value {
             data["extraFields"][configured] = json!(state.story_points.map(|it| it.to_string()));
         } else if is(TEAM) {
             data["extraFields"][configured] = json!(state.team.map(|team| team.name));
+        } else if let Some((field, ..)) = CUSTOM_FIELDS.into_iter().find(|it| is(it.0)) {
+            let value = state.custom.get(field.id);
+            data["extraFields"][configured] = json!(value.map(FieldValue::spelling));
         }
     }
     data

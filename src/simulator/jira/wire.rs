@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::catalog::{Named, STORY_POINTS, Status, TEAM, User};
-use super::issue::comments;
-use super::{Action, Issue, Item, Project, Step, Text, World};
+use super::catalog::{CUSTOM_FIELDS, Named, STORY_POINTS, Status, TEAM, User};
+use super::issue::{Comment, comments};
+use super::{Action, Audience, Issue, Item, Project, Step, Text, World};
 use crate::event::Timestamp;
 
 /// Where `self` links point. No client of ours follows them.
@@ -67,12 +67,14 @@ pub fn issue(
         json["key"] = format!("{}-{}", world.project_of(state).key, state.number).into();
     }
     if !shape.is_ids_only() {
-        json["fields"] = fields(world, steps, shape).into();
+        json["fields"] = fields(world, issue, &world.renames.steps(steps), shape).into();
     }
     if shape.changelog {
-        let all = entries(world, logged);
+        let logged = world.renames.steps(logged);
+        let all = entries(&logged);
         let total = all.len();
-        let newest: Vec<Value> = all.into_iter().rev().take(shape.entry_cap).collect();
+        let newest = all.into_iter().rev().take(shape.entry_cap);
+        let newest: Vec<Value> = newest.map(|it| entry(world, it)).collect();
         json["changelog"] = json!({"startAt": 0, "maxResults": newest.len(), "total": total});
         json["changelog"]["histories"] = newest.into();
     }
@@ -82,14 +84,16 @@ pub fn issue(
     json
 }
 
-fn fields(world: &World, steps: &[Step], shape: &Shape) -> Map<String, Value> {
+fn fields(world: &World, issue: &Issue, steps: &[Step], shape: &Shape) -> Map<String, Value> {
     let (first, last) = (&steps[0], &steps[steps.len() - 1]);
     let state = &last.state;
     let list = |kind, all: &[Named]| all.iter().map(|it| named(kind, *it)).collect();
     let resolved = steps
         .windows(2)
         .rfind(|pair| pair[0].state.resolution != pair[1].state.resolution)
-        .map_or(first.at, |pair| pair[1].at);
+        .map_or(issue.imported_resolution_date.unwrap_or(first.at), |pair| {
+            pair[1].at
+        });
     let mut fields = Map::new();
     let mut add = |name: &str, value: &dyn Fn() -> Option<Value>| {
         if shape.wants(name) {
@@ -125,11 +129,15 @@ fn fields(world: &World, steps: &[Step], shape: &Shape) -> Map<String, Value> {
     add(TEAM.id, &|| {
         state.team.map(|it| json!({"id": it.id, "value": it.name}))
     });
+    for (field, ..) in CUSTOM_FIELDS {
+        add(field.id, &|| Some(state.custom.get(field.id)?.json(world)));
+    }
     add("comment", &|| {
-        let all = comment_list(world, steps);
+        let all = comments(steps);
         let beyond_cap = all.len().saturating_sub(shape.comment_cap);
         let start = if shape.newest_comments { beyond_cap } else { 0 };
-        Some(page("comments", all, start, shape.comment_cap))
+        let paging = Paging::new(start, shape.comment_cap);
+        Some(page("comments", all, paging, |it| comment(world, it)))
     });
     fields
 }
@@ -142,48 +150,74 @@ pub enum List {
 }
 
 impl List {
-    /// Oldest first.
-    pub fn rows(self, world: &World, steps: &[Step]) -> Vec<Value> {
+    pub fn length(self, steps: &[Step]) -> usize {
         match self {
-            Self::Changelog => entries(world, steps),
-            Self::Comments => comment_list(world, steps),
+            Self::Changelog => entries(steps).len(),
+            Self::Comments => comments(steps).len(),
         }
     }
 
-    pub fn page(self, rows: Vec<Value>, start: usize, size: usize) -> Value {
+    /// Only the page's own rows are rendered, as a list may have thousands.
+    pub fn page(self, world: &World, steps: &[Step], paging: Paging) -> Value {
+        let steps = world.renames.steps(steps);
         match self {
-            Self::Changelog => values_page(rows, start, size),
-            Self::Comments => page("comments", rows, start, size),
+            Self::Changelog => values_page(entries(&steps), paging, |it| entry(world, it)),
+            Self::Comments => page("comments", comments(&steps), paging, |it| {
+                comment(world, it)
+            }),
         }
     }
 }
 
-pub fn values_page(all: Vec<Value>, start: usize, size: usize) -> Value {
-    let is_last = start.saturating_add(size) >= all.len();
-    let mut page = page("values", all, start, size);
+#[derive(Clone, Copy)]
+pub struct Paging {
+    pub start: usize,
+    pub size: usize,
+    pub is_newest_first: bool,
+}
+
+impl Paging {
+    pub fn new(start: usize, size: usize) -> Self {
+        Self {
+            start,
+            size,
+            is_newest_first: false,
+        }
+    }
+}
+
+pub fn values_page<T>(all: Vec<T>, paging: Paging, render: impl Fn(T) -> Value) -> Value {
+    let is_last = paging.start.saturating_add(paging.size) >= all.len();
+    let mut page = page("values", all, paging, render);
     page["isLast"] = is_last.into();
     page
 }
 
 /// One page of an offset-paged list, under `name`.
-fn page(name: &str, all: Vec<Value>, start: usize, size: usize) -> Value {
+fn page<T>(name: &str, mut all: Vec<T>, paging: Paging, render: impl Fn(T) -> Value) -> Value {
+    let Paging { start, size, .. } = paging;
+    if paging.is_newest_first {
+        all.reverse();
+    }
     let mut page = json!({"startAt": start, "maxResults": size, "total": all.len()});
-    page[name] = all.into_iter().skip(start).take(size).collect();
+    page[name] = all.into_iter().skip(start).take(size).map(render).collect();
     page
 }
 
-/// The history entries of `steps`, oldest first.
-fn entries(world: &World, steps: &[Step]) -> Vec<Value> {
-    let entry = |step: &Step| {
-        let Action::Entry { id, items, .. } = &step.action else {
-            return None;
-        };
-        let mut entry = json!({"id": id.to_string(), "created": time(world, step.at)});
-        add_user(&mut entry, "author", step.by);
-        entry["items"] = items.iter().map(item).collect();
-        Some(entry)
-    };
-    steps.iter().filter_map(entry).collect()
+/// The steps that are history entries, each with its id and items, oldest first.
+fn entries(steps: &[Step]) -> Vec<(&Step, u64, &[Item])> {
+    let entries = steps.iter().filter_map(|step| match &step.action {
+        Action::Entry { id, items, .. } => Some((step, *id, items.as_slice())),
+        _ => None,
+    });
+    entries.collect()
+}
+
+fn entry(world: &World, (step, id, items): (&Step, u64, &[Item])) -> Value {
+    let mut entry = json!({"id": id.to_string(), "created": time(world, step.at)});
+    add_user(&mut entry, "author", step.by);
+    entry["items"] = items.iter().map(item).collect();
+    entry
 }
 
 fn item(item: &Item) -> Value {
@@ -202,21 +236,22 @@ fn item(item: &Item) -> Value {
     json
 }
 
-/// The comments that exist after `steps`, oldest first.
-fn comment_list(world: &World, steps: &[Step]) -> Vec<Value> {
-    let comments = comments(steps).into_iter().map(|comment| {
-        let mut json = json!({
-            "id": comment.id.to_string(),
-            "created": time(world, comment.written.at),
-            "updated": time(world, comment.edited.at),
-            "jsdPublic": true,
-        });
-        json["body"] = comment.text.adf();
-        add_user(&mut json, "author", comment.written.by);
-        add_user(&mut json, "updateAuthor", comment.edited.by);
-        json
+fn comment(world: &World, comment: Comment<'_>) -> Value {
+    let mut json = json!({
+        "id": comment.id.to_string(),
+        "created": time(world, comment.written.at),
+        "updated": time(world, comment.edited.at),
+        "jsdPublic": comment.written.audience != Audience::Agents,
     });
-    comments.collect()
+    match comment.written.audience {
+        Audience::Role => json["visibility"] = json!({"type": "role", "value": "Developers"}),
+        Audience::Group => json["visibility"] = json!({"type": "group", "value": "admins"}),
+        Audience::Everyone | Audience::Agents => {}
+    }
+    json["body"] = comment.text.adf();
+    add_user(&mut json, "author", comment.written.by);
+    add_user(&mut json, "updateAuthor", comment.edited.by);
+    json
 }
 
 /// Jira leaves the member out for an anonymous user.
@@ -258,7 +293,7 @@ pub fn project(project: &Project) -> Value {
     })
 }
 
-fn named(kind: &str, named: Named) -> Value {
+pub fn named(kind: &str, named: Named) -> Value {
     json!({"self": format!("{API}/{kind}/{}", named.id), "id": named.id, "name": named.name})
 }
 

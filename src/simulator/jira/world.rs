@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::catalog::{STATUSES, Status, User};
-use super::{Acting, Archive, Edit, Issue, Quirks, State, TrueEvent, truth};
+use super::{Acting, Archive, Edit, Issue, Quirks, Renames, State, TrueEvent, truth};
 use crate::event::Timestamp;
 use crate::simulator::Clock;
 
@@ -27,6 +27,7 @@ pub struct World {
     pub quirks: Quirks,
     /// What `GET /status` lists.
     pub statuses: Vec<Status>,
+    pub renames: Renames,
     /// The keys of projects that the account may not browse.
     pub hidden_projects: BTreeSet<String>,
     /// By id. Remove one to delete it.
@@ -59,6 +60,7 @@ impl World {
             backdate: None,
             quirks: Quirks::default(),
             statuses: STATUSES.to_vec(),
+            renames: Renames::default(),
             hidden_projects: BTreeSet::new(),
             issues: BTreeMap::new(),
             archive: None,
@@ -145,9 +147,12 @@ impl World {
     /// Every event that has happened, for a source with those `extraFields`.
     pub fn truth(&self, extra_fields: &[&str]) -> Vec<TrueEvent> {
         let now = self.clock.now();
-        let issues = self.issues.values();
-        issues
-            .flat_map(|issue| truth::events(issue, extra_fields, now))
+        let as_named_today = |issue: &Issue| Issue {
+            steps: self.renames.steps(&issue.steps).into_owned(),
+            ..*issue
+        };
+        (self.issues.values())
+            .flat_map(|issue| truth::events(&as_named_today(issue), extra_fields, now))
             .collect()
     }
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::wiki;
 use super::wire::{self, Text, or_default};
 use crate::event::Timestamp;
 
@@ -12,6 +13,8 @@ use crate::event::Timestamp;
 const MAX_DEPTH: usize = 400;
 /// Stands for whatever lies below [`MAX_DEPTH`].
 const TOO_DEEP: &str = "[…]";
+pub(super) const PICTURE: &str = "picture";
+pub(super) const ATTACHMENT: &str = "attachment";
 
 /// A description or a comment, without its formatting.
 #[derive(Debug, Default)]
@@ -25,7 +28,8 @@ impl PlainText {
     /// Reads an ADF document. A plain string passes through.
     pub fn from_json(json: &RawValue) -> Self {
         if json.get().starts_with('"') {
-            return Self::from_wiki(wire::parse(json.get()).unwrap_or_default());
+            let text: String = wire::parse(json.get()).unwrap_or_default();
+            return Self::new(text.clone(), wiki::mentions(&text));
         }
         let mut plain = Self::default();
         plain.write_children(&[json], "\n", 0);
@@ -34,14 +38,9 @@ impl PlainText {
         plain
     }
 
-    /// Keeps the changelog's wiki markup as it is, and finds its mentions.
-    pub(super) fn from_wiki(text: String) -> Self {
+    pub(super) fn new<'a>(text: String, mentions: impl Iterator<Item = &'a str>) -> Self {
         let mut plain = Self::default();
-        for after_opening in text.split("[~accountid:").skip(1) {
-            if let Some((account_id, _)) = after_opening.split_once(']') {
-                plain.mention(account_id);
-            }
-        }
+        mentions.for_each(|account_id| plain.mention(account_id));
         Self { text, ..plain }
     }
 
@@ -83,6 +82,7 @@ impl PlainText {
             }
             "tableRow" => self.write_row(node, depth),
             "tableCell" | "tableHeader" => self.write_children(&node.content, " ", depth),
+            "mediaGroup" => self.write_attachments(node),
             _ if node.content.is_empty() => self.write_leaf(node),
             _ => {
                 if let Some(title) = node.attrs().title.get() {
@@ -120,6 +120,22 @@ impl PlainText {
         }
     }
 
+    fn write_attachments(&mut self, group: &Node<'_>) {
+        for (index, file) in group.content.iter().enumerate() {
+            if index > 0 {
+                self.text.push('\n');
+            }
+            with_node(file, |file| {
+                self.write_placeholder(ATTACHMENT, &file.attrs())
+            });
+        }
+    }
+
+    fn write_placeholder(&mut self, kind: &str, attrs: &Attributes) {
+        let name = attrs.alt.get().or(attrs.readable());
+        self.text.push_str(&placeholder(kind, name));
+    }
+
     /// An empty cell keeps its place, so that the columns still line up.
     fn write_row(&mut self, row: &Node<'_>, depth: usize) {
         for (index, cell) in row.content.iter().enumerate() {
@@ -153,8 +169,27 @@ impl PlainText {
             "date" => self.text.push_str(&calendar_date(attrs.timestamp.as_str())),
             // The editor's hint in an empty template, which nobody wrote.
             "placeholder" => {}
+            "media" => self.write_placeholder(PICTURE, &attrs),
+            "mediaInline" if attrs.kind.as_str() == "image" => {
+                self.write_placeholder(PICTURE, &attrs)
+            }
+            "mediaInline" => self.write_placeholder(ATTACHMENT, &attrs),
+            "inlineCard" | "blockCard" | "embedCard" | "extension" | "inlineExtension"
+            | "syncBlock" => {
+                self.text
+                    .push_str(attrs.readable().unwrap_or("[embedded content]"));
+            }
+            "emoji" => self.text.push_str(attrs.readable().unwrap_or("[emoji]")),
             _ => self.text.extend(attrs.readable()),
         }
+    }
+}
+
+/// Stands for what has no text: `[picture]`, or `[picture: plan.png]`.
+pub(super) fn placeholder(kind: &str, name: Option<&str>) -> String {
+    match name {
+        Some(name) => format!("[{kind}: {name}]"),
+        None => format!("[{kind}]"),
     }
 }
 
@@ -218,6 +253,8 @@ impl Node<'_> {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Attributes {
+    #[serde(rename = "type")]
+    kind: Text,
     id: Text,
     text: Text,
     short_name: Text,

@@ -11,14 +11,17 @@ use url::Url;
 
 use super::config::{Config, is_atlassian, unless_blank};
 use super::failure::{Failure, Result, if_visible};
-use super::wire::{self, Named, User};
+use super::page_size::PageSize;
+use super::wire::{self, ListedField, User};
 use crate::base::http::Reply;
-use crate::sources::Access;
 use crate::sources::http_client::Client;
+use crate::sources::{Access, PollError};
 
 const TOKEN_PAGE: &str = "https://id.atlassian.com/manage-profile/security/api-tokens";
-/// Of one list. At 100 a page, no real changelog comes near it.
+/// Of one list. No real changelog comes near it, even in small pages.
 const MOST_PAGES: usize = 2_000;
+
+type Get = fn(&Client, &Url, &[(&str, &str)]) -> Result<Reply, PollError>;
 
 pub struct Api {
     client: Client,
@@ -56,7 +59,7 @@ impl Api {
 
     /// The one route that refuses a caller without a good token.
     pub fn myself(&self) -> Result<User> {
-        let reply = self.send(&["myself"], &[])?;
+        let reply = self.send(Client::get, &["myself"], &[])?;
         if reply.status == 404 {
             return Err(Failure::other(format!(
                 "There is no Jira Cloud API at {}. Set baseUrl to the site's address alone, such \
@@ -83,7 +86,25 @@ impl Api {
     }
 
     pub fn get<T: DeserializeOwned>(&self, path: &[&str], query: &[(&str, &str)]) -> Result<T> {
-        let reply = self.send(path, query)?;
+        self.get_by(Client::get_indivisible, path, query)
+    }
+
+    /// For what can be asked for in smaller parts, should it prove [too large](Failure::is_too_large).
+    pub fn get_page<T: DeserializeOwned>(
+        &self,
+        path: &[&str],
+        query: &[(&str, &str)],
+    ) -> Result<T> {
+        self.get_by(Client::get, path, query)
+    }
+
+    fn get_by<T: DeserializeOwned>(
+        &self,
+        get: Get,
+        path: &[&str],
+        query: &[(&str, &str)],
+    ) -> Result<T> {
+        let reply = self.send(get, path, query)?;
         if matches!(reply.status, 403 | 404) && !names_account(&reply) {
             self.myself()?;
         }
@@ -91,16 +112,17 @@ impl Api {
     }
 
     /// `None` if Jira does not list them for this account.
-    pub fn fields(&self) -> Result<Option<Vec<Named>>> {
+    pub fn fields(&self) -> Result<Option<Vec<ListedField>>> {
         if_visible(self.get(&["field"], &[]))
     }
 
-    /// An issue as it is now, whatever search shows.
+    /// An issue as it is now, whatever search shows. It lacks its changelog if that makes it too large.
     pub fn issue(&self, id: &str, fields: &str) -> Result<Box<RawValue>> {
-        self.get(
-            &["issue", id],
-            &[("fields", fields), ("expand", "changelog")],
-        )
+        let (path, fields) = (["issue", id], ("fields", fields));
+        match self.get_page(&path, &[fields, ("expand", "changelog")]) {
+            Err(failure) if failure.is_too_large() => self.get(&path, &[fields]),
+            other => other,
+        }
     }
 
     /// Every page of a list that is paged by offset.
@@ -119,10 +141,17 @@ impl Api {
         }
 
         let mut values = Vec::new();
+        let mut size = PageSize::up_to(100);
         for _ in 0..MOST_PAGES {
-            let start = values.len().to_string();
-            let paging = [("startAt", start.as_str()), ("maxResults", "100")];
-            let page: Page<T> = self.get(path, &[query, &paging[..]].concat())?;
+            let (start, rows) = (values.len().to_string(), size.rows.to_string());
+            let paging = [("startAt", start.as_str()), ("maxResults", rows.as_str())];
+            let query = [query, &paging[..]].concat();
+            let page: Page<T> = match self.get_page(path, &query) {
+                Err(failure) if failure.is_too_large() && size.shrink() => continue,
+                Err(failure) if failure.is_too_large() => self.get(path, &query)?,
+                other => other?,
+            };
+            size.grow();
             let is_empty = page.values.is_empty();
             values.extend(page.values);
             let total = page.total.unwrap_or(values.len());
@@ -136,12 +165,12 @@ impl Api {
         )))
     }
 
-    fn send(&self, path: &[&str], query: &[(&str, &str)]) -> Result<Reply> {
+    fn send(&self, get: Get, path: &[&str], query: &[(&str, &str)]) -> Result<Reply> {
         let mut url = below(&self.root, &[&["rest", "api", "3"][..], path].concat());
         if !query.is_empty() {
             url.query_pairs_mut().extend_pairs(query);
         }
-        let reply = self.client.get(&url, &[])?;
+        let reply = get(&self.client, &url, &[])?;
         self.is_recognized
             .store(names_account(&reply), Ordering::Relaxed);
         let login = reply.header("x-seraph-loginreason").unwrap_or_default();

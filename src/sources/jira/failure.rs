@@ -42,6 +42,10 @@ impl Failure {
         matches!(self, Self::Other(PollError::Unreachable(_)))
     }
 
+    pub fn is_too_large(&self) -> bool {
+        matches!(self, Self::Other(PollError::TooLarge { .. }))
+    }
+
     pub fn status(&self) -> Option<u16> {
         match self {
             Self::Status { status, .. } => Some(*status),

@@ -1,6 +1,6 @@
 //! The Jira Cloud source.
 //!
-//! `api`, `search` and `poll` do the I/O. `wire`, `history`, `normalize` and what they use are pure.
+//! `api`, `search` and `poll` do the I/O. `wire`, `spelling`, `history`, `normalize` and what they use are pure.
 
 pub mod adf;
 mod api;
@@ -10,13 +10,16 @@ pub mod extra_fields;
 mod failure;
 mod history;
 pub mod normalize;
+mod page_size;
 mod poll;
 mod projects;
 mod search;
+pub mod spelling;
 #[cfg(feature = "internals")]
 mod standalone;
 pub mod statuses;
 mod verify;
+pub mod wiki;
 pub mod wire;
 
 #[cfg(feature = "internals")]

@@ -12,6 +12,7 @@ use serde_json::value::RawValue;
 
 use super::api::Api;
 use super::failure::{Failure, Result};
+use super::page_size::PageSize;
 use crate::event::Timestamp;
 
 /// Pages in a row that may be empty or repeated before the walk counts as endless.
@@ -39,6 +40,8 @@ pub struct Page {
     /// Unparsed, so that one bad issue spoils no other.
     pub hits: Vec<Box<RawValue>>,
     pub has_more: bool,
+    /// Its one issue is too large for a search, so the hit has only its id and key.
+    pub is_bare: bool,
 }
 
 /// Yields each page. An error is the last thing that it yields.
@@ -46,6 +49,7 @@ pub struct Pages<'a> {
     api: &'a Api,
     jql: String,
     detail: Detail<'a>,
+    size: PageSize,
     next: Next,
     hasher: RandomState,
     /// Digests of the tokens and pages so far.
@@ -82,6 +86,10 @@ impl<'a> Query<'a> {
             api,
             jql,
             detail: self.detail,
+            size: PageSize::up_to(match self.detail {
+                Detail::Key | Detail::Updated => 5_000,
+                Detail::Whole(_) => 100,
+            }),
             next: Next::First,
             hasher: RandomState::new(),
             seen: HashSet::new(),
@@ -107,26 +115,18 @@ impl Iterator for Pages<'_> {
 
 impl Pages<'_> {
     fn fetch(&mut self, token: Option<&str>) -> Result<Page> {
-        let mut query = vec![("jql", self.jql.as_str())];
-        match self.detail {
-            Detail::Key => query.extend([("fields", "key"), ("maxResults", "5000")]),
-            Detail::Updated => query.extend([("fields", "updated"), ("maxResults", "5000")]),
-            Detail::Whole(fields) => query.extend([
-                ("fields", fields),
-                ("expand", "changelog"),
-                ("maxResults", "100"),
-            ]),
-        }
-        query.extend(token.map(|token| ("nextPageToken", token)));
-        let reply: SearchReply = match self.api.get(&["search", "jql"], &query) {
-            Err(failure) if token.is_some() && failure.status() == Some(400) => {
-                return Err(Failure::other(format!(
-                    "Jira's search rejected its own page token, and the next poll takes up the \
-                     rest. {failure}"
-                )));
+        let (reply, is_bare) = loop {
+            match self.ask(self.detail, token) {
+                Err(failure) if !failure.is_too_large() => return Err(failure),
+                Err(_) if self.size.shrink() => {}
+                Err(_) => break (self.ask(Detail::Key, token)?, true),
+                Ok(reply) => break (reply, false),
             }
-            other => other?,
         };
+        if !is_bare {
+            let bytes = reply.issues.iter().map(|it| it.get().len()).sum();
+            self.size.adapt(reply.issues.len(), bytes);
+        }
         let is_fruitful = (reply.issues.last()).is_some_and(|hit| self.is_new(hit.get()));
         self.fruitless_pages = if is_fruitful {
             0
@@ -146,7 +146,28 @@ impl Pages<'_> {
         Ok(Page {
             hits: reply.issues,
             has_more: !matches!(self.next, Next::End),
+            is_bare,
         })
+    }
+
+    fn ask(&self, detail: Detail<'_>, token: Option<&str>) -> Result<SearchReply> {
+        let rows = self.size.rows.to_string();
+        let mut query = vec![("jql", self.jql.as_str()), ("maxResults", rows.as_str())];
+        match detail {
+            Detail::Key => query.push(("fields", "key")),
+            Detail::Updated => query.push(("fields", "updated")),
+            Detail::Whole(fields) => query.extend([("fields", fields), ("expand", "changelog")]),
+        }
+        query.extend(token.map(|token| ("nextPageToken", token)));
+        match self.api.get_page(&["search", "jql"], &query) {
+            Err(failure) if token.is_some() && failure.status() == Some(400) => {
+                Err(Failure::other(format!(
+                    "Jira's search rejected its own page token, and the next poll takes up the \
+                     rest. {failure}"
+                )))
+            }
+            other => other,
+        }
     }
 
     fn is_new(&mut self, text: &str) -> bool {

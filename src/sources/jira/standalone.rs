@@ -4,8 +4,9 @@ use serde_json::json;
 
 use super::extra_fields::{ExtraFields, Setting};
 use super::normalize::{Site, normalize};
+use super::spelling::Names;
 use super::statuses::StatusCategories;
-use super::wire::{Issue, Named};
+use super::wire::{Issue, ListedField};
 use crate::event::{NewEvent, Timestamp};
 
 /// Every event of one issue's JSON, with nothing else known of its site. Each extra field is named
@@ -16,7 +17,7 @@ pub fn events_from_json(json: &str, extra_fields: &[&str]) -> serde_json::Result
         .iter()
         .map(|it| json!({"id": it, "name": it}))
         .collect();
-    let listed: Vec<Named> = serde_json::from_value(listed.into())?;
+    let listed: Vec<ListedField> = serde_json::from_value(listed.into())?;
     let issue = Issue::parse(json, &names)?;
     let mut statuses = StatusCategories::default();
     issue.fields.status.iter().for_each(|it| statuses.learn(it));
@@ -31,6 +32,12 @@ pub fn events_from_json(json: &str, extra_fields: &[&str]) -> serde_json::Result
         url: "https://jira.example.com",
         statuses: &statuses,
         extra_fields: &extra_fields,
+        names: &Names::new(),
     };
-    Ok(normalize(&issue, &site, |_| true))
+    let mut events = Vec::new();
+    let collect = |event| {
+        events.push(event);
+        Ok(())
+    };
+    normalize(issue, &site, |_| true, collect).map(|()| events)
 }

@@ -149,6 +149,9 @@ pub struct Item {
     pub from_string: Text,
     pub to: Text,
     pub to_string: Text,
+    /// It changes the parent under another name than that field's. `spelling` finds this out.
+    #[serde(skip)]
+    pub sets_parent: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -218,14 +221,37 @@ pub struct StatusCategory {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Project {
+    pub id: Text,
     pub key: Text,
     pub name: Text,
 }
 
-/// A priority, a resolution, a version or the like; also a row of `GET /field`.
+/// A priority, a resolution, a version or the like.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Named {
     pub id: Text,
     pub name: Text,
+}
+
+/// A row of `GET /field`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct ListedField {
+    pub id: Text,
+    pub name: Text,
+    #[serde(deserialize_with = "or_default")]
+    pub schema: FieldSchema,
+}
+
+/// A field's type. Jira does not give one for every field.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct FieldSchema {
+    #[serde(rename = "type")]
+    pub kind: Text,
+    /// The type of an array's members.
+    pub items: Text,
+    /// Such as `com.pyxis.greenhopper.jira:gh-sprint`.
+    pub custom: Text,
 }

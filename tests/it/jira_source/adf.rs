@@ -131,6 +131,50 @@ fn inline_nodes_are_readable() {
 }
 
 #[test]
+fn what_has_no_text_says_what_it_is() {
+    let media = |attrs| with("media", attrs, &[]);
+    let (bare, named) = (media(json!({"id": "1"})), media(json!({"alt": "plan.png"})));
+    let inline = |kind, attrs| node("paragraph", &[with(kind, attrs, &[])]);
+    for (block, expected) in [
+        (
+            node(
+                "mediaSingle",
+                &[bare.clone(), node("caption", &[text("Before")])],
+            ),
+            "[picture]\nBefore",
+        ),
+        (
+            node("mediaSingle", std::slice::from_ref(&named)),
+            "[picture: plan.png]",
+        ),
+        (
+            node("mediaGroup", &[bare, named]),
+            "[attachment]\n[attachment: plan.png]",
+        ),
+        (inline("mediaInline", json!({"type": "image"})), "[picture]"),
+        (
+            inline("mediaInline", json!({"type": "file"})),
+            "[attachment]",
+        ),
+        (inline("emoji", json!({"id": "1f389"})), "[emoji]"),
+        (
+            with("embedCard", json!({"url": "https://example.com"}), &[]),
+            "https://example.com",
+        ),
+        (
+            with("blockCard", json!({"datasource": {}}), &[]),
+            "[embedded content]",
+        ),
+        (
+            with("extension", json!({"extensionKey": "chart"}), &[]),
+            "[embedded content]",
+        ),
+    ] {
+        check(&[block], expected);
+    }
+}
+
+#[test]
 fn unknown_nodes_are_entered_and_broken_ones_skipped() {
     check(
         &[

@@ -59,7 +59,7 @@ fn a_deleted_comment_has_only_its_text() {
         .into_iter()
         .find(|it| it["type"] == "issue.comment.deleted")
         .unwrap();
-    let expected = json!({"id": null, "body": "Ask [~accountid:acct-ben]", "url": null, "author": null, "createdAt": null, "updatedAt": null, "restricted": null});
+    let expected = json!({"id": null, "body": "Ask @Sample Ben", "url": null, "author": null, "createdAt": null, "updatedAt": null, "restricted": null});
     assert_eq!(deleted["payload"]["comment"], expected);
 }
 

@@ -1,10 +1,13 @@
 //! Writes issues as Jira would send them, and normalizes them.
 
+use std::convert::Infallible;
+
 use axiom::internals::event::{Arrival, Timestamp};
 use axiom::internals::sources::jira::extra_fields::{ExtraFields, Setting};
 use axiom::internals::sources::jira::normalize::{Site, normalize};
+use axiom::internals::sources::jira::spelling::Names;
 use axiom::internals::sources::jira::statuses::StatusCategories;
-use axiom::internals::sources::jira::wire::{Issue, Named, Status};
+use axiom::internals::sources::jira::wire::{Issue, ListedField, Status};
 use serde_json::{Value, json};
 
 use crate::schemas::{assert_valid_event, registry};
@@ -76,7 +79,12 @@ pub fn events(issue: &Value) -> Vec<Value> {
 
 /// The events as they would be stored, each checked against its schema.
 pub fn events_with(issue: &str, settings: &[Setting]) -> Vec<Value> {
-    let listed: Vec<Named> = serde_json::from_value(fields()).unwrap();
+    events_among(issue, settings, fields())
+}
+
+/// On a site that lists those fields.
+pub fn events_among(issue: &str, settings: &[Setting], fields: Value) -> Vec<Value> {
+    let listed: Vec<ListedField> = serde_json::from_value(fields).unwrap();
     let extra_fields = ExtraFields::resolve(settings, Some(&listed));
     let mut categories = StatusCategories::default();
     for status in serde_json::from_value::<Vec<Status>>(statuses()).unwrap() {
@@ -86,9 +94,16 @@ pub fn events_with(issue: &str, settings: &[Setting]) -> Vec<Value> {
         url: "https://jira.example.com",
         statuses: &categories,
         extra_fields: &extra_fields,
+        names: &Names::new(),
     };
     let issue = Issue::parse(issue, &extra_fields.ids()).unwrap();
-    let events = normalize(&issue, &site, |_| true).into_iter().map(|event| {
+    let mut events = Vec::new();
+    let collect = |event| {
+        events.push(event);
+        Ok::<(), Infallible>(())
+    };
+    let Ok(()) = normalize(issue, &site, |_| true, collect);
+    let events = events.into_iter().map(|event| {
         let schema = registry().schema_uri(&event.payload.type_name()).unwrap();
         let arrival = Arrival {
             schema: &schema,

@@ -6,4 +6,6 @@ mod every_trigger;
 mod issues;
 mod polling;
 mod rebuild;
+mod spelling;
 mod verify;
+mod wiki;

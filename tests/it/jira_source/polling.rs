@@ -36,7 +36,7 @@ fn a_catch_up_asks_for_each_page_once_and_for_no_short_issue() {
     let rig = Rig::with(json!({"projects": ["WEB"]}));
     rig.create_old(250, DAY * 9);
     assert_eq!(rig.poll(), 250);
-    // Three pages and the roll call.
+    // Three pages and the recheck of the listing.
     let searches = ["search/jql"; 4];
     let expected = [&["myself", "status"][..], &searches, &["project/WEB"]].concat();
     assert_eq!(routes_asked(&rig), expected);
@@ -146,6 +146,8 @@ fn an_unreadable_issue_is_not_taken_for_deleted_while_its_project_is_hidden() {
 #[test]
 fn statuses_and_fields_are_looked_up_once_a_poll() {
     let rig = Rig::with(json!({"extraFields": ["Team"]}));
+    // Saving the source checks its fields too.
+    routes_asked(&rig);
     for _ in 0..2 {
         rig.create("In one project");
         rig.world().create("OPS", ANA, "In the other");

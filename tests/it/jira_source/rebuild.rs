@@ -189,6 +189,27 @@ fn without_a_resolution_entry_closed_at_falls_back() {
 }
 
 #[test]
+fn an_issue_that_was_imported_done_is_closed_at_its_resolutions_date() {
+    let fields = json!({"status": shipped(), "resolutiondate": minute(10)});
+    check(&issue(fields.clone(), &[]), CLOSED_AT, json!([minute(10)]));
+    let retitled = [entry(1, 5, &[item("summary", "Old", "Title")])];
+    check(
+        &issue(fields.clone(), &retitled),
+        CLOSED_AT,
+        json!([minute(10), minute(10)]),
+    );
+    let closed_again = [
+        status(1, 5, "6:Shipped", "1:To Do"),
+        status(2, 10, "1:To Do", "6:Shipped"),
+    ];
+    check(
+        &issue(fields, &closed_again),
+        CLOSED_AT,
+        json!([null, null, minute(10)]),
+    );
+}
+
+#[test]
 fn a_field_id_outranks_the_fields_name() {
     let mut custom = item("Status", "Red", "Done");
     custom["fieldId"] = json!("customfield_1");
@@ -293,7 +314,7 @@ fn a_renamed_version_or_component_is_undone_by_its_id() {
         check(
             &issue(fields, &[added]),
             &format!("/sourceData/{member}"),
-            json!([[], [{"name": "Old name"}]]),
+            json!([[], [{"name": "New name"}]]),
         );
     }
 }
@@ -397,7 +418,7 @@ fn an_extra_list_that_changes_by_element_is_undone_by_id() {
     );
     assert_eq!(
         column(&events, "/sourceData/extraFields/Affects versions"),
-        json!(["1.0", "1.0, 2.0"])
+        json!(["1.0", "1.0, Two"])
     );
 }
 

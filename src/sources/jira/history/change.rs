@@ -21,11 +21,12 @@ pub enum Field {
     Project,
     IssueType,
     Reporter,
+    Attachment,
     Other,
 }
 
 /// Each field with its id, and its name in the changelog.
-const FIELDS: [(Field, &str, &str); 16] = [
+const FIELDS: [(Field, &str, &str); 17] = [
     (Field::Status, "status", "status"),
     (Field::Assignee, "assignee", "assignee"),
     (Field::Labels, "labels", "labels"),
@@ -42,6 +43,7 @@ const FIELDS: [(Field, &str, &str); 16] = [
     (Field::Project, "project", "project"),
     (Field::IssueType, "issuetype", "issuetype"),
     (Field::Reporter, "reporter", "reporter"),
+    (Field::Attachment, "attachment", "Attachment"),
 ];
 
 impl Field {
@@ -56,11 +58,16 @@ impl Field {
         found.map_or(Self::Other, |(field, ..)| *field)
     }
 
+    pub fn id(self) -> Option<&'static str> {
+        let found = FIELDS.iter().find(|(field, ..)| *field == self);
+        found.map(|(_, id, _)| *id)
+    }
+
     /// Whether an item adds or removes one element, where others give the whole value.
     pub fn changes_by_element(self) -> bool {
         matches!(
             self,
-            Self::FixVersions | Self::Components | Self::AffectedVersions
+            Self::FixVersions | Self::Components | Self::AffectedVersions | Self::Attachment
         )
     }
 }
@@ -84,6 +91,13 @@ impl<'a> Value<'a> {
         Self {
             id: item.to.get(),
             text: item.to_string.get(),
+        }
+    }
+
+    pub fn unnumbered(text: &'a str) -> Self {
+        Self {
+            id: None,
+            text: Some(text),
         }
     }
 

@@ -7,13 +7,11 @@ mod state;
 pub use change::{Field, Value, labels_of};
 pub use state::{Person, State};
 
-use super::extra_fields::{Element, ExtraFields};
+use super::extra_fields::ExtraFields;
+use super::spelling::Spelling;
 use super::statuses::{DONE, StatusCategories};
 use super::wire::{Entry, Issue};
 use crate::event::Timestamp;
-
-/// The time by which the changelog may trail `updated` for one and the same edit.
-const STAMP_DELAY: std::time::Duration = std::time::Duration::from_secs(1);
 
 /// An issue's creation and then each entry, oldest first.
 pub struct History<'a> {
@@ -30,23 +28,20 @@ pub struct Moment<'a> {
     closed_at: Option<Timestamp>,
 }
 
-/// The current values that have to be turned into text before states can borrow them.
-pub struct CurrentText {
-    pub description: Option<String>,
-    /// In the order of [`ExtraFields::all`].
-    pub extras: Vec<Vec<Element>>,
-}
-
 impl<'a> History<'a> {
     pub fn rebuild(
         issue: &'a Issue,
-        text: &'a CurrentText,
+        spelling: &'a Spelling<'_>,
         extra_fields: &ExtraFields,
         statuses: &StatusCategories,
     ) -> Self {
-        let mut state = State::current(issue, text);
+        let mut state = State::current(issue, spelling);
         let ordered = order::oldest_first(issue.entries(), &state);
-        catch_up(&mut state, &ordered, issue.updated(), extra_fields);
+        // The changelog is newer than the fields if it was paged through after the search, or came
+        // beside a stale search hit.
+        for (_, entry) in ordered.iter().filter(|(at, _)| *at > issue.updated()) {
+            state.apply(entry, extra_fields);
+        }
 
         let present_key = (state.key, state.project_key);
         let mut entries = Vec::with_capacity(ordered.len());
@@ -82,6 +77,7 @@ impl<'a> History<'a> {
         if !history.date_closings_by_resolution() {
             history.resolution_date = issue.fields.resolutiondate.map(|it| it.0);
             history.date_closings_by_status(statuses);
+            history.date_imported_closing();
         }
         history
     }
@@ -130,26 +126,26 @@ impl<'a> History<'a> {
             moment.closed_at = entered;
         }
     }
+
+    /// An issue that is done from its creation was imported so. If it has a resolution's date, its
+    /// creation says nothing of when it was closed.
+    fn date_imported_closing(&mut self) {
+        let (Some(resolved), Some(_)) = (self.resolution_date, self.creation.closed_at) else {
+            return;
+        };
+        let reopening = (self.entries.iter()).position(|(_, it)| it.closed_at.is_none());
+        let reopening = reopening.unwrap_or(self.entries.len());
+        let (done, later) = self.entries.split_at_mut(reopening);
+        // A later date is that of a later closing.
+        let closed_at =
+            Some(resolved).filter(|it| later.first().is_none_or(|(_, next)| *it < next.at));
+        self.creation.closed_at = closed_at;
+        for (_, moment) in done {
+            moment.closed_at = closed_at;
+        }
+    }
 }
 
 fn number_of(issue_key: &str) -> Option<&str> {
     issue_key.rsplit('-').next()
-}
-
-/// Brings the fields up to date with a changelog that is newer than they are, as one is that was
-/// paged through after the search, or that came beside a stale search hit.
-fn catch_up<'a>(
-    state: &mut State<'a>,
-    ordered: &[(Timestamp, &'a Entry)],
-    updated: Timestamp,
-    extra_fields: &ExtraFields,
-) {
-    for &(at, entry) in ordered.iter().filter(|(at, _)| *at > updated) {
-        let replaces_description = entry.items.iter().any(|item| {
-            Field::of(item) == Field::Description
-                && (at > updated + STAMP_DELAY || item.from_string.get() == state.description)
-        });
-        state.has_rich_description &= !replaces_description;
-        state.apply(entry, extra_fields);
-    }
 }

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{CurrentText, Field, Value, labels_of};
+use super::{Field, Value, labels_of};
 use crate::sources::jira::extra_fields::ExtraFields;
+use crate::sources::jira::spelling::{Element, Spelling};
 use crate::sources::jira::wire::{Entry, Issue, Item, Named, User};
 
 #[derive(Clone)]
@@ -14,8 +15,6 @@ pub struct State<'a> {
     pub issue_type: Value<'a>,
     pub summary: Option<&'a str>,
     pub description: Option<&'a str>,
-    /// The description is the current one, which reads better than the changelog's wiki markup.
-    pub(super) has_rich_description: bool,
     pub status: Value<'a>,
     pub resolution: Value<'a>,
     pub priority: Value<'a>,
@@ -37,7 +36,7 @@ pub struct Person<'a> {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn current(issue: &'a Issue, text: &'a CurrentText) -> Self {
+    pub(super) fn current(issue: &'a Issue, text: &'a Spelling<'_>) -> Self {
         let fields = &issue.fields;
         let project = fields.project.as_ref();
         let value = |named: &'a Option<Named>| named.as_ref().map(Value::from).unwrap_or_default();
@@ -46,13 +45,7 @@ impl<'a> State<'a> {
             id: it.id.get(),
             text: it.name.get(),
         });
-        let extras = text.extras.iter().map(|elements| {
-            let values = elements.iter().map(|it| Value {
-                id: it.id.as_deref(),
-                text: Some(&it.text),
-            });
-            values.collect()
-        });
+        let extras = (text.extras.iter()).map(|it| it.iter().map(Element::as_value).collect());
         Self {
             key: &issue.key,
             project_key: project
@@ -62,7 +55,6 @@ impl<'a> State<'a> {
             issue_type: value(&fields.issuetype),
             summary: fields.summary.as_deref(),
             description: text.description.as_deref(),
-            has_rich_description: text.description.is_some(),
             status: status.unwrap_or_default(),
             resolution: value(&fields.resolution),
             priority: value(&fields.priority),
@@ -79,11 +71,7 @@ impl<'a> State<'a> {
     /// Sets the entry's fields to what it made them.
     pub(super) fn apply(&mut self, entry: &'a Entry, extra_fields: &ExtraFields) {
         for item in &entry.items {
-            let after = Value::after(item);
-            let keeps_rich_text = self.has_rich_description && after.text.is_some();
-            if !(keeps_rich_text && Field::of(item) == Field::Description) {
-                self.change(item, Value::before(item), after, extra_fields);
-            }
+            self.change(item, Value::before(item), Value::after(item), extra_fields);
         }
     }
 
@@ -101,13 +89,8 @@ impl<'a> State<'a> {
             Field::Priority => self.priority = new,
             Field::IssueType => self.issue_type = new,
             Field::Summary => self.summary = new.text,
-            Field::Description => (self.description, self.has_rich_description) = (new.text, false),
-            Field::DueDate => {
-                self.due_date = new
-                    .id
-                    .or(new.text)
-                    .and_then(|it| it.split([' ', 'T']).next())
-            }
+            Field::Description => self.description = new.text,
+            Field::DueDate => self.due_date = new.text,
             Field::Assignee => replace_person(&mut self.assignee, new),
             Field::Reporter => replace_person(&mut self.reporter, new),
             Field::Labels => self.labels = labels_of(new).collect(),
@@ -119,15 +102,18 @@ impl<'a> State<'a> {
                     (self.key, self.project_key) = (key, project_of(key));
                 }
             }
-            Field::Comment | Field::AffectedVersions | Field::Other => {}
+            Field::Comment | Field::AffectedVersions | Field::Attachment | Field::Other => {}
         }
         for (place, extra) in extra_fields.all().iter().enumerate() {
-            if extra.matches(item) {
+            if extra.matches(item) || (item.sets_parent && extra.is_parent()) {
                 let values = &mut Rc::make_mut(&mut self.extras)[place];
                 if !field.changes_by_element() {
                     values.clear();
                 }
-                replace_element(values, old, new);
+                match field {
+                    Field::Labels => values.extend(labels_of(new).map(Value::unnumbered)),
+                    _ => replace_element(values, old, new),
+                }
             }
         }
     }

@@ -1,17 +1,18 @@
 //! Turns an issue, its changelog and its comments into events. It does no I/O and reads no clock.
 
+mod plan;
 mod source_data;
 mod triggers;
 
-use std::borrow::Cow;
-
+use self::plan::{Cause, Planned, plan};
 use self::source_data::{Name, SourceData};
-use self::triggers::{entry_payload, triggers};
+use self::triggers::entry_payload;
 use super::adf::PlainText;
 use super::extra_fields::ExtraFields;
-use super::history::{CurrentText, History, Moment, Person};
+use super::history::{History, Moment, Person};
+use super::spelling::{Names, Spelling};
 use super::statuses::{DONE, StatusCategories};
-use super::wire::{Comment, Entry, Issue, User};
+use super::wire::{Comment, Issue, User};
 use crate::event::{
     Actor, IssueCommentPayload, IssuePayload, ItemState, NewEvent, NormalizedComment,
     NormalizedIssue, Payload, RawJson, Timestamp,
@@ -23,6 +24,8 @@ pub struct Site<'a> {
     pub url: &'a str,
     pub statuses: &'a StatusCategories,
     pub extra_fields: &'a ExtraFields,
+    /// Of things that the issue's changelog names, and that it no longer holds.
+    pub names: &'a Names,
 }
 
 /// Something that gives events: a creation, a changelog entry, a comment, or an edit of one.
@@ -34,181 +37,90 @@ pub struct Activity<'a> {
     pub project_key: &'a str,
 }
 
-/// The events of each activity that `wanted` accepts, oldest first.
-pub fn normalize(
-    issue: &Issue,
+/// Hands `emit` the events of each activity that `wanted` accepts, one at a time and oldest first.
+pub fn normalize<E>(
+    mut issue: Issue,
     site: &Site<'_>,
     wanted: impl FnMut(Activity<'_>) -> bool,
-) -> Vec<NewEvent> {
-    let description = issue
-        .fields
-        .description
-        .as_deref()
-        .map(|it| PlainText::from_json(it).text);
-    let text = CurrentText {
-        description: description.filter(|it| !it.is_empty()),
-        extras: site
-            .extra_fields
-            .all()
-            .iter()
-            .map(|it| it.current_elements(issue))
-            .collect(),
-    };
-    let history = History::rebuild(issue, &text, site.extra_fields, site.statuses);
+    emit: impl FnMut(NewEvent) -> Result<(), E>,
+) -> Result<(), E> {
+    let spelling = Spelling::impose(&mut issue, site.extra_fields, site.names);
+    let history = History::rebuild(&issue, &spelling, site.extra_fields, site.statuses);
     let has_undated_entries = history.entries.len() < issue.entries().len();
-    let mut normalizer = Normalizer {
-        issue,
+    let normalizer = Normalizer {
+        issue: &issue,
         site,
+        spelling: &spelling,
         history: &history,
         is_incomplete: issue.lacks_entries() || issue.lacks_comments() || has_undated_entries,
-        wanted,
-        events: Vec::new(),
     };
-    normalizer.add_creation();
-    for (index, (entry, moment)) in history.entries.iter().enumerate() {
-        normalizer.add_entry(&entry_id(&history, index), entry, moment);
-    }
-    for comment in issue.comments() {
-        normalizer.add_comment(comment);
-    }
-    let mut events = normalizer.events;
-    events.sort_by_cached_key(|it| it.timestamp);
-    events
+    let planned = plan(&issue, &history, site, wanted);
+    planned
+        .iter()
+        .map(|it| normalizer.event(it))
+        .try_for_each(emit)
 }
 
-/// Jira need not give an entry an id. Then its time serves, and its place among those of that time.
-fn entry_id<'a>(history: &History<'a>, index: usize) -> Cow<'a, str> {
-    let (entry, moment) = &history.entries[index];
-    entry.id.get().map(Cow::from).unwrap_or_else(|| {
-        let earlier = history.entries[..index].iter().rev();
-        let place = earlier.take_while(|(_, it)| it.at == moment.at).count();
-        format!("at{}n{place}", moment.at.as_millis()).into()
-    })
-}
-
-struct Normalizer<'a, Wanted> {
+struct Normalizer<'a> {
     issue: &'a Issue,
     site: &'a Site<'a>,
+    spelling: &'a Spelling<'a>,
     history: &'a History<'a>,
     is_incomplete: bool,
-    wanted: Wanted,
-    events: Vec<NewEvent>,
 }
 
-impl<'a, Wanted: FnMut(Activity<'_>) -> bool> Normalizer<'a, Wanted> {
-    fn add_creation(&mut self) {
-        let moment = &self.history.creation;
-        if self.wants("created", moment.at, moment) {
-            let actor =
-                actor_of(&self.issue.fields.creator).or(moment.state.reporter.map(Actor::from));
-            self.add("created", moment.at, moment, actor, |issue, _| {
-                Payload::IssueCreated(IssuePayload { issue })
-            });
-        }
-    }
-
-    fn add_entry(&mut self, id: &str, entry: &Entry, moment: &'a Moment<'a>) {
-        let triggers = triggers(entry, moment.at, self.site);
-        if triggers.is_empty() || !self.wants(id, moment.at, moment) {
-            return;
-        }
-        for (index, trigger) in triggers.iter().enumerate() {
-            let id = if triggers.len() == 1 {
-                Cow::from(id)
-            } else {
-                format!("{id}-{index}").into()
-            };
-            self.add(
-                &id,
-                moment.at,
-                moment,
-                actor_of(&entry.author),
-                |issue, data| entry_payload(trigger, entry, issue, data),
-            );
-        }
-    }
-
-    fn add_comment(&mut self, comment: &Comment) {
-        let id = format!("comment-{}", comment.id.as_str());
-        let created = comment.created.0;
-        self.add_comment_event(
-            comment,
-            &id,
-            created,
-            &comment.author,
-            Payload::IssueCommentCreated,
-        );
-        if let Some(edited) = comment.updated.map(|it| it.0).filter(|it| *it > created) {
-            let id = format!("{id}-updated-{}", edited.as_millis());
-            let editor = if comment.update_author.is_some() {
-                &comment.update_author
-            } else {
-                &comment.author
-            };
-            self.add_comment_event(comment, &id, edited, editor, Payload::IssueCommentUpdated);
-        }
-    }
-
-    fn add_comment_event(
-        &mut self,
-        comment: &Comment,
-        id: &str,
-        at: Timestamp,
-        actor: &Option<User>,
-        payload: fn(IssueCommentPayload) -> Payload,
-    ) {
-        let moment = self.history.at(at);
-        if !self.wants(id, at, moment) {
-            return;
-        }
-        self.add(id, at, moment, actor_of(actor), |issue, data| {
-            let plain = comment.body.as_deref().map(PlainText::from_json);
-            let (body, mentions) = plain.map(|it| (it.text, it.mentions)).unzip();
-            data.mentions = Some(mentions.unwrap_or_default());
-            let comment = Some(NormalizedComment {
-                id: comment.id.get().map(str::to_owned),
-                body,
-                url: Some(format!(
-                    "{}?focusedCommentId={}",
-                    issue.url,
-                    comment.id.as_str()
-                )),
-                author: actor_of(&comment.author),
-                created_at: Some(comment.created.0),
-                updated_at: Some(comment.updated.unwrap_or(comment.created).0),
-                restricted: Some(comment.is_restricted()),
-            });
-            payload(IssueCommentPayload { issue, comment })
-        });
-    }
-
-    fn wants(&mut self, id: &str, at: Timestamp, moment: &Moment<'_>) -> bool {
-        (self.wanted)(Activity {
-            id,
-            at,
-            project_key: moment.state.project_key,
-        })
-    }
-
-    fn add(
-        &mut self,
-        id: &str,
-        at: Timestamp,
-        moment: &'a Moment<'a>,
-        actor: Option<Actor>,
-        payload: impl FnOnce(NormalizedIssue, &mut SourceData<'a>) -> Payload,
-    ) {
+impl<'a> Normalizer<'a> {
+    fn event(&self, planned: &Planned<'a>) -> NewEvent {
+        let (moment, at) = (planned.moment, planned.at);
         let mut data = self.source_data(moment, at);
+        let issue = self.snapshot(moment, at, &data);
+        let subject_url = issue.url.clone();
+        let (actor, payload) = match planned.cause {
+            Cause::Creation => (
+                actor_of(&self.issue.fields.creator).or(moment.state.reporter.map(Actor::from)),
+                Payload::IssueCreated(IssuePayload { issue }),
+            ),
+            Cause::Entry(entry, trigger) => (
+                actor_of(&entry.author),
+                entry_payload(trigger, entry, self.spelling, issue, &mut data),
+            ),
+            Cause::Comment(comment) => (
+                actor_of(&comment.author),
+                Payload::IssueCommentCreated(comment_payload(comment, issue, &mut data)),
+            ),
+            Cause::CommentEdit(comment) => (
+                actor_of(match comment.update_author {
+                    Some(_) => &comment.update_author,
+                    None => &comment.author,
+                }),
+                Payload::IssueCommentUpdated(comment_payload(comment, issue, &mut data)),
+            ),
+        };
+        NewEvent {
+            source_event_id: [moment.state.key, "-", &planned.id].concat(),
+            subject_url,
+            timestamp: at,
+            actor,
+            payload,
+            source_data: RawJson::of(&data),
+        }
+    }
+
+    fn snapshot(
+        &self,
+        moment: &Moment<'_>,
+        at: Timestamp,
+        data: &SourceData<'_>,
+    ) -> NormalizedIssue {
         let is_done = data
             .status
             .as_ref()
             .is_some_and(|it| it.category_key == Some(DONE));
         let state = &moment.state;
-        let url = [self.site.url, "/browse/", state.key].concat();
-        let issue = NormalizedIssue {
+        NormalizedIssue {
             number: state.key.to_owned(),
             title: state.summary.unwrap_or_default().to_owned(),
-            url: url.clone(),
+            url: [self.site.url, "/browse/", state.key].concat(),
             state: if is_done {
                 ItemState::Closed
             } else {
@@ -223,24 +135,14 @@ impl<'a, Wanted: FnMut(Activity<'_>) -> bool> Normalizer<'a, Wanted> {
             created_at: Some(self.history.creation.at),
             updated_at: Some(moment.at),
             closed_at: self.history.closed_at(moment, at),
-        };
-        self.events.push(NewEvent {
-            source_event_id: [state.key, "-", id].concat(),
-            subject_url: url,
-            timestamp: at,
-            actor,
-            payload: payload(issue, &mut data),
-            source_data: RawJson::of(&data),
-        });
+        }
     }
 
     fn source_data(&self, moment: &'a Moment<'a>, at: Timestamp) -> SourceData<'a> {
         let (state, extras) = (&moment.state, self.site.extra_fields);
         let extra_field = |place: &usize| {
-            (
-                extras.all()[*place].name.as_str(),
-                &state.extras[*place][..],
-            )
+            let name = extras.all()[*place].name.as_str();
+            (name, self.spelling.list(name, &state.extras[*place]))
         };
         SourceData {
             jira_id: self.issue.id.as_str(),
@@ -267,6 +169,30 @@ impl<'a, Wanted: FnMut(Activity<'_>) -> bool> Normalizer<'a, Wanted> {
             history_incomplete: self.is_incomplete,
         }
     }
+}
+
+fn comment_payload(
+    comment: &Comment,
+    issue: NormalizedIssue,
+    data: &mut SourceData<'_>,
+) -> IssueCommentPayload {
+    let plain = comment.body.as_deref().map(PlainText::from_json);
+    let (body, mentions) = plain.map(|it| (it.text, it.mentions)).unzip();
+    data.mentions = Some(mentions.unwrap_or_default());
+    let comment = Some(NormalizedComment {
+        id: comment.id.get().map(str::to_owned),
+        body,
+        url: Some(format!(
+            "{}?focusedCommentId={}",
+            issue.url,
+            comment.id.as_str()
+        )),
+        author: actor_of(&comment.author),
+        created_at: Some(comment.created.0),
+        updated_at: Some(comment.updated.unwrap_or(comment.created).0),
+        restricted: Some(comment.is_restricted()),
+    });
+    IssueCommentPayload { issue, comment }
 }
 
 fn actor_of(user: &Option<User>) -> Option<Actor> {

@@ -19,8 +19,8 @@ pub struct SourceData<'a> {
     pub components: &'a [Value<'a>],
     #[serde(serialize_with = "as_names")]
     pub fix_versions: &'a [Value<'a>],
-    #[serde(serialize_with = "as_texts", skip_serializing_if = "Vec::is_empty")]
-    pub extra_fields: Vec<(&'a str, &'a [Value<'a>])>,
+    #[serde(serialize_with = "as_object", skip_serializing_if = "Vec::is_empty")]
+    pub extra_fields: Vec<(&'a str, Option<String>)>,
     /// On `issue.assigned` only, where it is null if nobody was replaced.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub previous_assignee: Option<Option<Actor>>,
@@ -59,12 +59,9 @@ fn as_names<S: Serializer>(values: &[Value<'_>], serializer: S) -> Result<S::Ok,
     serializer.collect_seq(values.iter().map(|it| Name { name: it.text }))
 }
 
-fn as_texts<S: Serializer>(
-    fields: &[(&str, &[Value<'_>])],
+fn as_object<S: Serializer>(
+    fields: &[(&str, Option<String>)],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(fields.iter().map(|(name, values)| {
-        let texts: Vec<&str> = values.iter().filter_map(|it| it.text).collect();
-        (name, (!texts.is_empty()).then(|| texts.join(", ")))
-    }))
+    serializer.collect_map(fields.iter().map(|(name, text)| (name, text)))
 }

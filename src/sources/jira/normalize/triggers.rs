@@ -11,10 +11,12 @@ use crate::event::{
 };
 use crate::sources::jira::adf::PlainText;
 use crate::sources::jira::history::{Field, Person, Value, labels_of};
+use crate::sources::jira::spelling::Spelling;
 use crate::sources::jira::statuses::DONE;
 use crate::sources::jira::wire::{Entry, Item};
 
 /// One event of an entry, before it is given its snapshot.
+#[derive(Clone, Copy)]
 pub enum Trigger<'a> {
     Closed,
     Reopened,
@@ -28,10 +30,7 @@ pub enum Trigger<'a> {
 
 pub fn triggers<'a>(entry: &'a Entry, at: Timestamp, site: &Site<'_>) -> Vec<Trigger<'a>> {
     let is_done = |status: Value<'_>| site.statuses.category(status.id, status.text) == Some(DONE);
-    let is_extra = |item| {
-        let mut places = site.extra_fields.places_at(at).iter();
-        places.any(|place| site.extra_fields.all()[*place].matches(item))
-    };
+    let is_extra = |item| site.extra_fields.at(at).any(|it| it.matches(item));
     let mut triggers = Vec::new();
     for item in &entry.items {
         let (before, after) = (Value::before(item), Value::after(item));
@@ -65,14 +64,23 @@ pub fn triggers<'a>(entry: &'a Entry, at: Timestamp, site: &Site<'_>) -> Vec<Tri
     triggers
 }
 
+/// The event of a change of parent that [`triggers`] passes over, as Jira logs it under another name.
+pub fn parent_trigger<'a>(entry: &'a Entry, at: Timestamp, site: &Site<'_>) -> Option<Trigger<'a>> {
+    let item = entry.items.iter().find(|it| it.sets_parent)?;
+    let extras = || site.extra_fields.at(at);
+    let is_due = extras().any(|it| it.is_parent()) && !extras().any(|it| it.matches(item));
+    is_due.then_some(Trigger::Updated(item))
+}
+
 fn labels_only_in<'a>(these: Value<'a>, others: Value<'a>) -> impl Iterator<Item = &'a str> {
     let mut seen: BTreeSet<_> = labels_of(others).collect();
     labels_of(these).filter(move |label| seen.insert(*label))
 }
 
 pub fn entry_payload(
-    trigger: &Trigger<'_>,
+    trigger: Trigger<'_>,
     entry: &Entry,
+    spelling: &Spelling<'_>,
     issue: NormalizedIssue,
     data: &mut SourceData<'_>,
 ) -> Payload {
@@ -83,14 +91,14 @@ pub fn entry_payload(
             ..Default::default()
         })
     };
-    match *trigger {
+    match trigger {
         Trigger::Closed => Payload::IssueClosed(IssuePayload { issue }),
         Trigger::Reopened => Payload::IssueReopened(IssuePayload { issue }),
         Trigger::Updated(item) => {
             let change = Some(Change {
                 field: item.field.get().or(item.field_id.get()).map(str::to_owned),
-                from: item.from_string.as_sent().map(str::to_owned),
-                to: item.to_string.as_sent().map(str::to_owned),
+                from: item.from_string.get().map(str::to_owned),
+                to: item.to_string.get().map(str::to_owned),
                 author: actor_of(&entry.author),
             });
             Payload::IssueUpdated(IssueChangePayload { issue, change })
@@ -115,7 +123,7 @@ pub fn entry_payload(
             label: label(name),
         }),
         Trigger::CommentDeleted(text) => {
-            let PlainText { text, mentions } = PlainText::from_wiki(text.to_owned());
+            let PlainText { text, mentions } = spelling.plain_text(text);
             data.mentions = Some(mentions);
             let comment = Some(NormalizedComment {
                 body: Some(text),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::event::Timestamp;
+use crate::sources::jira::spelling::Thing;
 use crate::sources::jira::wire::Issue;
 
 pub const STATUSES_KEY: &str = "statuses";
@@ -46,7 +47,7 @@ impl Walk {
 /// Kept by the issue's numeric id, which outlasts moves and the renaming of projects.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct IssueMemory {
+pub struct IssueCursor {
     /// Events before this were not wanted.
     pub start: Timestamp,
     pub version: Version,
@@ -57,7 +58,7 @@ pub struct IssueMemory {
     pub emitted: BTreeSet<String>,
 }
 
-impl IssueMemory {
+impl IssueCursor {
     pub fn key(id: &str) -> String {
         format!("issue/{id}")
     }
@@ -90,6 +91,33 @@ impl Version {
             entries: total.max(issue.entries().len()),
             commented: comments.map(|it| it.updated.unwrap_or(it.created).0).max(),
         }
+    }
+}
+
+/// What a status, a version, a user or the like has been called when polls saw it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KnownNames {
+    /// Oldest first. `verify` needs the earlier ones, which stored events still bear.
+    pub names: Vec<String>,
+    pub checked_at: Timestamp,
+}
+
+impl KnownNames {
+    const MOST: usize = 50;
+
+    pub fn key(thing: &Thing) -> String {
+        format!("name/{thing}")
+    }
+
+    /// Makes it the latest name, and says whether it was not that already.
+    pub fn add(&mut self, name: String) -> bool {
+        let is_news = self.names.last() != Some(&name);
+        self.names.retain(|it| *it != name);
+        self.names.push(name);
+        self.names
+            .drain(..self.names.len().saturating_sub(Self::MOST));
+        is_news
     }
 }
 

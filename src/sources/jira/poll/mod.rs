@@ -5,6 +5,7 @@ mod pipeline;
 mod project;
 mod reader;
 mod recorder;
+mod site_names;
 
 use std::time::Duration;
 

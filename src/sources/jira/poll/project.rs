@@ -6,14 +6,14 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::OVERLAP;
-use super::cursors::{Coverage, IssueMemory, Walk, unread_key};
+use super::cursors::{Coverage, IssueCursor, Walk, unread_key};
 use super::pipeline::in_order;
 use super::reader::{Reader, Reading};
 use super::recorder::{Finder, Recorder};
 use crate::event::Timestamp;
 use crate::sources::jira::failure::Result;
 use crate::sources::jira::search::{Detail, Page, Query};
-use crate::sources::jira::wire::{self, Instant, Text};
+use crate::sources::jira::wire::{self, Identity, Instant, Text};
 use crate::sources::{Batch, Trigger};
 
 const SWEEP_EVERY: Duration = Duration::from_hours(1);
@@ -64,8 +64,8 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
         })
     }
 
-    /// Submits the project's events. Gives the item that moves its checkpoint, unless an issue
-    /// failed. That item is only true if the account could see the project.
+    /// Submits the project's events. Gives the batch that moves its checkpoint, unless an issue
+    /// failed. That batch is only true if the account could see the project.
     pub fn run(mut self) -> Result<Option<Batch>> {
         let (poll, now) = (self.reader.poll, self.now);
         let Finder { project, start, .. } = self.finder;
@@ -104,9 +104,9 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             checkpoint: now,
             swept_at: if is_sweeping { now } else { last_sweep },
         };
-        let item = Batch::default().remember(Coverage::key(project), &coverage)?;
-        let item = item.forget(Walk::key(project));
-        Ok(Some(gone.into_iter().fold(item, |it, key| it.forget(key))))
+        let batch = Batch::default().remember(Coverage::key(project), &coverage)?;
+        let batch = batch.forget(Walk::key(project));
+        Ok(Some(gone.into_iter().fold(batch, |it, key| it.forget(key))))
     }
 
     fn catch_up(&mut self, checkpoint: Option<Timestamp>, unfinished: Option<Walk>) -> Result<()> {
@@ -143,7 +143,13 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             detail: Detail::Whole(&reader.fields),
         };
         let read = |page: Page| {
-            let readings = page.hits.into_iter().map(|hit| reader.read(&hit, start));
+            let readings = page.hits.into_iter().map(|hit| {
+                if !page.is_bare {
+                    return reader.read(&hit, start);
+                }
+                let identity = Identity::of(&hit);
+                reader.fetch(identity.id.as_str(), identity.name(), start)
+            });
             Ok((readings.collect::<Result<Vec<_>>>()?, page.has_more))
         };
         let mut has_pages = walk.reached.is_some();
@@ -174,26 +180,26 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
             walked_at: Some(walk.began_at),
             ..self.finder
         };
-        self.read_listed(finder, walk.updated_since, Detail::Key, |_, memory| {
-            memory.walked_at >= finder.walked_at
+        self.read_listed(finder, walk.updated_since, Detail::Key, |_, cursor| {
+            cursor.walked_at >= finder.walked_at
         })
     }
 
     /// Reads the issues whose changes search showed too late for the overlap.
     fn sweep(&mut self, since: Timestamp) -> Result<()> {
-        self.read_listed(self.finder, since, Detail::Updated, |listing, memory| {
+        self.read_listed(self.finder, since, Detail::Updated, |listing, cursor| {
             let updated = listing.fields.as_ref().and_then(|it| it.updated);
-            updated.is_some_and(|it| it.0 <= memory.version.updated)
+            updated.is_some_and(|it| it.0 <= cursor.version.updated)
         })
     }
 
-    /// Lists the issues that were updated since, and reads each of which memory is not current.
+    /// Lists the issues that were updated since, and reads each whose cursor is not current.
     fn read_listed(
         &mut self,
         finder: Finder<'_>,
         updated_since: Timestamp,
         detail: Detail<'_>,
-        is_current: impl Fn(&Listing, &IssueMemory) -> bool + Sync,
+        is_current: impl Fn(&Listing, &IssueCursor) -> bool + Sync,
     ) -> Result<()> {
         let (reader, poll) = (self.reader, self.reader.poll);
         let if_due = |hit: &RawValue| -> Result<Option<Listing>> {
@@ -202,8 +208,8 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
                 return Ok(None);
             };
             let id = listing.id.as_str();
-            let memory = poll.recall::<IssueMemory>(&IssueMemory::key(id))?;
-            let is_done = memory
+            let cursor = poll.recall::<IssueCursor>(&IssueCursor::key(id))?;
+            let is_done = cursor
                 .is_some_and(|it| it.start <= finder.start && is_current(&listing, &it))
                 || (poll.recall::<String>(&unread_key(finder.project, id))?).is_some();
             Ok((!is_done).then_some(listing))
@@ -229,7 +235,7 @@ impl<'a, 'poll> ProjectPoll<'a, 'poll> {
         })
     }
 
-    /// Tries the issues that earlier polls could not read. Gives the memory keys of those that are
+    /// Tries the issues that earlier polls could not read. Gives the cursor keys of those that are
     /// gone, which proves them deleted only if the project itself is still to be seen.
     fn retry_unread(&mut self, most: usize) -> Result<Vec<String>> {
         let (reader, finder) = (self.reader, self.finder);

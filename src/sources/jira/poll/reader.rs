@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use super::cursors::{IssueMemory, Version};
+use super::cursors::{IssueCursor, Version};
 use crate::event::Timestamp;
 use crate::sources::Poll;
 use crate::sources::jira::api::{Api, Listed, shortened};
@@ -85,8 +85,8 @@ impl<'a> Reader<'a> {
             }
         };
         let id = issue.id.as_str().to_owned();
-        let memory: Option<IssueMemory> = self.poll.recall(&IssueMemory::key(&id))?;
-        if memory.is_some_and(|it| it.covers(Version::of(&issue), start)) {
+        let cursor: Option<IssueCursor> = self.poll.recall(&IssueCursor::key(&id))?;
+        if cursor.is_some_and(|it| it.covers(Version::of(&issue), start)) {
             let created = issue.fields.created.0;
             return Ok(Reading::Unchanged { id, created });
         }

@@ -1,13 +1,14 @@
-//! Turns what was read into events and memory, one issue after another.
+//! Turns what was read into events and cursors, one issue after another.
 
-use super::cursors::{IssueMemory, STATUSES_KEY, Version, unread_key};
+use super::cursors::{IssueCursor, STATUSES_KEY, Version, unread_key};
 use super::reader::Reading;
+use super::site_names::SiteNames;
 use crate::event::Timestamp;
 use crate::sources::jira::api::Api;
 use crate::sources::jira::config::extra_field_settings;
 use crate::sources::jira::extra_fields::{ExtraFields, Setting};
 use crate::sources::jira::failure::{Failure, Result};
-use crate::sources::jira::normalize::{Site, normalize};
+use crate::sources::jira::normalize::{Activity, Site, normalize};
 use crate::sources::jira::statuses::StatusCategories;
 use crate::sources::jira::wire::{Issue, Status};
 use crate::sources::{Batch, Poll};
@@ -23,6 +24,7 @@ pub struct Recorder<'a> {
     settings: &'a [Setting],
     extra_fields: &'a ExtraFields,
     statuses: StatusCategories,
+    site_names: SiteNames<'a>,
     has_looked_up_statuses: bool,
     issues_read: u64,
     unreachable: u32,
@@ -55,6 +57,7 @@ impl<'a> Recorder<'a> {
             settings,
             extra_fields,
             statuses: poll.recall(STATUSES_KEY)?.unwrap_or_default(),
+            site_names: SiteNames::new(poll, api),
             has_looked_up_statuses: false,
             issues_read: 0,
             unreachable: 0,
@@ -63,18 +66,24 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn record(&mut self, readings: Vec<Reading>, finder: Finder<'_>) -> Result<()> {
-        let changed = || {
-            readings.iter().filter_map(|reading| match reading {
-                Reading::Changed(issue) => Some(issue),
+        let changed: Vec<&Issue> = (readings.iter())
+            .filter_map(|reading| match reading {
+                Reading::Changed(issue) => Some(&**issue),
                 _ => None,
             })
-        };
-        if changed().next().is_some() {
+            .collect();
+        if !changed.is_empty() {
             if extra_field_settings(&self.poll.latest_record()?) != self.settings {
                 return Err(Failure::Reconfigured);
             }
             self.look_up_statuses()?;
-            self.learn_statuses(changed().filter_map(|it| it.fields.status.as_ref()))?;
+            self.learn_statuses(changed.iter().filter_map(|it| it.fields.status.as_ref()))?;
+            let start = self
+                .starts
+                .iter()
+                .fold(finder.start, |all, it| all.min(it.1));
+            self.site_names
+                .prepare(&changed, self.extra_fields, start)?;
         }
         self.issues_read += readings.len() as u64;
         for reading in readings {
@@ -91,7 +100,10 @@ impl<'a> Recorder<'a> {
             return Ok(());
         }
         match self.api.get::<Vec<Status>>(&["status"], &[]) {
-            Ok(listed) => self.learn_statuses(listed.iter()),
+            Ok(listed) => {
+                self.site_names.list_statuses(&listed);
+                self.learn_statuses(listed.iter())
+            }
             Err(failure) if failure.ends_the_poll() => Err(failure),
             Err(failure) => {
                 self.poll.warn(format!(
@@ -114,12 +126,12 @@ impl<'a> Recorder<'a> {
 
     fn record_one(&mut self, reading: Reading, finder: Finder<'_>) -> Result<()> {
         match reading {
-            Reading::Changed(issue) => self.submit(&issue, finder)?,
+            Reading::Changed(issue) => self.submit(*issue, finder)?,
             Reading::Unchanged { id, .. } if finder.walked_at.is_some() => {
-                let key = IssueMemory::key(&id);
-                if let Some(mut memory) = self.poll.recall::<IssueMemory>(&key)? {
-                    memory.walked_at = finder.walked_at;
-                    self.poll.remember(key, &memory)?;
+                let key = IssueCursor::key(&id);
+                if let Some(mut cursor) = self.poll.recall::<IssueCursor>(&key)? {
+                    cursor.walked_at = finder.walked_at;
+                    self.poll.remember(key, &cursor)?;
                 }
             }
             Reading::Unchanged { .. } | Reading::Gone => {}
@@ -140,9 +152,9 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    fn submit(&self, issue: &Issue, finder: Finder<'_>) -> Result<()> {
-        let key = IssueMemory::key(issue.id.as_str());
-        let known: Option<IssueMemory> = self.poll.recall(&key)?;
+    fn submit(&self, issue: Issue, finder: Finder<'_>) -> Result<()> {
+        let key = IssueCursor::key(issue.id.as_str());
+        let known: Option<IssueCursor> = self.poll.recall(&key)?;
         let (mut emitted, walked_at) = known
             .map(|it| (it.emitted, it.walked_at))
             .unwrap_or_default();
@@ -150,20 +162,25 @@ impl<'a> Recorder<'a> {
             url: &self.poll.access.source.base_url,
             statuses: &self.statuses,
             extra_fields: self.extra_fields,
+            names: &self.site_names.names,
         };
-        let events = normalize(issue, &site, |activity| {
+        let version = Version::of(&issue);
+        let is_wanted = |activity: Activity<'_>| {
             // An issue that was moved spent its past in a project that may have its own start.
             let own = self.starts.iter().find(|it| it.0 == activity.project_key);
             activity.at >= own.map_or(finder.start, |it| it.1)
                 && emitted.insert(activity.id.to_owned())
-        });
-        let memory = IssueMemory {
+        };
+        let mut batch = Batch::new(finder.project, Vec::new());
+        normalize(issue, &site, is_wanted, |event| {
+            self.poll.push(&mut batch, event)
+        })?;
+        let cursor = IssueCursor {
             start: finder.start,
-            version: Version::of(issue),
+            version,
             walked_at: finder.walked_at.or(walked_at),
             emitted,
         };
-        let item = Batch::new(finder.project, events).remember(key, &memory)?;
-        Ok(self.poll.submit(item)?)
+        Ok(self.poll.submit(batch.remember(key, &cursor)?)?)
     }
 }

@@ -5,17 +5,18 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::parent::ASSOCIATION;
 use super::raw::{Entry, Issue};
 use crate::event::Timestamp;
 use crate::sources::jira::extra_fields::Setting;
-use crate::sources::jira::wire::{Item, Named};
+use crate::sources::jira::wire::{Item, ListedField};
 
 /// What must be known of a site and a source to count events.
 pub struct Rules {
     pub done_statuses: HashMap<String, bool>,
     pub settings: Vec<Setting>,
     /// `None` if Jira does not list them.
-    pub fields: Option<Vec<Named>>,
+    pub fields: Option<Vec<ListedField>>,
 }
 
 #[derive(Default)]
@@ -33,6 +34,7 @@ pub struct Expected<'a> {
     pub types: &'static [&'static str],
     /// The label, or the assignee's login, that it is about.
     pub subject: Option<&'a str>,
+    pub issue: &'a Issue,
     pub entry: Option<&'a Entry>,
 }
 
@@ -47,6 +49,7 @@ impl Rules {
             at,
             types,
             subject: None,
+            issue,
             entry: None,
         };
         let mut all = Expectations::default();
@@ -57,7 +60,7 @@ impl Rules {
         );
         all.events.push(creation);
         for entry in issue.entries() {
-            self.expect_of_entry(entry, &mut all);
+            self.expect_of_entry(issue, entry, &mut all);
         }
         for comment in issue.comments() {
             let (suffix, written) = (
@@ -79,7 +82,7 @@ impl Rules {
         self.done_statuses.get(status_id?).copied()
     }
 
-    fn expect_of_entry<'a>(&self, entry: &'a Entry, all: &mut Expectations<'a>) {
+    fn expect_of_entry<'a>(&self, issue: &'a Issue, entry: &'a Entry, all: &mut Expectations<'a>) {
         let Some(at) = entry.created.map(|it| it.0) else {
             return;
         };
@@ -87,6 +90,7 @@ impl Rules {
         for item in &entry.items {
             match self.effects(item, at) {
                 Some(more) => effects.extend(more),
+                None if self.is_parent_alias(item, at) => {}
                 None => all.ignored.push((at, item)),
             }
         }
@@ -94,10 +98,14 @@ impl Rules {
             Some(id) => id.to_owned(),
             None => format!("at{}", at.as_millis()),
         };
-        let is_alone = effects.len() == 1;
+        // A change of parent under another name comes last, and changes no other event's id.
+        let is_alone = effects.len() <= 1;
+        if self.changes_parent(issue, entry, at) {
+            effects.push((UPDATED, None));
+        }
         for (index, (types, subject)) in effects.into_iter().enumerate() {
             all.events.push(Expected {
-                suffix: if is_alone {
+                suffix: if is_alone && index == 0 {
                     id.clone()
                 } else {
                     format!("{id}-{index}")
@@ -105,6 +113,7 @@ impl Rules {
                 at,
                 types,
                 subject,
+                issue,
                 entry: Some(entry),
             });
         }
@@ -143,6 +152,9 @@ impl Rules {
     /// The name under which `extraFields` would give that item an event, if there is one.
     pub fn extra_field_name<'a>(&'a self, item: &'a Item) -> Option<&'a str> {
         let spelling = item.field.get();
+        if fold(item.field.as_str()) == ASSOCIATION {
+            return self.parent_name();
+        }
         let Some(fields) = &self.fields else {
             return spelling;
         };
@@ -154,9 +166,29 @@ impl Rules {
         by_id.or_else(by_name)?.name.get()
     }
 
-    fn is_extra(&self, item: &Item, at: Timestamp) -> bool {
+    fn extra_names(&self, at: Timestamp) -> impl Iterator<Item = &String> {
         let begun = self.settings.iter().take_while(|it| it.since < at);
-        let mut names = begun.last().into_iter().flat_map(|it| &it.names);
+        begun.last().into_iter().flat_map(|it| &it.names)
+    }
+
+    pub(super) fn parent_name(&self) -> Option<&str> {
+        let Some(fields) = &self.fields else {
+            return Some("Parent");
+        };
+        fields
+            .iter()
+            .find(|it| it.id.as_str() == "parent")?
+            .name
+            .get()
+    }
+
+    pub(super) fn wants_parent(&self, at: Timestamp) -> bool {
+        let parent = self.parent_name().map(fold);
+        self.extra_names(at).any(|it| Some(fold(it)) == parent)
+    }
+
+    pub(super) fn is_extra(&self, item: &Item, at: Timestamp) -> bool {
+        let mut names = self.extra_names(at);
         names.any(|name| {
             let name = fold(name);
             let is_named_so = fold(item.field.as_str()) == name;
@@ -169,7 +201,7 @@ impl Rules {
     }
 }
 
-fn fold(name: &str) -> String {
+pub(super) fn fold(name: &str) -> String {
     name.trim().to_lowercase()
 }
 

@@ -4,6 +4,8 @@
 
 mod compare;
 mod expected;
+mod names;
+mod parent;
 mod raw;
 mod snapshot;
 mod stored;
@@ -127,11 +129,15 @@ impl<'a> Verifier<'a> {
                 detail: Detail::Whole(raw::FIELDS),
             };
             for page in query.pages(&self.api) {
-                for hit in page?.hits {
+                let page = page?;
+                for mut hit in page.hits {
                     let identity = Identity::of(&hit);
                     let id = identity.id.as_str();
                     if !checked.insert(id.to_owned()) {
                         continue;
+                    }
+                    if page.is_bare {
+                        hit = self.api.issue(id, raw::FIELDS)?;
                     }
                     let events = unchecked.remove(id).unwrap_or_default().load(self.store)?;
                     let mut findings = self.check(&hit, &events, Some(project))?;
@@ -182,12 +188,11 @@ impl<'a> Verifier<'a> {
         found_in: Option<&Project>,
     ) -> Result<Findings> {
         match Issue::read(&self.api, json) {
-            Ok(issue) => Ok(compare(
-                &issue,
-                events,
-                &self.rules,
-                &self.window(&issue, found_in),
-            )),
+            Ok(mut issue) => {
+                issue.names = names::of(&issue, self.store, &self.access.source.id)?;
+                let window = self.window(&issue, found_in);
+                Ok(compare(&issue, events, &self.rules, &window))
+            }
             Err(Failure::Shape(reason)) => {
                 let mut findings = Findings::default();
                 let detail = format!("what Jira sends of it cannot be read: {reason}");

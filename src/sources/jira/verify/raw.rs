@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::names::Aliases;
 use crate::sources::jira::api::{Api, shortened};
 use crate::sources::jira::failure::{Failure, Result, if_visible};
 use crate::sources::jira::wire::{self, Instant, Text, or_default};
@@ -21,6 +22,8 @@ pub struct Issue {
     /// Jira refused a part of its changelog or its comments.
     #[serde(skip)]
     pub is_partial: bool,
+    #[serde(skip)]
+    pub names: Aliases,
 }
 
 #[derive(Deserialize)]

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::expected::{Expected, Rules, field_of};
+use super::names::Aliases;
 use super::stored::Stored;
 use crate::sources::jira::api::shortened;
 use crate::sources::jira::wire::Item;
@@ -19,20 +20,30 @@ pub fn contradiction(event: &Stored, expected: &Expected<'_>, rules: &Rules) -> 
         ));
     }
     let subject = (event.text("/payload/label/name")).or(event.text("/payload/assignee/login"));
-    let items = &expected.entry?.items;
+    let (items, names) = (&expected.entry?.items, &expected.issue.names);
     differing("its subject", subject, expected.subject).or_else(|| {
         (items.iter().enumerate())
-            .find_map(|(index, item)| check_item(event, item, &items[index + 1..], rules))
+            .find_map(|(index, item)| check_item(event, item, &items[index + 1..], rules, names))
     })
 }
 
 /// The snapshot shows the whole entry, so a `later` item of the same field has the last word.
-fn check_item(event: &Stored, item: &Item, later: &[Item], rules: &Rules) -> Option<String> {
+fn check_item(
+    event: &Stored,
+    item: &Item,
+    later: &[Item],
+    rules: &Rules,
+    names: &Aliases,
+) -> Option<String> {
     let field = field_of(item);
     let mut overruling = later.iter().filter(|it| field_of(it) == field);
     let (id, text) = (item.to.get(), item.to_string.get());
     let shows = |pointer: &str, value| {
         differing(&pointer[1..].replace('/', "."), event.text(pointer), value)
+    };
+    let shows_name = |pointer: &str| match event.text(pointer) {
+        Some(name) if names.allow(item, name) => None,
+        _ => shows(pointer, text),
     };
     match field.as_str() {
         "fixversions" | "components" => {
@@ -40,13 +51,13 @@ fn check_item(event: &Stored, item: &Item, later: &[Item], rules: &Rules) -> Opt
             if overruling.any(|it| it.to.get() == element || it.from.get() == element) {
                 return None;
             }
-            check_element(event, item, &field)
+            check_element(event, item, &field, names)
         }
         _ if overruling.next().is_some() => None,
         "summary" => shows("/payload/issue/title", text),
         // Its wiki markup cannot be compared with the text of an ADF document.
         "description" if text.is_none() => shows("/payload/issue/body", None),
-        "status" => shows("/payload/issue/stateDetail", text).or_else(|| {
+        "status" => shows_name("/payload/issue/stateDetail").or_else(|| {
             let state = if rules.is_done(id)? { "closed" } else { "open" };
             shows("/payload/issue/state", Some(state))
         }),
@@ -55,9 +66,11 @@ fn check_item(event: &Stored, item: &Item, later: &[Item], rules: &Rules) -> Opt
         // The project may have been given a new key since, which leaves no history.
         "key" if number_of(text) == number_of(event.text("/payload/issue/number")) => None,
         "key" if text.is_some() => shows("/payload/issue/number", text),
-        "priority" => shows("/sourceData/priority/name", text),
-        "resolution" => shows("/sourceData/resolution/name", text),
-        "issuetype" => shows("/sourceData/issueType/name", text),
+        "priority" => shows_name("/sourceData/priority/name"),
+        "resolution" => shows_name("/sourceData/resolution/name"),
+        "issuetype" => shows_name("/sourceData/issueType/name"),
+        // A date without an id may be written as `9/Mar/27`, which is not worked out here.
+        "duedate" if id.or(text).is_some_and(|it| it.contains('/')) => None,
         "duedate" => shows(
             "/sourceData/dueDate",
             id.or(text).and_then(|it| it.get(..10)),
@@ -74,14 +87,16 @@ fn check_item(event: &Stored, item: &Item, later: &[Item], rules: &Rules) -> Opt
 }
 
 /// Only an addition is checked: names are not unique, so a removed one may still be there.
-fn check_element(event: &Stored, item: &Item, field: &str) -> Option<String> {
+fn check_element(event: &Stored, item: &Item, field: &str, names: &Aliases) -> Option<String> {
     let list = if field == "components" {
         "components"
     } else {
         "fixVersions"
     };
     let added = item.to_string.get()?;
-    let is_there = members(&event.json["sourceData"][list]).any(|it| it["name"] == added);
+    let is_there = members(&event.json["sourceData"][list])
+        .filter_map(|it| it["name"].as_str())
+        .any(|name| names.allow(item, name));
     (!is_there).then(|| format!("sourceData.{list} lacks {added:?}, which its entry added"))
 }
 

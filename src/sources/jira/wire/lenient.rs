@@ -17,15 +17,17 @@ pub struct Text(Option<String>);
 impl Text {
     /// The text, unless it is empty: Jira writes "no value" both ways.
     pub fn get(&self) -> Option<&str> {
-        self.as_sent().filter(|it| !it.is_empty())
-    }
-
-    pub fn as_sent(&self) -> Option<&str> {
-        self.0.as_deref()
+        self.0.as_deref().filter(|it| !it.is_empty())
     }
 
     pub fn as_str(&self) -> &str {
-        self.as_sent().unwrap_or_default()
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
+impl From<Option<String>> for Text {
+    fn from(text: Option<String>) -> Self {
+        Self(text)
     }
 }
 
