@@ -85,6 +85,16 @@ impl DataDir {
         self.0.join("backups")
     }
 
+    /// Where an archive with a relative path is. May not exist yet.
+    pub fn archives_dir(&self) -> PathBuf {
+        self.0.join("archives")
+    }
+
+    /// The drive and the folder that each archive was last found in.
+    pub fn archive_notes_path(&self) -> PathBuf {
+        self.0.join("archive-places.json")
+    }
+
     pub fn logs_dir(&self) -> PathBuf {
         self.0.join("logs")
     }
@@ -109,6 +119,7 @@ impl DataDir {
             self.lock_path(),
             self.secrets_path(),
             self.staged_restore_path(),
+            self.archive_notes_path(),
         ];
         let real_folder =
             |it: &Path| fs::canonicalize(std::path::absolute(it).ok()?.parent()?).ok();

@@ -75,7 +75,9 @@ impl Attempt<'_> {
             delivery_id,
             status: match failure.as_ref().map(|it| it.kind) {
                 None => OutcomeStatus::Completed,
-                Some(FailureKind::Offline) => OutcomeStatus::Offline,
+                Some(FailureKind::Offline | FailureKind::Unavailable { .. }) => {
+                    OutcomeStatus::Offline
+                }
                 Some(_) => OutcomeStatus::Failed,
             },
             started_at,
@@ -83,10 +85,15 @@ impl Attempt<'_> {
             error_message: failure.as_ref().map(|it| it.message.clone()),
             answer,
         };
-        let is_rate_limit = |it: &&Failure| matches!(it.kind, FailureKind::RateLimited { .. });
-        let rate_limit = failure.as_ref().filter(is_rate_limit);
+        let wants_pause = |it: &&Failure| {
+            matches!(
+                it.kind,
+                FailureKind::RateLimited { .. } | FailureKind::Unavailable { .. }
+            )
+        };
+        let pause = failure.as_ref().filter(wants_pause);
         FinishedRun {
-            to_hold: rate_limit.and_then(|_| self.engine.receiver_of(route)),
+            to_hold: pause.and_then(|_| self.engine.receiver_of(route)),
             outcome: Some(outcome),
             failure,
         }
@@ -120,5 +127,11 @@ impl Backlog for Attempt<'_> {
             Ok(count)
         });
         counted.unwrap_or(1)
+    }
+
+    fn has_delivered_before(&self) -> bool {
+        let snapshot = self.engine.store.read();
+        let tally = snapshot.and_then(|it| db::tally(&it, self.subscription.id));
+        tally.is_ok_and(|it| it.last_delivery_at > Some(self.subscription.modified_on))
     }
 }

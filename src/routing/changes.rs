@@ -7,14 +7,16 @@ use super::tables::{self as db, Replay, Rule, SubscriptionRecord};
 use super::{
     CheckedDraft, DeliveryStatus, Routing, SourceStarts, Start, Subscription, SubscriptionId,
 };
-use crate::base::{EditConflict, SeenVersion, clock};
+use crate::base::{EditConflict, InvalidField, SeenVersion, clock};
 use crate::event::Timestamp;
 use crate::store::{Read, Seq, SourceFacts, StoreError, Transaction};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SubscriptionError {
-    #[error("There is no subscription {0}; GET /api/v1/subscriptions lists them")]
+    #[error("There is no subscription {0}; it may have been deleted")]
     NotFound(SubscriptionId),
+    #[error(transparent)]
+    Invalid(#[from] InvalidField),
     #[error(transparent)]
     Conflict(#[from] EditConflict),
     #[error(transparent)]

@@ -177,6 +177,7 @@ impl Delivery {
         let free_wait = match kind {
             Some(FailureKind::Offline | FailureKind::Interrupted) => Some(OFFLINE_WAIT),
             Some(FailureKind::RateLimited { retry_after }) => retry_after.map(rate_limit_wait),
+            Some(FailureKind::Unavailable { wait }) => Some(wait),
             _ => None,
         };
         self.attempt_count += u32::from(free_wait.is_none());

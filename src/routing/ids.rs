@@ -5,6 +5,9 @@ use sha2::{Digest, Sha256};
 use crate::base::{number_id, text_id};
 use crate::event::Envelope;
 
+/// How much of a type's name goes into a delivery id.
+const MAX_TYPE_BYTES: usize = 100;
+
 number_id! {
     /// Never given twice, since delivery ids are made from it.
     SubscriptionId
@@ -42,7 +45,8 @@ impl DeliveryId {
         }
         // The id goes into headers, and a type's name may be the user's.
         let is_unsafe = |it: char| !it.is_ascii_alphanumeric() && it != '_';
-        let kind = event.event_type.replace(is_unsafe, "-");
+        let mut kind = event.event_type.replace(is_unsafe, "-");
+        kind.truncate(MAX_TYPE_BYTES);
         format!("{kind}_{}", hex::encode(hash.finalize())).into()
     }
 }

@@ -125,15 +125,11 @@ impl Routing {
 
     /// What would keep its routes from succeeding today.
     pub fn route_warnings(&self, subscription: &Subscription) -> Vec<String> {
-        let warning = |(index, route): (usize, &Route)| {
-            let warning = route.kind.action().warning(&self.engine.context)?;
-            Some(format!("routing[{index}]: {warning}"))
-        };
-        subscription
-            .routing
-            .iter()
-            .enumerate()
-            .filter_map(warning)
-            .collect()
+        let mut all = Vec::new();
+        for (index, route) in subscription.routing.iter().enumerate() {
+            let warnings = route.kind.warnings(&self.engine.context).into_iter();
+            all.extend(warnings.map(|it| it.within(format_args!("routing[{index}]")).to_string()));
+        }
+        all
     }
 }

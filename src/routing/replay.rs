@@ -33,11 +33,7 @@ impl Routing {
         let (snapshot, last_seq) = self.matched_snapshot()?;
         let record = db::subscription_record(&snapshot, id)?;
         let record = record.ok_or(SubscriptionError::NotFound(id))?;
-        let until = Start::Given(span.until.unwrap_or(Timestamp::MAX));
-        let replay = Replay {
-            ignores_start: span.since.is_some(),
-            ..Replay::new(id, span.since.unwrap_or(Timestamp::MIN), until, last_seq)
-        };
+        let replay = span.replay(id, last_seq);
         let count = count(&snapshot, &record, std::slice::from_ref(&replay))?;
         drop(snapshot);
         if count > 0 && !is_dry_run {
@@ -47,11 +43,13 @@ impl Routing {
     }
 
     /// How many stored events would be routed if `draft` were saved, over subscription `id` or as
-    /// a new one. That includes what is left of earlier requests, since they use the new filter.
+    /// a new one, and then replayed from `since`. That includes what is left of earlier requests,
+    /// since they use the new filter.
     pub fn count_replay(
         &self,
         id: Option<SubscriptionId>,
         draft: CheckedDraft,
+        since: Option<Timestamp>,
     ) -> Result<u64, SubscriptionError> {
         let (snapshot, last_seq) = self.matched_snapshot()?;
         let find =
@@ -60,6 +58,9 @@ impl Routing {
         let Edit { record, replay } = edited(&snapshot, id, old, draft, last_seq)?;
         let mut replays = db::replays(&snapshot, id)?;
         replays.extend(replay);
+        if since.is_some() {
+            replays.push(ReplaySpan { since, until: None }.replay(id, last_seq));
+        }
         Ok(count(&snapshot, &record, &replays)?)
     }
 
@@ -67,6 +68,16 @@ impl Routing {
     fn matched_snapshot(&self) -> Result<(Snapshot, Seq), StoreError> {
         let matched_through = self.catch_up()?;
         Ok((self.engine.store.read()?, matched_through))
+    }
+}
+
+impl ReplaySpan {
+    fn replay(self, id: SubscriptionId, through_seq: Seq) -> Replay {
+        let until = Start::Given(self.until.unwrap_or(Timestamp::MAX));
+        Replay {
+            ignores_start: self.since.is_some(),
+            ..Replay::new(id, self.since.unwrap_or(Timestamp::MIN), until, through_seq)
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::members::{null_as_default, refuse_misspelt};
-use super::routes::{Route, RouteKind};
+use super::routes::Route;
 use super::{RouteId, Start, SubscriptionId};
 use crate::base::{InvalidField, SeenVersion};
 use crate::event::{Timestamp, TypeName};
@@ -131,7 +131,7 @@ impl SubscriptionDraft {
             .map_err(|error| InvalidField::new("filterExpression", error))?;
         check_count("routing", self.routing.len(), MAX_ROUTES)?;
         for (index, route) in self.routing.iter().enumerate() {
-            let checked = route.kind.action().check(self.enabled);
+            let checked = route.kind.check(self.enabled);
             checked.map_err(|it| it.within(format_args!("routing[{index}]")))?;
         }
         Ok(CheckedDraft(self))
@@ -143,9 +143,7 @@ impl SubscriptionDraft {
         self.enabled = false;
         self.process_events_from = None;
         for route in &mut self.routing {
-            if let RouteKind::Webhook(webhook) = &mut route.kind {
-                webhook.forget_secrets();
-            }
+            route.kind.forget_secrets();
         }
         self
     }

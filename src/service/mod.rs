@@ -3,10 +3,12 @@
 pub mod diagnosis;
 mod format;
 mod ignored_member;
+mod ledger;
 mod live;
 pub mod preview;
 mod retention;
 pub mod search;
+mod subscriptions;
 
 use std::sync::Arc;
 
@@ -18,8 +20,10 @@ use crate::store::{OnProgress, Store};
 
 pub use format::open_store;
 pub use ignored_member::{IgnoredMember, member_path};
+pub use ledger::{Decision, LedgerEntry, LedgerError};
 pub use live::Follower;
 pub use retention::Retention;
+pub use subscriptions::{SubscriptionHealth, SubscriptionReply};
 
 /// The parts of an instance, opened on one data folder.
 pub struct Service {

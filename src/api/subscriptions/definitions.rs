@@ -4,39 +4,11 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::Serialize;
-use utoipa::ToSchema;
 
-use super::find_subscription;
 use crate::api::{ApiResult, Json, Page, Paging, Path, blocking};
 use crate::base::SeenVersion;
-use crate::filter::Filter;
-use crate::routing::{Subscription, SubscriptionDraft, SubscriptionId, tables as db};
-use crate::service::Service;
-
-/// A subscription, and what may keep it from doing what was meant.
-#[derive(Serialize, ToSchema)]
-pub struct SubscriptionReply {
-    #[serde(flatten)]
-    subscription: Subscription,
-    /// Paths and type names that no schema has, and secrets that are missing.
-    warnings: Vec<String>,
-}
-
-impl SubscriptionReply {
-    fn new(service: &Service, subscription: Subscription) -> Self {
-        let problems = match Filter::parse(&subscription.filter_expression) {
-            Ok(filter) => filter.warnings(&service.registry, &subscription.event_types),
-            Err(error) => vec![error],
-        };
-        let mut warnings = Vec::from_iter(problems.iter().map(ToString::to_string));
-        warnings.extend(service.routing.route_warnings(&subscription));
-        Self {
-            subscription,
-            warnings,
-        }
-    }
-}
+use crate::routing::{SubscriptionDraft, SubscriptionId};
+use crate::service::{Service, SubscriptionReply};
 
 /// List subscriptions, in order of creation.
 #[utoipa::path(
@@ -47,15 +19,9 @@ pub async fn list_subscriptions(
     State(service): State<Arc<Service>>,
     paging: Paging,
 ) -> ApiResult<Json<Page<SubscriptionReply>>> {
-    blocking(move || {
-        let page = paging.cut(db::subscriptions(&service.store.read()?)?);
-        let items = page
-            .items
-            .into_iter()
-            .map(|it| SubscriptionReply::new(&service, it));
-        Ok(Json(paging.page_of(items.collect(), page.total_count)))
-    })
-    .await
+    let (items, total_count) =
+        blocking(move || Ok(service.subscriptions(paging.offset(), paging.limit)?)).await?;
+    Ok(Json(paging.page_of(items, total_count)))
 }
 
 /// Create a subscription.
@@ -69,14 +35,8 @@ pub async fn create_subscription(
     State(service): State<Arc<Service>>,
     Json(draft): Json<SubscriptionDraft>,
 ) -> ApiResult<(StatusCode, Json<SubscriptionReply>)> {
-    blocking(move || {
-        let created = service.routing.create(draft.check(&service.registry)?)?;
-        Ok((
-            StatusCode::CREATED,
-            Json(SubscriptionReply::new(&service, created)),
-        ))
-    })
-    .await
+    let created = blocking(move || Ok(service.create_subscription(draft)?)).await?;
+    Ok((StatusCode::CREATED, Json(created)))
 }
 
 /// Get one subscription.
@@ -88,11 +48,7 @@ pub async fn get_subscription(
     State(service): State<Arc<Service>>,
     Path(id): Path<SubscriptionId>,
 ) -> ApiResult<Json<SubscriptionReply>> {
-    blocking(move || {
-        let subscription = find_subscription(&service.store.read()?, id)?;
-        Ok(Json(SubscriptionReply::new(&service, subscription)))
-    })
-    .await
+    blocking(move || Ok(Json(service.subscription(id)?))).await
 }
 
 /// Replace a subscription.
@@ -117,13 +73,7 @@ pub async fn update_subscription(
     seen: SeenVersion,
     Json(draft): Json<SubscriptionDraft>,
 ) -> ApiResult<Json<SubscriptionReply>> {
-    blocking(move || {
-        let updated = service
-            .routing
-            .update(id, draft.check(&service.registry)?, &seen)?;
-        Ok(Json(SubscriptionReply::new(&service, updated)))
-    })
-    .await
+    blocking(move || Ok(Json(service.update_subscription(id, draft, &seen)?))).await
 }
 
 /// Delete a subscription and its ledger entries.

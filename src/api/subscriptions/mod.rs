@@ -11,12 +11,10 @@ use std::sync::Arc;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{ApiError, ApiResult};
+use super::ApiError;
 use crate::base::InvalidField;
-use crate::routing::{Subscription, SubscriptionError, SubscriptionId, tables as db};
-use crate::service::Service;
-use crate::service::search::find_event;
-use crate::store::Snapshot;
+use crate::routing::SubscriptionError;
+use crate::service::{LedgerError, Service};
 
 pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
@@ -53,12 +51,21 @@ impl From<SubscriptionError> for ApiError {
     fn from(error: SubscriptionError) -> Self {
         match error {
             SubscriptionError::NotFound(_) => Self::not_found(error),
+            SubscriptionError::Invalid(error) => error.into(),
             SubscriptionError::Conflict(error) => error.into(),
             SubscriptionError::Store(error) => error.into(),
         }
     }
 }
 
-fn find_subscription(snapshot: &Snapshot, id: SubscriptionId) -> ApiResult<Subscription> {
-    Ok(db::subscription(snapshot, id)?.ok_or(SubscriptionError::NotFound(id))?)
+impl From<LedgerError> for ApiError {
+    fn from(error: LedgerError) -> Self {
+        match error {
+            LedgerError::Event(error) => error.into(),
+            LedgerError::NoEntry(_) => Self::not_found(error),
+            LedgerError::NeedsNoAttention => Self::conflict(error),
+            LedgerError::Subscription(error) => error.into(),
+            LedgerError::Store(error) => error.into(),
+        }
+    }
 }

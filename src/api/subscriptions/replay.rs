@@ -1,15 +1,17 @@
 //! Routing the events that are stored already.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::api::{ApiResult, Json, Path, blocking};
 use crate::base::InvalidField;
 use crate::event::{Timestamp, TypeName};
-use crate::routing::{ReplaySpan, SubscriptionDraft, SubscriptionId};
+use crate::routing::{ReplaySpan, SubscriptionDraft, SubscriptionId, refuse_misspelt};
 use crate::service::Service;
 
 #[derive(Deserialize, ToSchema)]
@@ -22,6 +24,9 @@ pub struct ReplayRequest {
     /// Only count them.
     #[serde(default)]
     dry_run: bool,
+    #[serde(flatten)]
+    #[schema(ignore)]
+    other_members: BTreeMap<String, Value>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -34,11 +39,28 @@ pub struct ReplayCountRequest {
     #[serde(default)]
     filter_expression: String,
     process_events_from: Option<Timestamp>,
+    /// Also count a replay from then, made after the save.
+    since: Option<Timestamp>,
 }
 
 #[derive(Serialize, ToSchema)]
 pub struct ReplayCount {
     count: u64,
+}
+
+impl ReplayRequest {
+    fn span(&self) -> Result<ReplaySpan, InvalidField> {
+        // Each of these holds back events, and what is sent cannot be taken back.
+        let members = ["since", "until", "dryRun"];
+        refuse_misspelt("a replay", self.other_members.keys(), &members)?;
+        let Self { since, until, .. } = *self;
+        InvalidField::unless(
+            until.is_none() || since < until,
+            "until",
+            "must be later than since",
+        )?;
+        Ok(ReplaySpan { since, until })
+    }
 }
 
 /// Route the stored events that match, and that the subscription does not have yet.
@@ -52,18 +74,9 @@ pub struct ReplayCount {
 pub async fn replay_subscription(
     State(service): State<Arc<Service>>,
     Path(id): Path<SubscriptionId>,
-    Json(ReplayRequest {
-        since,
-        until,
-        dry_run,
-    }): Json<ReplayRequest>,
+    Json(request): Json<ReplayRequest>,
 ) -> ApiResult<Json<ReplayCount>> {
-    InvalidField::unless(
-        until.is_none() || since < until,
-        "until",
-        "must be later than since",
-    )?;
-    let span = ReplaySpan { since, until };
+    let (span, dry_run) = (request.span()?, request.dry_run);
     let count = blocking(move || Ok(service.routing.replay(id, span, dry_run)?)).await?;
     Ok(Json(ReplayCount { count }))
 }
@@ -87,13 +100,7 @@ pub async fn count_replay(
         process_events_from: request.process_events_from,
         ..SubscriptionDraft::default()
     };
-    let draft = draft.check(&service.registry)?;
-    let count = blocking(move || {
-        Ok(service
-            .routing
-            .count_replay(request.subscription_id, draft)?)
-    });
-    Ok(Json(ReplayCount {
-        count: count.await?,
-    }))
+    let (id, since) = (request.subscription_id, request.since);
+    let count = blocking(move || Ok(service.count_replay(id, draft, since)?)).await?;
+    Ok(Json(ReplayCount { count }))
 }

@@ -6,8 +6,7 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{find_event, find_subscription};
-use crate::api::{ApiError, ApiResult, Json, Path, blocking};
+use crate::api::{ApiResult, Json, Path, blocking};
 use crate::routing::{RouteTrial, SubscriptionId};
 use crate::service::Service;
 
@@ -40,17 +39,9 @@ pub async fn test_subscription(
     Path(id): Path<SubscriptionId>,
     Json(request): Json<SubscriptionTestRequest>,
 ) -> ApiResult<Json<SubscriptionTestReply>> {
-    blocking(move || {
-        let snapshot = service.store.read()?;
-        let subscription = find_subscription(&snapshot, id)?;
-        let event = find_event(&snapshot, &request.event_id)?;
-        drop(snapshot);
-        let outcomes = service.routing.try_routes(&subscription, &event.json);
-        let outcomes = outcomes.map_err(|failure| ApiError::internal(failure.message))?;
-        Ok(Json(SubscriptionTestReply {
-            ok: outcomes.iter().all(|it| it.ok),
-            outcomes,
-        }))
-    })
-    .await
+    let outcomes = blocking(move || Ok(service.test_subscription(id, &request.event_id)?)).await?;
+    Ok(Json(SubscriptionTestReply {
+        ok: outcomes.iter().all(|it| it.ok),
+        outcomes,
+    }))
 }

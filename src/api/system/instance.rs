@@ -74,7 +74,7 @@ fn missing_secrets(service: &Service) -> ApiResult<Vec<MissingSecret>> {
             .flat_map(|it| it.kind.secret_names());
         for name in names.collect::<BTreeSet<_>>() {
             users
-                .entry(name.to_owned())
+                .entry(name)
                 .or_default()
                 .push(subscription.name.clone());
         }

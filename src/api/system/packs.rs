@@ -149,7 +149,7 @@ fn add_subscriptions(
             ))));
         }
         let secrets = draft.routing.iter().flat_map(|it| it.kind.secret_names());
-        warnings.extend(secrets.map(|secret| lost_secret("subscription", name, secret)));
+        warnings.extend(secrets.map(|secret| lost_secret("subscription", name, &secret)));
         let checked = draft
             .without_secrets()
             .check(registry)

@@ -2,6 +2,7 @@
 
 mod comparisons;
 mod part;
+mod source_data;
 
 use super::syntax::{
     Call, Comparison, Expr, ExprKind, LambdaMethod, Link, Method, Operator, Step, StepKind,
@@ -10,10 +11,22 @@ use super::{Filter, Problem, Span};
 use crate::event::TypeName;
 use crate::schema::{Registry, Types};
 use part::Part;
+use source_data::SourceData;
 
 impl Filter {
     /// What cannot match any event of `event_types`, in the order written. No types means all.
     pub fn warnings(&self, registry: &Registry, event_types: &[TypeName]) -> Vec<Problem> {
+        self.warnings_with_extra_fields(registry, event_types, &[])
+    }
+
+    /// As [`Self::warnings`], given the names of the sources' extra fields.
+    pub fn warnings_with_extra_fields(
+        &self,
+        registry: &Registry,
+        event_types: &[TypeName],
+        extra_fields: &[String],
+    ) -> Vec<Problem> {
+        let source_data = SourceData::new(extra_fields);
         let names = registry.names();
         let shapes = names
             .iter()
@@ -23,6 +36,7 @@ impl Filter {
             event: Part::event(
                 shapes.iter().map(|(name, shape)| (*name, &**shape)),
                 event_types,
+                &source_data,
             ),
             parameters: Vec::new(),
             warnings: Vec::new(),

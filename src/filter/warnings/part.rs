@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 
+use super::SourceData;
 use crate::event::TypeName;
 use crate::filter::error::excerpt;
 use crate::filter::spelling;
@@ -17,17 +18,20 @@ pub struct Part<'a> {
     shapes: Vec<(&'a TypeName, &'a Shape)>,
     /// The types that the filter will see. None means all.
     chosen_types: &'a [TypeName],
+    source_data: &'a SourceData,
 }
 
 impl<'a> Part<'a> {
     pub fn event(
         shapes: impl Iterator<Item = (&'a TypeName, &'a Shape)>,
         chosen_types: &'a [TypeName],
+        source_data: &'a SourceData,
     ) -> Self {
         Self {
             path: "event".to_owned(),
             shapes: shapes.collect(),
             chosen_types,
+            source_data,
         }
     }
 
@@ -166,10 +170,16 @@ impl<'a> Part<'a> {
     }
 
     fn child(&self, name: &str) -> Self {
-        self.descend(format!("{}.{}", self.path, excerpt(name)), |shape| {
+        let mut child = self.descend(format!("{}.{}", self.path, excerpt(name)), |shape| {
             let member = shape.properties.get(name).unwrap_or(shape.others());
             (shape.types.overlaps(Types::OBJECT) && !member.is_nothing()).then_some(member)
-        })
+        });
+        if child.path == "event.sourceData" {
+            for (event_type, shape) in &mut child.shapes {
+                *shape = self.source_data.of(event_type).unwrap_or(*shape);
+            }
+        }
+        child
     }
 
     fn descend(&self, path: String, inner: impl Fn(&'a Shape) -> Option<&'a Shape>) -> Self {
@@ -181,6 +191,7 @@ impl<'a> Part<'a> {
             path,
             shapes: shapes.collect(),
             chosen_types: self.chosen_types,
+            source_data: self.source_data,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::notify;
+use super::{archive, notify};
 use crate::base::http::Agents;
 use crate::base::{DataDir, Secrets, Shutdown};
 
@@ -14,12 +14,14 @@ pub struct RouteContext {
     pub data_dir: DataDir,
     pub shutdown: Shutdown,
     pub(super) webhooks: Agents,
+    pub(super) archives: archive::KnownArchives,
     pub(super) bursts: notify::Bursts,
 }
 
 impl RouteContext {
     pub fn new(secrets: Arc<Secrets>, data_dir: DataDir, shutdown: Shutdown) -> Self {
         Self {
+            archives: archive::KnownArchives::load(&data_dir),
             secrets,
             data_dir,
             shutdown,

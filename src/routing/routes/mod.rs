@@ -1,35 +1,39 @@
-//! What a subscription can do with an event. A kind of route is one module that implements
-//! [`Action`], and one variant of [`RouteKind`]. Routes know nothing of the ledger.
+//! What a subscription can do with an event. Routes know nothing of the ledger.
+//!
+//! A kind of route is a module here with a struct that implements [`Action`], and a line in the
+//! list in `kinds.rs`. Its members, its JSON, and what a pack takes out of it follow from those.
 
+mod address;
 mod archive;
 mod command;
+mod confidential;
 mod context;
+mod kinds;
 mod notify;
 mod redact;
 mod report;
 mod run;
 mod webhook;
 
-use serde::de::{self, DeserializeOwned};
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value};
-use strum::VariantNames;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::RouteId;
-use super::members::{null_as_default, refuse_misspelt};
+use super::members::null_as_default;
 use crate::base::InvalidField;
 
-use archive::ArchiveRoute;
-use command::CommandRoute;
-use notify::NotifyRoute;
+use confidential::SecretMember;
 use run::RouteRun;
-use webhook::WebhookRoute;
 
 pub(super) use context::RouteContext;
+pub use kinds::RouteKind;
 pub use report::{Failure, FailureKind, Report, RouteAnswer, RouteRequest};
 pub(super) use run::{Backlog, OutgoingEvent};
 pub use webhook::connection_failure;
+
+const LACKS_PASSWORD: &str =
+    "had a user and a password, which packs do not carry; write them in place of ${removed}";
+const UNFILLED_REFERENCE: &str = "holds ${secret:…}, which is used as it is written: a secret is filled in only in a webhook's address";
 
 /// One thing that a subscription does with a matching event.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -45,83 +49,52 @@ pub struct Route {
     pub kind: RouteKind,
 }
 
-#[derive(
-    Debug, Clone, PartialEq, Serialize, ToSchema, strum::IntoStaticStr, strum::VariantNames,
-)]
-#[serde(tag = "type", rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum RouteKind {
-    Webhook(WebhookRoute),
-    Notify(NotifyRoute),
-    Command(CommandRoute),
-    Archive(ArchiveRoute),
-}
-
-/// By hand, since the derived one does not say which member is wrong.
-impl<'de> Deserialize<'de> for RouteKind {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut route = Map::deserialize(deserializer)?;
-        match route.remove("type").as_ref().and_then(Value::as_str) {
-            Some("webhook") => read(route, WebhookRoute::MEMBERS).map(Self::Webhook),
-            Some("notify") => read(route, &[]).map(Self::Notify),
-            Some("command") => read(route, CommandRoute::MEMBERS).map(Self::Command),
-            Some("archive") => read(route, ArchiveRoute::MEMBERS).map(Self::Archive),
-            _ => Err(de::Error::custom(format_args!(
-                "type: must be one of {}",
-                Self::VARIANTS.join(", ")
-            ))),
-        }
-    }
-}
-
-fn read<T: DeserializeOwned, E: de::Error>(
-    route: Map<String, Value>,
-    members: &[&str],
-) -> Result<T, E> {
-    refuse_misspelt("this route", route.keys(), members).map_err(E::custom)?;
-    serde_path_to_error::deserialize(&Value::Object(route)).map_err(E::custom)
-}
-
-impl RouteKind {
-    pub fn name(&self) -> &'static str {
-        self.into()
-    }
-
-    pub fn secret_names(&self) -> Vec<&str> {
-        match self {
-            Self::Webhook(route) => route.secret_names(),
-            _ => Vec::new(),
-        }
-    }
-
-    pub(super) fn action(&self) -> &dyn Action {
-        match self {
-            Self::Webhook(route) => route,
-            Self::Notify(route) => route,
-            Self::Command(route) => route,
-            Self::Archive(route) => route,
-        }
-    }
-}
-
+/// Only [`Self::run`] is needed. No run is taken to be harmless to repeat: each is recorded
+/// before the next begins.
 pub(super) trait Action {
+    /// Blocks until it has succeeded or failed.
+    fn run(&self, run: &RouteRun<'_>, context: &RouteContext) -> Report;
+
     /// Refuses what could never run. `enabled` is the subscription's.
     fn check(&self, _enabled: bool) -> Result<(), InvalidField> {
         Ok(())
     }
 
-    /// What would make it fail today, but can be put right without editing it.
-    fn warning(&self, _context: &RouteContext) -> Option<String> {
-        None
+    /// What is saved all the same, but would make it fail today or is unlikely to be meant.
+    fn warnings(&self, _context: &RouteContext) -> Vec<InvalidField> {
+        Vec::new()
     }
 
-    /// The address that a rate limit applies to. All routes that share it are held together.
+    /// The members through which it uses secrets. A `${secret:…}` in any other gets a warning.
+    fn secret_members(&mut self) -> Vec<SecretMember<'_>> {
+        Vec::new()
+    }
+
+    /// What it delivers to. All routes that share it are held together while it wants a pause.
     fn receiver(&self, _context: &RouteContext) -> Option<String> {
         None
     }
+}
 
-    /// Blocks until it has succeeded or failed.
-    fn run(&self, run: &RouteRun<'_>, context: &RouteContext) -> Report;
+impl RouteKind {
+    pub(super) fn check(&self, enabled: bool) -> Result<(), InvalidField> {
+        match self.member_lacking_password() {
+            Some(member) if enabled => Err(InvalidField::new(member, LACKS_PASSWORD)),
+            _ => self.action().check(enabled),
+        }
+    }
+
+    pub(super) fn warnings(&self, context: &RouteContext) -> Vec<InvalidField> {
+        let of_any_kind = [
+            (self.member_lacking_password(), LACKS_PASSWORD),
+            (self.member_with_unfilled_reference(), UNFILLED_REFERENCE),
+        ];
+        let mut warnings = self.action().warnings(context);
+        for (member, problem) in of_any_kind {
+            warnings.extend(member.map(|it| InvalidField::new(it, problem)));
+        }
+        warnings
+    }
 }
 
 /// Keeps text from being read as markup by Slack or by a notification server.

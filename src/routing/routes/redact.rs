@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 /// Shorter pieces of a secret would blank ordinary words.
@@ -46,6 +47,8 @@ fn pieces(secret: &str) -> impl Iterator<Item = String> {
                 .chain(segments)
                 .map(str::to_owned),
         );
+        let password = percent_decode_str(url.password().unwrap_or_default());
+        pieces.push(password.decode_utf8_lossy().into_owned());
         pieces.extend(url.query_pairs().map(|(_, value)| value.into_owned()));
     }
     pieces.into_iter()

@@ -26,6 +26,8 @@ pub enum FailureKind {
     Passing { retry_after: Option<Duration> },
     /// The receiver wants a pause in all that goes to it. If it says how long, no attempt is used up.
     RateLimited { retry_after: Option<Duration> },
+    /// What it delivers to is away, such as a drive. All that goes there waits, using up no attempt.
+    Unavailable { wait: Duration },
     /// Only a person may try it again.
     Final,
     /// This computer seems to have no network, which is no fault of the receiver.

@@ -34,6 +34,9 @@ pub trait Backlog {
 
     /// How many wait with a ticket above `after` and up to `through`.
     fn count(&self, after: u64, through: u64) -> u64;
+
+    /// Whether one has gone down these routes since they were last saved.
+    fn has_delivered_before(&self) -> bool;
 }
 
 impl<'a> OutgoingEvent<'a> {

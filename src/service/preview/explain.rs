@@ -23,7 +23,7 @@ impl Service {
         types: &[TypeName],
     ) -> Result<Result<Vec<Problem>, Problem>, SearchError> {
         self.registry.check_names("eventTypes", types)?;
-        Ok(Filter::parse(source).map(|filter| filter.warnings(&self.registry, types)))
+        Ok(Filter::parse(source).map(|filter| self.filter_warnings(&filter, types)))
     }
 
     /// A filter's value for one event and that of each condition in it, or why it is no filter.

@@ -49,7 +49,7 @@ impl Service {
         let filter = parse_filter(FILTER_FIELD, query.filter.as_deref())?;
         self.registry
             .check_names("eventTypes", &query.event_types)?;
-        let warnings = filter.warnings(&self.registry, &query.event_types);
+        let warnings = self.filter_warnings(&filter, &query.event_types);
         let snapshot = self.store.read()?;
         let trial = Trial {
             filter,

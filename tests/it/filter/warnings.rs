@@ -1,11 +1,14 @@
 //! What parses, but can never match.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use axiom::internals::event::EventType;
 use axiom::internals::schema::Registry;
+use serde_json::{Value, json};
 
 use super::parse;
+use crate::support::TestApp;
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::load().unwrap());
 
@@ -172,12 +175,99 @@ fn a_value_of_the_wrong_kind_says_what_to_use() {
 fn what_can_match_has_no_warning() {
     for expression in [
         "",
-        "event.sourceData.anything.at[0].all.stream().anyMatch(x -> x.more == 'y')",
-        "event.sourceData.flag",
+        "event.sourceData.components.stream().anyMatch(x -> x.name == 'y')",
+        "event.sourceData.historyIncomplete",
+        "event.sourceData.extraFields['Any name'] == 'x'",
         "event.source == 'gitlab' || event.actor == null || empty event.validationErrors",
         "event.type.matches('(issue|pr)\\\\.closed') && event.type.contains('comment')",
         "event.payload.issue.labels['0'] == 'bug' && event.payload[event.source].x == 1",
     ] {
         check(expression, &[], &[]);
     }
+}
+
+#[test]
+fn a_path_under_source_data_is_checked_too() {
+    check(
+        "event.sourceData.priorty.name == 'High' || event.sourceData.issueType.nam == 'Bug'",
+        &[],
+        &[
+            "column 18: `event.sourceData` has no `priorty`; did you mean `priority`?",
+            "column 71: `event.sourceData.issueType` has no `nam`; did you mean `name`?",
+        ],
+    );
+    check(
+        "event.sourceData.priority == 'High'",
+        &[EventType::IssueCreated],
+        &["column 30: `event.sourceData.priority` is an object, not a string; compare its `name`"],
+    );
+    check(
+        "event.sourceData.fullName == 'a/b'",
+        &[EventType::Push],
+        &[
+            "column 18: `event.sourceData` has no `fullName`; did you mean `event.sourceData.repository.fullName`?",
+        ],
+    );
+}
+
+#[test]
+fn the_source_data_of_a_registered_type_is_free() {
+    let registry = Registry::load().unwrap();
+    let schema = json!({"$id": "/build.done/1.0.0", "type": "object"});
+    registry.register("build.done".into(), schema).unwrap();
+    let filter = parse("event.sourceData.anything.at[0].all.stream().anyMatch(x -> x.more == 'y')");
+    assert!(
+        filter
+            .warnings(&registry, &["build.done".into()])
+            .is_empty()
+    );
+}
+
+fn paths_in(value: &Value, path: String, paths: &mut BTreeSet<String>) {
+    for (name, member) in value.as_object().into_iter().flatten() {
+        paths_in(member, format!("{path}['{name}']"), paths);
+    }
+    for item in value.as_array().into_iter().flatten() {
+        paths_in(item, format!("{path}[0]"), paths);
+    }
+    paths.insert(path);
+}
+
+#[test]
+fn each_path_that_the_sources_write_is_known_and_extra_fields_are_those_configured() {
+    let app = TestApp::start();
+    app.post("/internal/sample-data", json!({})).expect(201);
+    app.cli(&["poll"]).expect(0);
+    let warnings = |path: &str, types: Value| {
+        let request = json!({"expression": format!("empty {path}"), "eventTypes": types});
+        app.post("/internal/expressions/check", request).expect(200)["warnings"].take()
+    };
+    let mut paths = BTreeMap::<String, BTreeSet<String>>::new();
+    for line in app.cli(&["events"]).expect(0).lines() {
+        let event: Value = serde_json::from_str(line).unwrap();
+        let of_type = paths
+            .entry(event["type"].as_str().unwrap().into())
+            .or_default();
+        paths_in(&event["sourceData"], "event.sourceData".into(), of_type);
+    }
+    assert!(paths.len() > 15, "{paths:?}");
+    for (event_type, paths) in paths {
+        let all = Vec::from_iter(paths).join(" || empty ");
+        assert_eq!(warnings(&all, json!([event_type])), json!([]));
+    }
+
+    let mut source = app.get("/event-sources/sample-jira").expect(200);
+    source["configuration"]["extraFields"] = json!(["Story Points"]);
+    app.put("/event-sources/sample-jira", source).expect(200);
+    let of_field = |name| {
+        warnings(
+            &format!("event.sourceData.extraFields['{name}']"),
+            json!([]),
+        )
+    };
+    assert_eq!(of_field("Story Points"), json!([]));
+    assert_eq!(
+        of_field("Story points")[0]["message"],
+        "`event.sourceData.extraFields` has no `Story points`; did you mean `Story Points`?"
+    );
 }

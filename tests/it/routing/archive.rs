@@ -4,10 +4,12 @@ use std::fs;
 use std::time::Duration;
 
 use axiom::internals::base::clock;
+use axiom::internals::routing::{DeliveryId, SubscriptionId};
 use serde_json::json;
 
 use super::rig::{event, titled};
-use super::{Api, Rig, assert_says, json_lines};
+use super::{Api, Rig, assert_says, json_lines, merged};
+use crate::support::TestApp;
 
 #[test]
 fn each_event_is_one_line_that_outlives_retention() {
@@ -38,7 +40,7 @@ fn a_line_that_a_crash_tore_does_not_spoil_the_next() {
     rig.store([event("WEB-1")]);
     let outcome = rig.try_route(json!({"type": "archive", "path": path}));
     let content = fs::read_to_string(path).unwrap();
-    assert_eq!(content.split_once('\n').unwrap().1, outcome["sent"]["body"]);
+    assert_eq!(content, outcome["sent"]["body"]);
 }
 
 #[test]
@@ -55,4 +57,38 @@ fn axioms_own_files_and_folders_are_refused() {
         assert_says(&outcome["errorMessage"], part);
     }
     assert!(!data.secrets_path().exists());
+}
+
+#[test]
+fn an_address_for_a_path_gets_a_warning() {
+    let axiom = TestApp::start();
+    for (path, scheme) in [
+        ("s3://bucket/events.jsonl", Some("s3://")),
+        ("HTTPS://example.com/events.jsonl", Some("HTTPS://")),
+        ("file:///events.jsonl", Some("file://")),
+        ("s3/events.jsonl", None),
+    ] {
+        let id = axiom.subscribe(json!({"routing": [{"type": "archive", "path": path}]}));
+        let warnings = axiom.read(&format!("/subscriptions/{id}"))["warnings"].take();
+        match scheme {
+            Some(it) => assert_says(&warnings[0], &format!("routing[0].path: begins with {it}")),
+            None => assert_eq!(warnings, json!([])),
+        }
+    }
+}
+
+#[test]
+fn a_delivery_id_is_plain_whatever_the_types_name() {
+    let rig = Rig::paused();
+    rig.store([event("WEB-1")]);
+    let long = "x".repeat(9_000);
+    for (name, start) in [
+        ("pr.review_requested", "pr-review_requested"),
+        ("größe.\"a\\\r\n\0=$", "gr--e--a------"),
+        (&long, &long[..100]),
+    ] {
+        let envelope = serde_json::from_value(merged(rig.newest_event(), json!({"type": name})));
+        let id = DeliveryId::new(&envelope.unwrap(), SubscriptionId(1), &"route".into());
+        assert_eq!(id.rsplit_once('_').unwrap().0, start);
+    }
 }

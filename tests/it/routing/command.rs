@@ -7,8 +7,9 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::rig::{event, titled};
+use super::site::{add_jira, create_issue};
 use super::{Api, MARKUP_TITLE, Rig, assert_says, json_lines, merged, text};
-use crate::support::eventually;
+use crate::support::{TestApp, eventually};
 
 /// Runs `script` in `folder`.
 pub fn shell(folder: &Path, script: &str) -> Value {
@@ -156,4 +157,73 @@ fn stopping_ends_it_and_its_children() {
         (text(&entry["status"]), &entry["attemptCount"]),
         ("pending", &json!(0))
     );
+}
+
+/// The real binary, with one event on its way down that route.
+fn running(route: impl Fn(&Path) -> Value) -> (TestApp, u64) {
+    let axiom = TestApp::start();
+    let id = axiom.subscribe(json!({"routing": [route(&axiom.scratch(""))]}));
+    create_issue(&axiom, &add_jira(&axiom));
+    (axiom, id)
+}
+
+#[test]
+fn a_crash_of_axiom_ends_it_and_its_children() {
+    let (mut axiom, _) = running(|folder| shell(folder, "sleep 100 & echo $! > child; wait"));
+    let child = wait_for_child(&axiom.scratch(""));
+    axiom.kill();
+    wait_for_end(&child);
+}
+
+#[test]
+fn what_it_leaves_running_on_purpose_stays() {
+    let script = "(until [ -e go ] || [ ! -d \"$0\" ]; do sleep 0.05; done; echo $$ > child) > /dev/null 2>&1 &";
+    let (mut axiom, id) = running(|folder| shell(folder, script));
+    axiom.wait_for(id, 1, "completed");
+    axiom.kill();
+    fs::write(axiom.scratch("go"), "").unwrap();
+    wait_for_child(&axiom.scratch(""));
+}
+
+#[cfg(target_os = "linux")]
+const ESCAPE: &str = "setsid sh -c 'echo $$ > child; exec sleep 100' & wait";
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_in_a_group_of_its_own_ends_at_the_timeout() {
+    let (axiom, _) = running(|folder| {
+        merged(
+            shell(folder, ESCAPE),
+            json!({"timeoutSeconds": 2, "retry": true}),
+        )
+    });
+    wait_for_end(&wait_for_child(&axiom.scratch("")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn nothing_of_a_crashed_run_is_left_beside_its_repeat() {
+    let script = format!(
+        "if [ -e child ]; then ! grep -qs sleep /proc/$(cat child)/cmdline; else {ESCAPE}; fi"
+    );
+    let (mut axiom, id) = running(|folder| shell(folder, &script));
+    wait_for_child(&axiom.scratch(""));
+    axiom.restart();
+    axiom.wait_for(id, 1, "completed");
+}
+
+#[test]
+fn a_secret_in_an_argument_gets_a_warning() {
+    let axiom = TestApp::start();
+    axiom.add_secret("KEY", "value");
+    let routing = json!([
+        {"type": "command", "argv": ["curl", "-H", "Key: ${secret:KEY}"]},
+        {"type": "archive", "path": "${secret:KEY}.jsonl"},
+        {"type": "webhook", "url": "http://localhost/${secret:KEY}"},
+    ]);
+    let id = axiom.subscribe(json!({"routing": routing}));
+    let warnings = axiom.read(&format!("/subscriptions/{id}"))["warnings"].take();
+    assert_says(&warnings[0], "routing[0].argv: holds ${secret:");
+    assert_says(&warnings[1], "routing[1].path: holds ${secret:");
+    assert_eq!(warnings[2], Value::Null);
 }

@@ -1,8 +1,11 @@
 //! Subscriptions, their ledger and their routes.
 
 mod archive;
+mod archive_faults;
 #[cfg(unix)]
 mod command;
+mod confidential;
+mod decisions;
 mod definitions;
 mod docs;
 mod items;
@@ -14,6 +17,7 @@ mod rate_limits;
 pub mod receiver;
 mod recipes;
 mod records;
+mod replay;
 pub mod rig;
 mod schedule;
 mod site;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use axiom::internals::base::clock;
 use axiom::internals::simulator::Clock;
+use axiom::internals::simulator::jira::catalog::ANA;
 use axiom::internals::simulator::jira::{EMAIL, Jira, TOKEN};
 use serde_json::json;
 
@@ -32,4 +33,11 @@ pub fn poll(axiom: &impl Api, expected_events: usize) {
         .call("POST", &format!("/event-sources/{SOURCE}/poll"), json!({}))
         .expect(200);
     assert_eq!(log["eventsIngested"], expected_events, "{log}");
+}
+
+/// Stores one new event.
+#[track_caller]
+pub fn create_issue(axiom: &impl Api, jira: &Jira) {
+    jira.world().create("WEB", ANA, "New");
+    poll(axiom, 1);
 }

@@ -9,7 +9,9 @@ use sha2::{Digest, Sha256};
 
 use super::receiver::body;
 use super::rig::{event, titled};
+use super::site::{add_jira, create_issue};
 use super::{Api, MARKUP_TITLE, Receiver, Rig, assert_says, merged, text};
+use crate::support::TestApp;
 
 const KEY: &[u8] = b"thirty-two bytes to sign with...";
 
@@ -159,4 +161,42 @@ fn a_secret_part_of_an_address_and_a_signing_key_are_never_shown() {
     assert_eq!(receiver.requests()[0].path, "/in/hidden-part/events");
     assert_eq!(outcome["sent"]["target"], url);
     assert_eq!(outcome["answer"]["body"], "/in/[secret]/events [secret]");
+}
+
+#[test]
+fn a_user_and_a_password_are_sent_decoded_and_never_shown_back() {
+    let axiom = TestApp::start();
+    let receiver = Receiver::answering(|it| {
+        Reply::html(200, it.header("authorization").unwrap_or("none").to_owned())
+    });
+    create_issue(&axiom, &add_jira(&axiom));
+    let with = |login: &str| receiver.url().replace("://", &format!("://{login}"));
+    axiom.add_secret("ADDRESS", &with("ana:p%40ss@"));
+    axiom.add_secret("PASSWORD", "a/b#c?%41@");
+    for (url, login) in [
+        (with("ana:p%40ss@"), Some("ana:p@ss")),
+        (with("ana:p@ss@"), Some("ana:p@ss")),
+        (
+            with("ana%40example.com:gr%C3%B6%3A%25@"),
+            Some("ana@example.com:grö:%"),
+        ),
+        (with("token@"), Some("token:")),
+        (with(":100%@"), Some(":100%")),
+        ("${secret:ADDRESS}".to_owned(), Some("ana:p@ss")),
+        (with("ana:${secret:PASSWORD}@"), Some("ana:a/b#c?%41@")),
+        (with(""), None),
+    ] {
+        let outcome = axiom.try_route(json!({"type": "webhook", "url": url}));
+        let expected = login.map(|it| format!("Basic {}", STANDARD.encode(it)));
+        let request = receiver.requests().pop().unwrap();
+        assert_eq!(
+            request.header("authorization"),
+            expected.as_deref(),
+            "{url}"
+        );
+        assert_eq!(
+            outcome["answer"]["body"],
+            login.map_or("none", |_| "Basic [secret]")
+        );
+    }
 }

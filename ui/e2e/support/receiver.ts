@@ -6,10 +6,13 @@ import { json } from 'node:stream/consumers';
 /** The far end of a webhook. It keeps what it is sent. */
 export class Receiver {
   readonly bodies: unknown[] = [];
+  /** While set, it answers with an error, and asks for an hour's wait. */
+  isDown = false;
 
   private readonly server = createServer((request, response) => {
     void json(request).then((body) => {
-      this.bodies.push(body);
+      if (this.isDown) response.writeHead(503, { 'Retry-After': 3600 });
+      else this.bodies.push(body);
       response.end('Heard you');
     });
   });

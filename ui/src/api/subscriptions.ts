@@ -1,7 +1,7 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
-import { allPages, client, unwrap } from './client';
+import { allPages, client, ifUnchangedSince, unwrap } from './client';
 import { LIVE } from './live';
-import type { Delivery, Schemas, SubscriptionDraft } from './types';
+import type { Delivery, Schemas, Subscription, SubscriptionDraft } from './types';
 
 /** Deliveries move on without any event arriving, so these are read on a timer too. */
 const refetchInterval = 3000;
@@ -14,17 +14,22 @@ export const subscriptionsQuery = queryOptions({
     allPages((query) => unwrap(client.GET('/api/v1/subscriptions', { params: { query } }))),
 });
 
+export const getSubscription = (id: number) =>
+  unwrap(client.GET('/api/v1/subscriptions/{id}', byId(id)));
+
 export const subscriptionQuery = (id: number) =>
   queryOptions({
     queryKey: ['subscription', id],
-    queryFn: () => unwrap(client.GET('/api/v1/subscriptions/{id}', byId(id))),
+    queryFn: () => getSubscription(id),
     // A form starts from this, so it must not be an earlier visit's copy.
     gcTime: 0,
   });
 
+export const listSubscriptionHealth = () => unwrap(client.GET('/internal/subscriptions/health'));
+
 export const subscriptionHealthQuery = queryOptions({
   queryKey: [LIVE, 'subscription-health'],
-  queryFn: () => unwrap(client.GET('/internal/subscriptions/health')),
+  queryFn: listSubscriptionHealth,
   refetchInterval,
 });
 
@@ -58,8 +63,14 @@ export const subscriptionDeliveriesQuery = (id: number, page: number) =>
 export const createSubscription = (body: SubscriptionDraft) =>
   unwrap(client.POST('/api/v1/subscriptions', { body }));
 
-export const updateSubscription = (id: number, body: SubscriptionDraft) =>
-  unwrap(client.PUT('/api/v1/subscriptions/{id}', { ...byId(id), body }));
+/** Refused if the subscription has been saved since `base` was read. */
+export const updateSubscription = (base: Subscription, body: SubscriptionDraft) =>
+  unwrap(
+    client.PUT('/api/v1/subscriptions/{id}', {
+      params: { path: { id: base.id }, header: ifUnchangedSince(base.modifiedOn) },
+      body,
+    }),
+  );
 
 export const deleteSubscription = (id: number) =>
   unwrap(client.DELETE('/api/v1/subscriptions/{id}', byId(id)));
@@ -70,12 +81,26 @@ export const testSubscription = (id: number, eventId: string) =>
 export const retrySubscription = (id: number) =>
   unwrap(client.POST('/api/v1/subscriptions/{id}/retry', byId(id)));
 
-export const retryDelivery = ({ id, eventId }: Delivery) =>
+/** Gives nothing if the filter, asked again, says no. */
+export const retryDelivery = ({ id, eventId }: Delivery): Promise<Delivery | undefined> =>
   unwrap(
     client.POST('/api/v1/stream/events/{id}/processing/{entryId}/retry', {
       params: { path: { id: eventId, entryId: id } },
     }),
   );
+
+export const dismissDeliveries = (id: number) =>
+  unwrap(client.POST('/api/v1/subscriptions/{id}/dismiss', byId(id)));
+
+export const dismissDelivery = ({ id, eventId }: Delivery) =>
+  unwrap(
+    client.POST('/api/v1/stream/events/{id}/processing/{entryId}/dismiss', {
+      params: { path: { id: eventId, entryId: id } },
+    }),
+  );
+
+export const replaySubscription = (id: number, body: Schemas['ReplayRequest']) =>
+  unwrap(client.POST('/api/v1/subscriptions/{id}/replay', { ...byId(id), body }));
 
 export const countReplay = (body: Schemas['ReplayCountRequest']) =>
   unwrap(client.POST('/internal/subscriptions/replay-count', { body }));

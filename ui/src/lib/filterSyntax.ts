@@ -18,3 +18,23 @@ export function joinConditions(first: string, second: string): string {
   const bindsLoosely = /\|\||\bor\b|\?/.test(first);
   return `${bindsLoosely ? `(${first})` : first}\n&& ${second}`;
 }
+
+const OPERATOR_WORD = '(?:and|or|not|eq|ne|lt|gt|le|ge|empty|div|mod)';
+const ENDS_WITH_OPERATOR_WORD = new RegExp(`(?<![\\w$.])${OPERATOR_WORD}\\s*$`);
+const STARTS_WITH_VALUE = /^\s*(?!(?:and|or|eq|ne|lt|gt|le|ge|div|mod)\b)(?:[\w$'"(]|!(?!=))/;
+
+/** The edit that puts a path in place of `from` to `to`, joined to any value that it would touch. */
+export function insertPath(text: string, from: number, to: number, path: string) {
+  // Not into the middle of another path.
+  if (from === to && /[\w$.]$/.test(text.slice(0, from)))
+    from = to += /^[\w$.]*/.exec(text.slice(to))?.[0].length ?? 0;
+  const begun = /(?<![\w$.])event(?:[\w$.]*\.)?$/.exec(text.slice(0, from))?.[0] ?? '';
+  if (path.startsWith(begun)) from -= begun.length;
+
+  const [before, after] = [text.slice(0, from), text.slice(to)];
+  const followsValue = /[\w$'")\]}]\s*$/.test(before) && !ENDS_WITH_OPERATOR_WORD.test(before);
+  const space = /[^\s([{!]$/.test(before) ? ' ' : '';
+  const head = `${space}${followsValue ? '&& ' : ''}${path}`;
+  const tail = `${STARTS_WITH_VALUE.test(after) ? ' &&' : ''}${/^[\w$'"(!]/.test(after) ? ' ' : ''}`;
+  return { from, to, insert: head + tail, cursor: from + head.length };
+}

@@ -1,11 +1,15 @@
-import { Button, Stack } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Send } from 'lucide-react';
 import { useState } from 'react';
 import { summarizedEventQuery } from '../api/events';
-import { retrySubscription, subscriptionDeliveriesQuery } from '../api/subscriptions';
+import {
+  dismissDeliveries,
+  retrySubscription,
+  subscriptionDeliveriesQuery,
+} from '../api/subscriptions';
 import type { Delivery, SubscriptionHealth } from '../api/types';
-import { toast } from '../components/dialogs';
+import { ask, toast } from '../components/dialogs';
 import { Pager } from '../components/Pager';
 import { Rows } from '../components/Panel';
 import { Empty, Loaded } from '../components/States';
@@ -17,38 +21,16 @@ import { undelivered } from './health';
 export function Deliveries({ id, health }: { id: number; health: SubscriptionHealth | undefined }) {
   const [page, setPage] = useState(1);
   const deliveries = useQuery(subscriptionDeliveriesQuery(id, page));
-  const retryAll = useMutation({
-    mutationFn: () => retrySubscription(id),
-    onSuccess: ({ retriedCount }) =>
-      toast(`Trying ${count(retriedCount, 'delivery', 'deliveries')} again.`),
-  });
-  const failures = health ? undelivered(health) : 0;
 
   return (
     <Stack gap="sm">
-      {failures > 0 && (
-        <Notice
-          tone="neutral"
-          title={`${count(failures, 'event')} not delivered`}
-          action={
-            <Button
-              size="xs"
-              variant="default"
-              loading={retryAll.isPending}
-              onClick={() => retryAll.mutate()}
-            >
-              Retry all
-            </Button>
-          }
-        >
-          Mend the route or the filter under Rule if it is at fault, then retry.
-        </Notice>
-      )}
+      {health && undelivered(health) > 0 && <Failures health={health} />}
       <Loaded query={deliveries}>
         {({ items, limit, totalCount }) =>
           totalCount === 0 ? (
-            <Empty icon={Send} title="Nothing delivered yet">
-              Each new event that matches will be listed here, with what its routes did.
+            <Empty icon={Send} title="No deliveries">
+              While the subscription is on, each new event that matches is listed here, with what
+              its routes did.
             </Empty>
           ) : (
             <>
@@ -63,6 +45,59 @@ export function Deliveries({ id, health }: { id: number; health: SubscriptionHea
         }
       </Loaded>
     </Stack>
+  );
+}
+
+const deliveryCount = (amount: number) => count(amount, 'delivery', 'deliveries');
+
+function Failures({ health }: { health: SubscriptionHealth }) {
+  const { id, counts } = health;
+  const retryAll = useMutation({
+    mutationFn: () => retrySubscription(id),
+    onSuccess: ({ retriedCount }) => toast(`Asked for a retry of ${deliveryCount(retriedCount)}.`),
+  });
+  const dismissAll = useMutation({
+    mutationFn: () => dismissDeliveries(id),
+    onSuccess: ({ dismissedCount }) => toast(`Dismissed ${deliveryCount(dismissedCount)}.`),
+  });
+  const askToDismiss = async () => {
+    const stillTried =
+      counts.failed > 0
+        ? `That includes ${counts.failed.toLocaleString()} that Axiom has not given up on. `
+        : '';
+    const body = `${stillTried}A dismissed delivery is not sent, unless you retry it while its event is still stored.`;
+    const title = `Dismiss ${deliveryCount(undelivered(health))}?`;
+    if (await ask({ title, body, confirm: 'Dismiss', isDestructive: true })) dismissAll.mutate();
+  };
+  const actions = (
+    <Group gap="xs">
+      <Button
+        size="xs"
+        variant="default"
+        loading={retryAll.isPending}
+        onClick={() => retryAll.mutate()}
+      >
+        Retry all
+      </Button>
+      <Button
+        size="xs"
+        variant="default"
+        loading={dismissAll.isPending}
+        onClick={() => void askToDismiss()}
+      >
+        Dismiss all
+      </Button>
+    </Group>
+  );
+  return (
+    <Notice
+      tone="neutral"
+      title={`${count(undelivered(health), 'event')} not delivered`}
+      action={actions}
+    >
+      {counts.pending > 0 && `${counts.pending.toLocaleString()} more waiting. `}
+      Mend the route or the filter under Rule if it is at fault, then retry.
+    </Notice>
   );
 }
 

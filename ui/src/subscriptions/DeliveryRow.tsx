@@ -2,13 +2,15 @@ import { Anchor, Box, Button, Group, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { Link } from 'react-router';
-import { retryDelivery } from '../api/subscriptions';
+import { dismissDelivery, retryDelivery } from '../api/subscriptions';
 import type { Delivery } from '../api/types';
 import { CodeBlock } from '../components/CodeBlock';
+import { toast } from '../components/dialogs';
 import { Row } from '../components/Panel';
 import { Time } from '../components/Time';
 import { Status, type Tone } from '../components/Tone';
 import { duration, fullTime } from '../lib/format';
+import { useHealth } from './health';
 import { routeName } from './routeKinds';
 
 const STATUSES: Record<Delivery['status'], [Tone, string]> = {
@@ -17,8 +19,32 @@ const STATUSES: Record<Delivery['status'], [Tone, string]> = {
   failed: ['warning', 'Will retry'],
   exhausted: ['bad', 'Gave up'],
   filter_error: ['bad', 'Filter error'],
-  dismissed: ['neutral', 'Dismissed'],
+  dismissed: ['neutral', 'Not sent'],
 };
+
+type Outcome = Delivery['outcomes'][number];
+
+const OUTCOMES: Record<Outcome['status'], string> = {
+  completed: 'succeeded',
+  failed: 'failed',
+  offline: 'could not be reached',
+};
+
+/** The routes whose last run failed. In a delivery that is done, they have since been removed. */
+function failedRoutes(outcomes: Outcome[]): string[] {
+  const last = new Map(outcomes.map((outcome) => [outcome.routeId, outcome]));
+  const failed = [...last.values()].filter(({ status }) => status !== 'completed');
+  return failed.map(({ routeType }) => routeName(routeType));
+}
+
+function describeStatus({ status, outcomes }: Delivery, isOff: boolean): [Tone, string] {
+  const isPartial =
+    status === 'completed'
+      ? failedRoutes(outcomes).length > 0
+      : status === 'dismissed' && outcomes.some((it) => it.status === 'completed');
+  if (isPartial) return ['neutral', 'Partly sent'];
+  return isOff && status === 'failed' ? ['warning', 'Held while off'] : STATUSES[status];
+}
 
 interface DeliveryRowProps {
   delivery: Delivery;
@@ -36,10 +62,19 @@ export function DeliveryRow({ delivery, title, to }: DeliveryRowProps) {
     nextAttemptAt,
     outcomes,
   } = delivery;
-  const [tone, label] = STATUSES[status];
+  const isOff = useHealth(delivery.subscriptionId)?.enabled === false;
+  const [tone, label] = describeStatus(delivery, isOff);
   const [isOpen, { toggle }] = useDisclosure();
-  const retry = useMutation({ mutationFn: () => retryDelivery(delivery) });
+  const retry = useMutation({
+    mutationFn: () => retryDelivery(delivery),
+    onSuccess: (entry) =>
+      entry ?? toast('The filter no longer matches this event, so it was not sent.'),
+  });
+  const dismiss = useMutation({ mutationFn: () => dismissDelivery(delivery) });
   const canRetry = status !== 'pending' && status !== 'completed';
+  const needsAttention = canRetry && status !== 'dismissed';
+  const isRetrying = status === 'failed' && !isOff;
+  const removedRoutes = status === 'completed' ? failedRoutes(outcomes) : [];
 
   return (
     <Row>
@@ -51,8 +86,11 @@ export function DeliveryRow({ delivery, title, to }: DeliveryRowProps) {
             </Anchor>
             <Text size="xs" c="dimmed">
               {lastAttemptAt ? <Time at={lastAttemptAt} /> : 'Not tried yet'}
-              {status === 'failed' && ` · attempt ${attemptCount} of ${maxAttempts}`}
-              {status === 'failed' && nextAttemptAt && (
+              {isRetrying &&
+                attemptCount > 0 &&
+                attemptCount < maxAttempts &&
+                ` · attempt ${attemptCount} of ${maxAttempts}`}
+              {isRetrying && nextAttemptAt && (
                 <>
                   {' '}
                   · next <Time at={nextAttemptAt} />
@@ -72,6 +110,16 @@ export function DeliveryRow({ delivery, title, to }: DeliveryRowProps) {
                 Retry
               </Button>
             )}
+            {needsAttention && (
+              <Button
+                variant="default"
+                size="compact-xs"
+                loading={dismiss.isPending}
+                onClick={() => dismiss.mutate()}
+              >
+                Dismiss
+              </Button>
+            )}
             {outcomes.length > 0 && (
               <Button variant="default" size="compact-xs" aria-expanded={isOpen} onClick={toggle}>
                 Attempts
@@ -80,8 +128,13 @@ export function DeliveryRow({ delivery, title, to }: DeliveryRowProps) {
           </Group>
         </Group>
         {errorMessage && status !== 'completed' && (
-          <Text size="sm" c="var(--bad)">
+          <Text size="sm" c={needsAttention ? 'var(--bad)' : 'dimmed'}>
             {errorMessage}
+          </Text>
+        )}
+        {removedRoutes.length > 0 && (
+          <Text size="sm" c="dimmed">
+            Removed before it succeeded: {removedRoutes.join(', ')}.
           </Text>
         )}
         {isOpen && <CodeBlock label="Attempts" text={outcomes.map(describeOutcome).join('\n\n')} />}
@@ -97,7 +150,7 @@ function describeOutcome({
   durationMs,
   errorMessage,
   answer,
-}: Delivery['outcomes'][number]): string {
-  const heading = `${fullTime(startedAt)} · ${routeName(routeType)} · ${status} · ${duration(durationMs)}`;
+}: Outcome): string {
+  const heading = `${fullTime(startedAt)} · ${routeName(routeType)} · ${OUTCOMES[status]} · ${duration(durationMs)}`;
   return [heading, errorMessage, answer?.body.trim()].filter(Boolean).join('\n');
 }

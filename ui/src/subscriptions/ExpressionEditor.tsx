@@ -1,9 +1,17 @@
 import { autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
+import { Transaction } from '@codemirror/state';
 import { EditorView, keymap, placeholder } from '@codemirror/view';
-import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from 'react';
-import { joinConditions } from '../lib/filterSyntax';
+import {
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+} from 'react';
+import { insertPath, joinConditions } from '../lib/filterSyntax';
 import { styleNonce } from '../lib/nonce';
 import type { FieldRow } from '../schemas/schemaToPaths';
 import { completePaths, expressionLanguage, rangeOf } from './expressionLanguage';
@@ -16,8 +24,8 @@ export interface Problem {
 }
 
 export interface ExpressionEditorHandle {
-  /** Puts text at the cursor, in place of any selection. */
-  insert: (text: string) => void;
+  /** Puts a path at the cursor, in place of any selection. */
+  insert: (path: string) => void;
   /** Joins a whole condition to what is there. */
   addCondition: (condition: string) => void;
   goTo: (problem: Problem) => void;
@@ -25,7 +33,7 @@ export interface ExpressionEditorHandle {
 
 interface ExpressionEditorProps {
   ref: Ref<ExpressionEditorHandle>;
-  initialValue: string;
+  value: string;
   problems: Problem[];
   fields: FieldRow[];
   onChange: (value: string) => void;
@@ -33,14 +41,14 @@ interface ExpressionEditorProps {
 
 export function ExpressionEditor({
   ref,
-  initialValue,
+  value,
   problems,
   fields,
   onChange,
 }: ExpressionEditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const readInitialValue = useEffectEvent(() => initialValue);
+  const readInitialValue = useEffectEvent(() => value);
   const reportChange = useEffectEvent(onChange);
   const readFields = useEffectEvent(() => fields);
 
@@ -63,14 +71,25 @@ export function ExpressionEditor({
         EditorView.lineWrapping,
         EditorView.cspNonce.of(styleNonce()),
         EditorView.contentAttributes.of({ 'aria-label': 'Filter expression' }),
-        EditorView.updateListener.of(({ docChanged, state }) => {
-          if (docChanged) reportChange(state.doc.toString());
+        EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+          if (docChanged && !transactions.some((it) => it.annotation(Transaction.remote)))
+            reportChange(state.doc.toString());
         }),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
   }, []);
+
+  // The form may take over another tab's filter. What was typed here comes back unchanged.
+  useLayoutEffect(() => {
+    const editor = view.current;
+    if (!editor || editor.state.doc.toString() === value) return;
+    editor.dispatch({
+      changes: { from: 0, to: editor.state.doc.length, insert: value },
+      annotations: Transaction.remote.of(true),
+    });
+  }, [value]);
 
   useEffect(() => {
     const editor = view.current;
@@ -88,10 +107,12 @@ export function ExpressionEditor({
       editor.focus();
     };
     return {
-      insert: (text) =>
-        edit((editor) =>
-          editor.dispatch(editor.state.replaceSelection(text), { scrollIntoView: true }),
-        ),
+      insert: (path) =>
+        edit((editor, text) => {
+          const { from, to } = editor.state.selection.main;
+          const { cursor, ...changes } = insertPath(text, from, to, path);
+          editor.dispatch({ changes, selection: { anchor: cursor }, scrollIntoView: true });
+        }),
       addCondition: (condition) =>
         edit((editor, text) => {
           const insert = joinConditions(text.trim(), condition);

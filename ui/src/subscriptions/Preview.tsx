@@ -9,6 +9,7 @@ import { Loaded } from '../components/States';
 import { Notice } from '../components/Tone';
 import { count } from '../lib/format';
 import { PreviewRow } from './PreviewRow';
+import { inFormWords } from './problems';
 import type { RuleCheck } from './useRuleCheck';
 
 const LIMIT = 3;
@@ -30,6 +31,7 @@ export function Preview({ check: { rule, isValid, error } }: { check: RuleCheck 
   const { data } = preview;
   const summary =
     data &&
+    !preview.isPlaceholderData &&
     `Matches ${data.totalMatched.toLocaleString()} of ${count(data.totalCount, 'stored event')}.`;
   const toggle = (
     <Switch
@@ -49,7 +51,9 @@ export function Preview({ check: { rule, isValid, error } }: { check: RuleCheck 
       <Box mih={HEIGHT} display="grid">
         {error || isValid === false ? (
           <NoResults>
-            {error?.message ?? 'The preview is back once the filter has no error.'}
+            {error
+              ? inFormWords(error.message, [])
+              : 'The preview is back once the filter has no error.'}
           </NoResults>
         ) : (
           <Loaded query={preview}>

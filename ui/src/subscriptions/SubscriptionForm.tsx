@@ -12,17 +12,18 @@ import {
 } from '@mantine/core';
 import { isNotEmpty, useForm } from '@mantine/form';
 import { useMediaQuery } from '@mantine/hooks';
-import { useMutation } from '@tanstack/react-query';
 import { FlaskConical } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
-import { createSubscription, updateSubscription } from '../api/subscriptions';
+import { isEditConflict } from '../api/client';
 import type { Subscription } from '../api/types';
 import { toast } from '../components/dialogs';
+import { EditConflict } from '../components/EditConflict';
 import { Columns, Section } from '../components/Page';
-import { ErrorNotice } from '../components/Tone';
+import { Notice } from '../components/Tone';
 import { useLeaveWarning } from '../components/useLeaveWarning';
 import { usePageKeys } from '../components/usePageKeys';
+import { editedFields } from '../lib/edits';
 import { fullTime } from '../lib/format';
 import { useFields } from '../schemas/useFields';
 import { type Draft, draftFrom } from './draft';
@@ -30,51 +31,73 @@ import { ExpressionEditor, type ExpressionEditorHandle } from './ExpressionEdito
 import { FieldsPanel, typeToShow } from './FieldsPanel';
 import { FilterProblems } from './FilterProblems';
 import { Preview } from './Preview';
-import { confirmReplay, REPLAY_CHOICES } from './replay';
+import { inFormWords } from './problems';
+import { replayChoices } from './replay';
 import { AddRouteMenu, RouteForms } from './RouteForms';
 import { routeNames } from './routeKinds';
 import classes from './subscriptions.module.css';
 import { openTestDialog } from './TestDialog';
 import { useRuleCheck } from './useRuleCheck';
+import { useSaveSubscription } from './useSaveSubscription';
 
+const LABELS: Record<keyof Draft, string> = {
+  name: 'Name',
+  description: 'Description',
+  labels: 'Labels',
+  enabled: 'The subscription',
+  eventTypes: 'Event types',
+  filterExpression: 'Filter',
+  routing: 'Routes',
+};
+
+/** `base` is the saved version that is being edited. */
+const valuesOf = (draft: Draft, base?: Subscription) => ({ ...draft, replay: 'none', base });
+const savedValues = (subscription: Subscription) => valuesOf(draftFrom(subscription), subscription);
+
+function savedMessage({ enabled, routing, warnings }: Subscription): string {
+  if (!enabled) return 'Saved. It is off, so it does nothing yet.';
+  if (routing.length === 0) return 'Saved. With no route, it does nothing yet.';
+  if (warnings.length > 0) return 'Saved, but see its warnings: it may not do what you mean.';
+  return 'Saved. It acts on each new event that matches.';
+}
+
+/** `saved` is the subscription as it is now, which may be ahead of the one that is being edited. */
 export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subscription }) {
   const navigate = useNavigate();
   const form = useForm({
-    initialValues: { ...start, replay: 'none' },
+    initialValues: valuesOf(start, saved),
     validate: { name: isNotEmpty('Give the subscription a name.') },
   });
-  const { replay, ...draft } = form.values;
-  const hasEdits = form.isDirty();
+  const { replay, base, ...draft } = form.values;
+  const baseValues = base ? savedValues(base) : valuesOf(start);
+  const hasEdits = editedFields(baseValues, form.values).length > 0;
   useLeaveWarning(hasEdits);
 
-  const save = useMutation({
-    meta: { showsError: true },
-    async mutationFn() {
-      const history = await confirmReplay(replay, draft, saved);
-      if (!history) return undefined;
-      const body = { ...draft, ...history, description: draft.description || null };
-      return saved ? updateSubscription(saved.id, body) : createSubscription(body);
-    },
-  });
+  const save = useSaveSubscription();
+  const newer = !save.isPending && saved?.modifiedOn !== base?.modifiedOn ? saved : undefined;
+  const followOtherEdit = useEffectEvent((other: Subscription) => hasEdits || form.setValues(savedValues(other)));
+  useEffect(() => {
+    if (newer) followOtherEdit(newer);
+  }, [newer]);
 
   const submit = (then: (subscription: Subscription) => void) =>
     form.onSubmit(
       () =>
-        save.mutate(undefined, {
-          onSuccess(subscription) {
-            if (!subscription) return;
-            // The routes now have their ids.
-            form.setInitialValues({ ...draftFrom(subscription), replay: 'none' });
-            form.reset();
-            if (!saved) void navigate(`/subscriptions/${subscription.id}`, { replace: true });
-            then(subscription);
+        save.mutate(
+          { draft, replay, base },
+          {
+            onSuccess(subscription) {
+              if (!subscription) return;
+              // The routes now have their ids.
+              form.setValues(savedValues(subscription));
+              if (!saved) void navigate(`/subscriptions/${subscription.id}`, { replace: true });
+              then(subscription);
+            },
           },
-        }),
+        ),
       () => form.getInputNode('name')?.focus(),
     );
-  const saveOnly = submit(({ enabled }) =>
-    toast(enabled ? 'Saved. It acts on each new event that matches.' : 'Saved, and turned off.'),
-  );
+  const saveOnly = submit((subscription) => toast(savedMessage(subscription)));
   // Until its own page opens, a subscription that was just created would be created again.
   const isSaving = save.isPending || (!saved && save.data !== undefined);
   usePageKeys([['mod+s', () => isSaving || saveOnly()]], { whileTyping: true });
@@ -117,7 +140,7 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
             <Input.Label component="div">Filter</Input.Label>
             <ExpressionEditor
               ref={editor}
-              initialValue={start.filterExpression}
+              value={draft.filterExpression}
               problems={check.problems}
               fields={[...(fields.data ?? []), ...observed]}
               onChange={(expression) => form.setFieldValue('filterExpression', expression)}
@@ -148,7 +171,7 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
           <Select
             label="Events that are already stored"
             description={`${saved ? `It covers events from ${fullTime(saved.processEventsFrom)} on. ` : ''}You see how many there are before any is routed.`}
-            data={REPLAY_CHOICES}
+            data={replayChoices(saved !== undefined)}
             allowDeselect={false}
             {...form.getInputProps('replay')}
           />
@@ -161,7 +184,21 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
         </Section>
       </Columns>
       <div className={classes.saveBar}>
-        <ErrorNotice error={save.error} />
+        {newer && hasEdits && (
+          <EditConflict
+            noun="subscription"
+            labels={LABELS}
+            base={baseValues}
+            mine={form.values}
+            theirs={savedValues(newer)}
+            onResolve={form.setValues}
+          />
+        )}
+        {save.error && !isEditConflict(save.error) && (
+          <Notice tone="bad" title="It was not saved">
+            {inFormWords(save.error.message, save.variables.draft.routing)}
+          </Notice>
+        )}
         <Group gap="xs">
           <Switch label="On" {...form.getInputProps('enabled', { type: 'checkbox' })} />
           <Text size="sm" c="dimmed" flex={1} miw={0} truncate>

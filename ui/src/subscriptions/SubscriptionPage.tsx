@@ -2,12 +2,7 @@ import { Button, Stack, Tabs } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate, useParams, useSearchParams } from 'react-router';
 import { eventQuery } from '../api/events';
-import {
-  deleteSubscription,
-  recipesQuery,
-  subscriptionHealthQuery,
-  subscriptionQuery,
-} from '../api/subscriptions';
+import { deleteSubscription, recipesQuery, subscriptionQuery } from '../api/subscriptions';
 import type { Subscription } from '../api/types';
 import { ask } from '../components/dialogs';
 import { Page } from '../components/Page';
@@ -15,7 +10,8 @@ import { LoadedPage, Loading } from '../components/States';
 import { Notice } from '../components/Tone';
 import { Deliveries } from './Deliveries';
 import { draftFrom, draftLike } from './draft';
-import { HealthStatus } from './health';
+import { HealthStatus, LastFailure, undelivered, useHealth } from './health';
+import { inFormWords, isAboutFilter } from './problems';
 import { SubscriptionForm } from './SubscriptionForm';
 
 const BACK = { to: '/subscriptions', label: 'Subscriptions' };
@@ -50,7 +46,7 @@ function SubscriptionDetail({ subscription }: { subscription: Subscription }) {
   const { id, name, warnings } = subscription;
   const navigate = useNavigate();
   const [parameters, setParameters] = useSearchParams();
-  const health = useQuery(subscriptionHealthQuery).data?.find((other) => other.id === id);
+  const health = useHealth(id);
   const remove = useMutation({
     mutationFn: () => deleteSubscription(id),
     onSuccess: () => navigate(BACK.to, { replace: true }),
@@ -61,13 +57,21 @@ function SubscriptionDetail({ subscription }: { subscription: Subscription }) {
     if (await ask({ title: `Delete “${name}”?`, body, confirm: 'Delete', isDestructive: true }))
       remove.mutate();
   };
-  // The filter's own warnings stand under the editor.
-  const routeWarnings = warnings.filter((warning) => !/\bcolumn \d/i.test(warning));
+  const routeWarnings = warnings.filter((warning) => !isAboutFilter(warning));
+  const seeDeliveries = (
+    <Button
+      size="xs"
+      variant="default"
+      onClick={() => setParameters({ tab: 'deliveries' }, { replace: true })}
+    >
+      Show them
+    </Button>
+  );
 
   return (
     <Page
       title={name}
-      description={health && <HealthStatus health={health} />}
+      description={health && <HealthStatus subscription={subscription} health={health} />}
       back={BACK}
       actions={
         <Button
@@ -91,9 +95,14 @@ function SubscriptionDetail({ subscription }: { subscription: Subscription }) {
         </Tabs.List>
         <Tabs.Panel value="rule">
           <Stack>
+            {health && undelivered(health) > 0 && (
+              <Notice tone="warning" title="Deliveries have failed" action={seeDeliveries}>
+                <LastFailure health={health} />
+              </Notice>
+            )}
             {routeWarnings.map((warning) => (
               <Notice key={warning} tone="warning">
-                {warning}
+                {inFormWords(warning, subscription.routing)}
               </Notice>
             ))}
             <SubscriptionForm start={draftFrom(subscription)} saved={subscription} />

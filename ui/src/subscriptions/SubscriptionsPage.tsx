@@ -2,20 +2,17 @@ import { Badge, Box, Button, Group, SimpleGrid, Stack, Switch, Text } from '@man
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus, Zap } from 'lucide-react';
 import { Link } from 'react-router';
-import {
-  recipesQuery,
-  subscriptionHealthQuery,
-  subscriptionsQuery,
-  updateSubscription,
-} from '../api/subscriptions';
+import { getSubscription, recipesQuery, subscriptionsQuery } from '../api/subscriptions';
 import type { Subscription } from '../api/types';
 import { Page, Section } from '../components/Page';
 import { CoverLink, Panel, Row, Rows } from '../components/Panel';
 import { Empty, Loaded } from '../components/States';
 import { Time } from '../components/Time';
 import { draftFrom } from './draft';
-import { HealthStatus } from './health';
+import { HealthStatus, LastFailure, undelivered, useHealth } from './health';
+import { inFormWords } from './problems';
 import { routeNames } from './routeKinds';
+import { useSaveSubscription } from './useSaveSubscription';
 
 export function SubscriptionsPage() {
   const create = (
@@ -53,11 +50,18 @@ export function SubscriptionsPage() {
 }
 
 function SubscriptionRow({ subscription }: { subscription: Subscription }) {
-  const { id, name, description, labels, eventTypes, routing } = subscription;
-  const health = useQuery(subscriptionHealthQuery).data?.find((other) => other.id === id);
+  const { id, name, labels, eventTypes, routing } = subscription;
+  const health = useHealth(id);
+  const save = useSaveSubscription();
   const turn = useMutation({
-    mutationFn: (enabled: boolean) =>
-      updateSubscription(id, { ...draftFrom(subscription), description, enabled }),
+    async mutationFn(enabled: boolean) {
+      // The list may be older than an edit in another tab, which this must not undo.
+      const base = await getSubscription(id);
+      const draft = { ...draftFrom(base), enabled };
+      await save.mutateAsync({ draft, replay: 'none', base }).catch((error: unknown) => {
+        throw error instanceof Error ? new Error(inFormWords(error.message, base.routing)) : error;
+      });
+    },
   });
 
   return (
@@ -67,26 +71,33 @@ function SubscriptionRow({ subscription }: { subscription: Subscription }) {
           size="xs"
           style={{ zIndex: 1 }}
           aria-label={`${name} is on`}
-          checked={subscription.enabled}
+          checked={turn.isPending ? turn.variables : subscription.enabled}
           onChange={(event) => turn.mutate(event.currentTarget.checked)}
         />
-        <Box flex={1} miw={0}>
+        <Box flex={1} miw={0} style={{ overflowWrap: 'anywhere' }}>
           <Group gap={6} fz="sm">
             <CoverLink to={`/subscriptions/${id}`}>{name}</CoverLink>
             {labels.map((label) => (
-              <Badge key={label}>{label}</Badge>
+              <Badge key={label} maw="100%">
+                {label}
+              </Badge>
             ))}
           </Group>
           <Text size="xs" c="dimmed" truncate>
             {routeNames(routing)} · {eventTypes.join(', ') || 'all types'}
           </Text>
+          {health && undelivered(health) > 0 && (
+            <Text size="xs" c="var(--bad)" lineClamp={2}>
+              <LastFailure health={health} />
+            </Text>
+          )}
         </Box>
         {health?.lastDeliveryAt && (
-          <Text size="xs" c="dimmed" visibleFrom="sm">
-            <Time at={health.lastDeliveryAt} />
+          <Text size="xs" c="dimmed" flex="none" visibleFrom="sm">
+            Last sent <Time at={health.lastDeliveryAt} />
           </Text>
         )}
-        {health && <HealthStatus health={health} />}
+        {health && <HealthStatus subscription={subscription} health={health} />}
       </Group>
     </Row>
   );

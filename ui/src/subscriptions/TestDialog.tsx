@@ -22,7 +22,7 @@ export function openTestDialog(subscription: Subscription): void {
 }
 
 function Test({
-  subscription: { id, eventTypes, filterExpression },
+  subscription: { id, eventTypes, filterExpression, routing },
 }: {
   subscription: Subscription;
 }) {
@@ -37,6 +37,8 @@ function Test({
   });
 
   if (matching.isPending || recent.isPending) return <Loading rows={2} />;
+  const loadError = matching.error ?? recent.error;
+  if (loadError) return <ErrorNotice error={loadError} />;
   const matches = matching.data?.results ?? [];
   const events = matches.length > 0 ? matches : (recent.data?.items ?? []);
   const eventId = (events.find(({ event }) => event.id === chosen) ?? events[0])?.event.id;
@@ -56,7 +58,10 @@ function Test({
           data={events.map(({ event, summary }) => ({ value: event.id, label: summary.sentence }))}
           allowDeselect={false}
           value={eventId}
-          onChange={setChosen}
+          onChange={(picked) => {
+            setChosen(picked);
+            test.reset();
+          }}
         />
         <DialogButtons
           submit="Run the routes"
@@ -68,6 +73,9 @@ function Test({
         {test.data?.outcomes.map((trial) => (
           <Trial key={trial.routeId} trial={trial} />
         ))}
+        {test.data && test.data.outcomes.length < routing.length && (
+          <Nothing>The routes after it were not run.</Nothing>
+        )}
       </Stack>
     </form>
   );

@@ -1,20 +1,48 @@
-import type { SubscriptionHealth } from '../api/types';
+import { useQuery } from '@tanstack/react-query';
+import { subscriptionHealthQuery } from '../api/subscriptions';
+import type { Subscription, SubscriptionHealth } from '../api/types';
+import { Time } from '../components/Time';
 import { Status } from '../components/Tone';
+
+export const useHealth = (id: number) =>
+  useQuery(subscriptionHealthQuery).data?.find((other) => other.id === id);
 
 export const undelivered = ({ counts }: SubscriptionHealth) =>
   counts.failed + counts.exhausted + counts.filterError;
 
-export function HealthStatus({ health }: { health: SubscriptionHealth }) {
-  const { enabled, isReplaying, counts } = health;
+interface HealthProps {
+  subscription: Subscription;
+  health: SubscriptionHealth;
+}
+
+export function HealthStatus({ subscription: { routing, warnings }, health }: HealthProps) {
+  const { enabled, isReplaying, failingSince, counts } = health;
   const stuck = counts.exhausted + counts.filterError;
-  if (stuck > 0) return <Status tone="bad">{stuck.toLocaleString()} not delivered</Status>;
-  if (!enabled) return <Status tone="neutral">Off</Status>;
-  if (counts.failed > 0)
-    return <Status tone="warning">Retrying {counts.failed.toLocaleString()}</Status>;
-  if (isReplaying || counts.pending > 0) return <Status tone="accent">Delivering</Status>;
+  const open = counts.pending + counts.failed;
+  const waiting = open > 0 ? `, ${open.toLocaleString()} waiting` : '';
+  if (stuck > 0) return <Status tone="bad">{(stuck + open).toLocaleString()} not delivered</Status>;
+  if (!enabled) return <Status tone="neutral">Off{waiting}</Status>;
+  if (counts.failed > 0 || failingSince) return <Status tone="warning">Failing{waiting}</Status>;
+  if (isReplaying || open > 0) return <Status tone="accent">Delivering{waiting}</Status>;
+  if (routing.length === 0) return <Status tone="warning">No route</Status>;
+  if (warnings.length > 0) return <Status tone="warning">Check the rule</Status>;
   return (
     <Status tone="good">
       {counts.completed > 0 ? `${counts.completed.toLocaleString()} delivered` : 'Listening'}
     </Status>
+  );
+}
+
+/** The last error, and since when deliveries have been failing. */
+export function LastFailure({ health }: { health: SubscriptionHealth }) {
+  return (
+    <>
+      {health.failingSince && (
+        <>
+          First failed <Time at={health.failingSince} />.{' '}
+        </>
+      )}
+      {health.lastError}
+    </>
   );
 }

@@ -1,48 +1,88 @@
-import { countReplay } from '../api/subscriptions';
+import { countReplay, listSubscriptionHealth, replaySubscription } from '../api/subscriptions';
 import type { Subscription } from '../api/types';
 import { ask, toast } from '../components/dialogs';
 import { count, daysAgo, iso } from '../lib/format';
 import type { Draft } from './draft';
 
-export const REPLAY_CHOICES = [
+export const replayChoices = (isSaved: boolean) => [
   { value: 'none', label: 'Leave them alone' },
+  ...(isSaved ? [{ value: 'missed', label: 'Route those it has missed since it began' }] : []),
   { value: '1', label: 'Route those of the last 24 hours' },
   { value: '7', label: 'Route those of the last 7 days' },
   { value: '30', label: 'Route those of the last 30 days' },
   { value: 'all', label: 'Route them all' },
 ];
 
+/** What is to happen to stored events once a subscription is saved. */
+export interface ReplayPlan {
+  /** Route those from then on. */
+  since?: string;
+  /** How many the user has agreed to. Absent if they were not asked. */
+  agreed?: number;
+}
+
+function sinceOf(choice: string, saved: Subscription | undefined): string | undefined {
+  if (choice === 'none') return undefined;
+  if (choice === 'missed') return saved?.processEventsFrom;
+  return choice === 'all' ? iso(0) : daysAgo(Number(choice));
+}
+
 /**
- * Counts what a replay would route, and asks. The answer holds the `processEventsFrom` to save,
- * if any, and is undefined when the user has thought better of it.
+ * Before a save: counts the stored events that it would send, and asks. That includes an earlier
+ * request that is still open, since it goes by the new rule. Undefined if the user says no.
  */
-export async function confirmReplay(
+export async function planReplay(
   choice: string,
-  draft: Draft,
+  { eventTypes, filterExpression, enabled, routing }: Draft,
   saved: Subscription | undefined,
-): Promise<{ processEventsFrom?: string } | undefined> {
-  if (choice === 'none') return {};
-  const processEventsFrom = choice === 'all' ? iso(0) : daysAgo(Number(choice));
-  if (saved && Date.parse(saved.processEventsFrom) <= Date.parse(processEventsFrom)) {
-    toast('The subscription already covers that time, so nothing is routed again.');
-    return {};
+): Promise<ReplayPlan | undefined> {
+  const since = sinceOf(choice, saved);
+  if (since && routing.length === 0) throw new Error('Add a route for the stored events to take.');
+  const health = saved && (await listSubscriptionHealth()).find(({ id }) => id === saved.id);
+  const isTurnedOn = enabled && saved?.enabled === false;
+  const hasNewRule =
+    filterExpression !== saved?.filterExpression || String(eventTypes) !== String(saved.eventTypes);
+  if (!since && !(health?.isReplaying && (hasNewRule || isTurnedOn))) return {};
+
+  const rule = { subscriptionId: saved?.id, eventTypes, filterExpression };
+  const { count: agreed } = await countReplay({ ...rule, since });
+  const held = isTurnedOn && health ? health.counts.pending + health.counts.failed : 0;
+  const notes = [
+    health?.isReplaying && 'This includes those asked for earlier, by the rule as it is now.',
+    held > 0 && `So will ${count(held, 'delivery', 'deliveries')} held while it was off.`,
+  ];
+  const isAgreed = agreed === 0 || (await askToRoute(agreed, enabled, notes.filter(Boolean)));
+  return isAgreed ? { since, agreed } : undefined;
+}
+
+/** After a save: routes what was agreed to, or offers what a subscription missed while off. */
+export async function carryOutReplay(
+  { since, agreed }: ReplayPlan,
+  { id, enabled, routing }: Subscription,
+  wasOff: boolean,
+): Promise<void> {
+  const isOffer = agreed === undefined && wasOff && enabled && routing.length > 0;
+  if (!since && !isOffer) return;
+  const { count: found } = await replaySubscription(id, { since, dryRun: true });
+  if (found === 0) {
+    if (agreed === 0) toast('No stored event of that time is left to route.');
+    return;
   }
-  const { eventTypes, filterExpression } = draft;
-  const replay = await countReplay({
-    subscriptionId: saved?.id,
-    eventTypes,
-    filterExpression,
-    processEventsFrom,
-  });
-  if (replay.count === 0) {
-    toast('No stored event of that time is left to route.');
-    return {};
-  }
-  const events = count(replay.count, 'stored event');
-  const isAgreed = await ask({
+  const reason = isOffer
+    ? 'They match, but came while it was off or had another filter.'
+    : 'More have been stored since they were counted.';
+  if (found > (agreed ?? 0) && !(await askToRoute(found, enabled, [reason], 'Leave them'))) return;
+  const routed = count((await replaySubscription(id, { since })).count, 'stored event');
+  toast(enabled ? `Routing ${routed}.` : `${routed} will be routed once it is turned on.`);
+}
+
+function askToRoute(amount: number, enabled: boolean, notes: unknown[], cancel?: string) {
+  const events = count(amount, 'stored event');
+  const effect = `Each will go through the subscription’s routes ${enabled ? 'now' : 'once it is turned on'}, as if it had just happened.`;
+  return ask({
     title: `Route ${events}?`,
-    body: `Each goes through the subscription’s routes ${draft.enabled ? 'now' : 'once it is turned on'}, as if it had just happened. That cannot be undone.`,
+    body: [effect, ...notes, 'That cannot be undone.'].join(' '),
     confirm: `Route ${events}`,
+    cancel,
   });
-  return isAgreed ? { processEventsFrom } : undefined;
 }

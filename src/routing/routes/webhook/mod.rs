@@ -1,6 +1,5 @@
 //! POSTs each event to an address, with the Standard Webhooks headers.
 
-mod address;
 mod body;
 mod signature;
 
@@ -8,15 +7,19 @@ use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use std::time::Duration;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use ureq::{Agent, Timeout};
 use url::Url;
 use utoipa::ToSchema;
 
+use super::address::{self, AddressError, MissingSecret};
 use super::redact::Redactor;
 use super::{
     Action, Failure, FailureKind, InvalidField, Report, RouteAnswer, RouteContext, RouteRequest,
-    RouteRun, null_as_default,
+    RouteRun, SecretMember, null_as_default,
 };
 use crate::base::Secrets;
 use crate::base::clock;
@@ -42,14 +45,42 @@ pub struct WebhookRoute {
     pub secret_name: Option<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+enum RequestError {
+    #[error("The address {0}")]
+    Address(#[from] AddressError),
+    #[error(transparent)]
+    Key(#[from] KeyError),
+    #[error("The event cannot be written as a message: {0}")]
+    Body(#[from] serde_json::Error),
+}
+
+#[derive(Debug, thiserror::Error)]
+enum KeyError {
+    #[error(transparent)]
+    Missing(#[from] MissingSecret),
+    #[error("The secret {0} is not a signing key; set it to whsec_ followed by base64")]
+    Unfit(String),
+}
+
 impl Action for WebhookRoute {
     fn check(&self, enabled: bool) -> Result<(), InvalidField> {
         address::check(&self.url, enabled).map_err(|it| InvalidField::new("url", it))
     }
 
-    fn warning(&self, context: &RouteContext) -> Option<String> {
-        let address = address::resolve(&self.url, &context.secrets);
-        address.and(self.signing_key(&context.secrets)).err()
+    fn warnings(&self, context: &RouteContext) -> Vec<InvalidField> {
+        let address = address::resolve(&self.url, &context.secrets).err();
+        let key = self.signing_key(&context.secrets).err();
+        let address = address.map(|it| InvalidField::new("url", it));
+        let key = key.map(|it| InvalidField::new("secretName", it));
+        address.into_iter().chain(key).collect()
+    }
+
+    fn secret_members(&mut self) -> Vec<SecretMember<'_>> {
+        vec![
+            SecretMember::Address(&mut self.url),
+            SecretMember::Name(&mut self.secret_name),
+        ]
     }
 
     fn receiver(&self, context: &RouteContext) -> Option<String> {
@@ -59,13 +90,13 @@ impl Action for WebhookRoute {
     fn run(&self, run: &RouteRun<'_>, context: &RouteContext) -> Report {
         let (url, request) = match self.prepare(run, &context.secrets) {
             Ok(prepared) => prepared,
-            Err(problem) => return Failure::passing(problem).into(),
+            Err(problem) => return Failure::passing(problem.to_string()).into(),
         };
+        let redactor = Redactor::new(context.all_secrets().into_iter().chain(credentials(&url)));
         let sent = match context.webhooks.for_address(&url, TIMEOUT) {
             Ok(agent) => send(&agent, url, &request),
             Err(problem) => return Failure::passing(problem.to_string()).into(),
         };
-        let redactor = Redactor::new(context.all_secrets());
         let (failure, answer) = match sent {
             Ok(reply) => (judge(&reply), Some(answer(&reply, &redactor))),
             Err(error) => (Some(connection_failure(&error)), None),
@@ -79,29 +110,13 @@ impl Action for WebhookRoute {
 }
 
 impl WebhookRoute {
-    pub(super) const MEMBERS: &[&str] = &["url", "format", "secretName"];
-
-    pub(super) fn secret_names(&self) -> Vec<&str> {
-        let in_address = address::secret_names(&self.url);
-        in_address.chain(self.key_name()).collect()
-    }
-
-    fn key_name(&self) -> Option<&str> {
-        self.secret_name.as_deref().filter(|it| !it.is_empty())
-    }
-
-    pub(in crate::routing) fn forget_secrets(&mut self) {
-        self.secret_name = None;
-        address::forget_secrets(&mut self.url);
-    }
-
     fn prepare(
         &self,
         run: &RouteRun<'_>,
         secrets: &Secrets,
-    ) -> Result<(Url, RouteRequest), String> {
+    ) -> Result<(Url, RouteRequest), RequestError> {
         let url = address::resolve(&self.url, secrets)?;
-        let body = self.format.body(run).map_err(|it| it.to_string())?;
+        let body = self.format.body(run)?;
         let seconds = (clock::now().as_millis() / 1000).to_string();
         let mut headers = BTreeMap::new();
         let mut set = |name: &str, value: &str| headers.insert(name.to_owned(), value.to_owned());
@@ -119,24 +134,31 @@ impl WebhookRoute {
         Ok((url, request))
     }
 
-    fn signing_key(&self, secrets: &Secrets) -> Result<Option<signature::Key>, String> {
-        let Some(name) = self.key_name() else {
+    fn signing_key(&self, secrets: &Secrets) -> Result<Option<signature::Key>, KeyError> {
+        let Some(name) = self.secret_name.as_deref().filter(|it| !it.is_empty()) else {
             return Ok(None);
         };
-        let key = signature::Key::parse(&secret(secrets, name)?).ok_or_else(|| {
-            format!("The secret {name} is not a signing key; set it to whsec_ followed by base64")
-        })?;
-        Ok(Some(key))
+        let key = signature::Key::parse(&address::secret(secrets, name)?);
+        key.map(Some)
+            .ok_or_else(|| KeyError::Unfit(name.to_owned()))
     }
 }
 
-fn secret(secrets: &Secrets, name: &str) -> Result<String, String> {
-    let value = secrets.value(name).map(|it| it.trim().to_owned());
-    value.ok_or_else(|| format!("There is no secret named {name}; add it under Secrets"))
+/// The address's user and password as Basic authentication carries them. ureq would send them
+/// still percent-encoded.
+fn credentials(url: &Url) -> Option<String> {
+    let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    (login != ":").then(|| STANDARD.encode(Vec::from_iter(percent_decode_str(&login))))
 }
 
-fn send(agent: &Agent, url: Url, request: &RouteRequest) -> Result<Reply, ureq::Error> {
+fn send(agent: &Agent, mut url: Url, request: &RouteRequest) -> Result<Reply, ureq::Error> {
+    let credentials = credentials(&url);
+    // Both fail only for an address that has no host.
+    url.set_password(None).and(url.set_username("")).ok();
     let mut post = agent.post(url.as_str());
+    if let Some(credentials) = credentials {
+        post = post.header("authorization", format!("Basic {credentials}"));
+    }
     for (name, value) in &request.headers {
         post = post.header(name, value);
     }

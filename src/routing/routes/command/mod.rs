@@ -1,14 +1,18 @@
 //! Runs a program for each event.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::io::{self, PipeReader, Read, Write};
+mod strays;
+mod tail;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod tether;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-use process_wrap::std::{ChildWrapper, CommandWrap};
+use process_wrap::std::ChildWrapper;
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
@@ -19,12 +23,13 @@ use super::{
 };
 use crate::base::Shutdown;
 
+use tail::Tail;
+
 const MAX_TIMEOUT_SECONDS: u64 = 24 * 3_600;
 const KEPT_OUTPUT_BYTES: usize = 4 * 1024;
 /// More is read than kept, so that a secret across the cut is still recognized.
 const READ_OUTPUT_BYTES: usize = 4 * KEPT_OUTPUT_BYTES;
-/// A child that was left running may hold the output open for ever.
-const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(500);
+const DELIVERY_ID_VARIABLE: &str = "AXIOM_DELIVERY_ID";
 
 /// Runs a program, with no shell and with the event on its standard input.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -81,15 +86,18 @@ impl Action for CommandRoute {
         let variables = [
             ("AXIOM_EVENT_TYPE", run.envelope.event_type.as_str()),
             ("AXIOM_EVENT_REF", run.envelope.subject_url.as_str()),
-            ("AXIOM_DELIVERY_ID", run.id),
+            (DELIVERY_ID_VARIABLE, run.id),
         ];
         let sent = RouteRequest {
             target: self.argv.join(" "),
-            headers: BTreeMap::from(variables.map(|(name, value)| (name.into(), value.into()))),
+            // No variable can hold a NUL, and the program would never start.
+            headers: BTreeMap::from(
+                variables.map(|(name, value)| (name.into(), value.replace('\0', ""))),
+            ),
             body: format!("{}\n", run.event),
         };
         let secrets = context.all_secrets();
-        let (failure, answer) = match self.execute(&sent, &secrets, &context.shutdown) {
+        let (failure, answer) = match self.execute(run.id, &sent, &secrets, &context.shutdown) {
             Ok((ending, output)) => {
                 let output = Redactor::new(secrets).redact(&output);
                 let cut = output.ceil_char_boundary(output.len().saturating_sub(KEPT_OUTPUT_BYTES));
@@ -113,10 +121,9 @@ impl Action for CommandRoute {
 }
 
 impl CommandRoute {
-    pub(super) const MEMBERS: &[&str] = &["argv", "timeoutSeconds", "retry"];
-
     fn execute(
         &self,
+        delivery_id: &str,
         request: &RouteRequest,
         secrets: &[String],
         shutdown: &Shutdown,
@@ -136,16 +143,20 @@ impl CommandRoute {
         command.stdout(output_end.try_clone()?).stderr(output_end);
 
         // Both threads start first, so that nothing can fail while the child runs unwatched.
-        let tail = Tail::follow(output)?;
+        let tail = Tail::follow(output, READ_OUTPUT_BYTES)?;
         let event = request.body.clone();
         // A program is free not to read its input.
         thread::Builder::new().spawn(move || input.write_all(event.as_bytes()).ok())?;
-        let mut child = spawn_with_own_children(command)?;
+        // Nothing of an earlier run of this delivery may run beside its repeat.
+        strays::end_all_with(DELIVERY_ID_VARIABLE, delivery_id);
+        let (mut child, tether) = tether::spawn(command)?;
 
         let ending = self.wait(child.as_mut(), shutdown);
         if !matches!(ending, Ok(Ending::Exited(_))) {
             child.kill().ok();
+            strays::end_all_with(DELIVERY_ID_VARIABLE, delivery_id);
         }
+        tether.release();
         Ok((ending?, tail.finish()))
     }
 
@@ -173,7 +184,7 @@ impl CommandRoute {
             Ending::Exited(status) if status.success() => None,
             Ending::Exited(status) => Some(self.failure(format!("{program} failed ({status})"))),
             Ending::TimedOut => Some(self.failure(format!(
-                "{program} timed out after {} s and was ended; raise timeoutSeconds if it needs longer",
+                "{program} timed out after {} s and was ended; raise its time limit if it needs longer",
                 self.timeout_seconds
             ))),
             Ending::Interrupted => Some(Failure::interrupted()),
@@ -183,7 +194,7 @@ impl CommandRoute {
     fn cannot_run(&self, error: &io::Error) -> String {
         let advice = match error.kind() {
             io::ErrorKind::NotFound => {
-                "; give the program's whole path, and each argument as its own item of argv"
+                "; give the program's whole path, and each argument as its own item"
             }
             _ => "",
         };
@@ -200,51 +211,5 @@ impl CommandRoute {
 
     fn program(&self) -> &str {
         self.argv.first().map_or("", String::as_str)
-    }
-}
-
-/// Starts it in a process group or a job of its own, so that killing it ends its children too.
-fn spawn_with_own_children(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
-    let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(process_wrap::std::ProcessGroup::leader());
-    #[cfg(windows)]
-    {
-        use process_wrap::std::{CreationFlags, JobObject};
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        let mut flags = CreationFlags(Default::default());
-        flags.0.0 = CREATE_NO_WINDOW;
-        command.wrap(flags).wrap(JobObject);
-    }
-    command.spawn()
-}
-
-/// The last bytes of a program's output, however much it writes.
-struct Tail {
-    bytes: Arc<Mutex<VecDeque<u8>>>,
-    ended: mpsc::Receiver<()>,
-}
-
-impl Tail {
-    fn follow(mut output: PipeReader) -> io::Result<Self> {
-        let bytes = Arc::new(Mutex::new(VecDeque::new()));
-        let (end, ended) = mpsc::channel();
-        let kept = Arc::clone(&bytes);
-        thread::Builder::new().spawn(move || {
-            let mut chunk = [0; 8 * 1024];
-            while let Ok(count @ 1..) = output.read(&mut chunk) {
-                let mut kept = kept.lock();
-                kept.extend(&chunk[..count]);
-                let excess = kept.len().saturating_sub(READ_OUTPUT_BYTES);
-                kept.drain(..excess);
-            }
-            end.send(()).ok();
-        })?;
-        Ok(Self { bytes, ended })
-    }
-
-    fn finish(self) -> String {
-        self.ended.recv_timeout(LAST_OUTPUT_WAIT).ok();
-        String::from_utf8_lossy(self.bytes.lock().make_contiguous()).into_owned()
     }
 }

@@ -1,0 +1,154 @@
+//! The secrets that a route names and the passwords typed into it, for every kind of route.
+//!
+//! A route only says which of its members take secrets. Every other text in it is searched as
+//! well, so a new kind of route leaks no password into a pack and drops no reference silently.
+
+use std::sync::LazyLock;
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use regex::{Captures, Regex};
+use serde_json::Value;
+
+use super::RouteKind;
+use super::address::{self, REFERENCE, REMOVED};
+
+/// A member of a route through which it uses secrets.
+pub(in crate::routing) enum SecretMember<'a> {
+    /// It holds a secret's name.
+    Name(&'a mut Option<String>),
+    /// It holds an address, in which `${secret:NAME}` is filled in.
+    Address(&'a mut String),
+}
+
+/// What [`RouteKind::strip_passwords`] leaves between an address's scheme and its host.
+const REMOVED_LOGIN: &str = "${removed}@";
+
+impl RouteKind {
+    pub fn secret_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for member in self.clone().action_mut().secret_members() {
+            match member {
+                SecretMember::Name(name) => names.extend(name.take().filter(|it| !it.is_empty())),
+                SecretMember::Address(written) => {
+                    names.extend(address::secret_names(written).map(str::to_owned));
+                }
+            }
+        }
+        names
+    }
+
+    /// True if it named that secret.
+    pub fn rename_secret(&mut self, old: &str, new: &str) -> bool {
+        let before = self.clone();
+        for member in self.action_mut().secret_members() {
+            match member {
+                SecretMember::Name(Some(name)) if name == old => new.clone_into(name),
+                SecretMember::Name(_) => {}
+                SecretMember::Address(written) => {
+                    *written =
+                        written.replace(&address::reference_to(old), &address::reference_to(new));
+                }
+            }
+        }
+        *self != before
+    }
+
+    /// For a route from a pack, which must not get at a secret by knowing its name.
+    pub fn forget_secrets(&mut self) {
+        for member in self.action_mut().secret_members() {
+            match member {
+                SecretMember::Name(name) => *name = None,
+                SecretMember::Address(written) if written.contains(REFERENCE) => {
+                    REMOVED.clone_into(written);
+                }
+                SecretMember::Address(_) => {}
+            }
+        }
+    }
+
+    /// For a route on its way into a pack: takes the user and the password out of each address
+    /// that has them typed in. True if there was one.
+    pub fn strip_passwords(&mut self) -> bool {
+        static LOGIN_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"://([^/?#\s:]*:[^/?#\s]+)@").expect("the pattern is valid")
+        });
+        let before = self.clone();
+        for member in self.action_mut().secret_members() {
+            if let SecretMember::Address(written) = member
+                && let Some(login) = address::login_in(written)
+                && !is_kept_in_a_secret(&written[login.clone()])
+            {
+                written.replace_range(login, REMOVED);
+            }
+        }
+        self.edit_texts(|text| {
+            let strip = |found: &Captures<'_>| match is_kept_in_a_secret(&found[1]) {
+                true => found[0].to_owned(),
+                false => format!("://{REMOVED_LOGIN}"),
+            };
+            LOGIN_IN_TEXT.replace_all(text, strip).into_owned()
+        });
+        *self != before
+    }
+
+    /// Whether [`Self::strip_passwords`] took something that has not been entered again.
+    pub fn lacks_password(&self) -> bool {
+        self.member_with(REMOVED_LOGIN).is_some()
+    }
+
+    /// Puts these where [`Self::strip_passwords`] took them out.
+    pub fn supply_password(&mut self, user: &str, password: &str) {
+        let [user, password] = [user, password].map(|it| utf8_percent_encode(it, NON_ALPHANUMERIC));
+        let login = format!("{user}:{password}@");
+        self.edit_texts(|text| text.replace(REMOVED_LOGIN, &login));
+    }
+
+    pub(super) fn member_lacking_password(&self) -> Option<String> {
+        self.member_with(REMOVED_LOGIN)
+    }
+
+    /// The member that holds a `${secret:…}` which nothing fills in.
+    pub(super) fn member_with_unfilled_reference(&self) -> Option<String> {
+        let mut rest = self.clone();
+        rest.forget_secrets();
+        rest.member_with(REFERENCE)
+    }
+
+    fn member_with(&self, part: &str) -> Option<String> {
+        let Ok(Value::Object(members)) = serde_json::to_value(self) else {
+            return None;
+        };
+        members.into_iter().find_map(|(name, mut value)| {
+            let has_part = texts_in(&mut value).iter().any(|it| it.contains(part));
+            has_part.then_some(name)
+        })
+    }
+
+    fn edit_texts(&mut self, edit: impl Fn(&str) -> String) {
+        let mut route = serde_json::to_value(&*self).unwrap_or_default();
+        for text in texts_in(&mut route) {
+            *text = edit(text);
+        }
+        if let Ok(edited) = serde_json::from_value(route) {
+            *self = edited;
+        }
+    }
+}
+
+/// `ana:${secret:NAME}`, or a reference alone.
+fn is_kept_in_a_secret(login: &str) -> bool {
+    static ONLY_REFERENCES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?:(?:\$\{secret:[^}]+\}|[^:$]*):)?\$\{secret:[^}]+\}$")
+            .expect("the pattern is valid")
+    });
+    ONLY_REFERENCES.is_match(login)
+}
+
+fn texts_in(value: &mut Value) -> Vec<&mut String> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter_mut().flat_map(texts_in).collect(),
+        Value::Object(members) => members.values_mut().flat_map(texts_in).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,157 @@
+//! Subscriptions as a person sees them: with their warnings, their health, and a test.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Service;
+use super::ledger::LedgerError;
+use super::search::find_event;
+use crate::base::SeenVersion;
+use crate::event::{Timestamp, TypeName};
+use crate::filter::{Filter, Problem};
+use crate::routing::tables::{self as db, DeliveryCounts};
+use crate::routing::{
+    RouteTrial, Subscription, SubscriptionDraft, SubscriptionError, SubscriptionId,
+};
+use crate::store::{Snapshot, StoreError};
+
+/// A subscription, and what may keep it from doing what was meant.
+#[derive(Serialize, ToSchema)]
+pub struct SubscriptionReply {
+    #[serde(flatten)]
+    subscription: Subscription,
+    /// Paths and type names that no event has, and what is amiss in a route.
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SubscriptionHealth {
+    id: SubscriptionId,
+    name: String,
+    enabled: bool,
+    counts: DeliveryCounts,
+    /// Stored events were asked for, and not all have been matched yet.
+    is_replaying: bool,
+    #[schema(required)]
+    last_delivery_at: Option<Timestamp>,
+    #[schema(required)]
+    last_error: Option<String>,
+    #[schema(required)]
+    last_error_at: Option<Timestamp>,
+    /// Since when some delivery has always been waiting for a retry.
+    #[schema(required)]
+    failing_since: Option<Timestamp>,
+}
+
+impl Service {
+    /// Some of them, in order of creation, and how many there are.
+    pub fn subscriptions(
+        &self,
+        offset: usize,
+        limit: usize,
+    ) -> Result<(Vec<SubscriptionReply>, u64), StoreError> {
+        let all = db::subscriptions(&self.store.read()?)?;
+        let total_count = all.len() as u64;
+        let page = all.into_iter().skip(offset).take(limit);
+        Ok((page.map(|it| self.review(it)).collect(), total_count))
+    }
+
+    pub fn subscription(&self, id: SubscriptionId) -> Result<SubscriptionReply, SubscriptionError> {
+        let subscription = find_subscription(&self.store.read()?, id)?;
+        Ok(self.review(subscription))
+    }
+
+    pub fn create_subscription(
+        &self,
+        draft: SubscriptionDraft,
+    ) -> Result<SubscriptionReply, SubscriptionError> {
+        Ok(self.review(self.routing.create(draft.check(&self.registry)?)?))
+    }
+
+    pub fn update_subscription(
+        &self,
+        id: SubscriptionId,
+        draft: SubscriptionDraft,
+        seen: &SeenVersion,
+    ) -> Result<SubscriptionReply, SubscriptionError> {
+        let draft = draft.check(&self.registry)?;
+        Ok(self.review(self.routing.update(id, draft, seen)?))
+    }
+
+    /// How many stored events would be routed if `draft` were saved, over subscription `id` or as
+    /// a new one, and then replayed from `since`.
+    pub fn count_replay(
+        &self,
+        id: Option<SubscriptionId>,
+        draft: SubscriptionDraft,
+        since: Option<Timestamp>,
+    ) -> Result<u64, SubscriptionError> {
+        let draft = draft.check(&self.registry)?;
+        self.routing.count_replay(id, draft, since)
+    }
+
+    /// Really runs the routes on a stored event, and leaves the ledger alone.
+    pub fn test_subscription(
+        &self,
+        id: SubscriptionId,
+        event_id: &str,
+    ) -> Result<Vec<RouteTrial>, LedgerError> {
+        let snapshot = self.store.read()?;
+        let subscription = find_subscription(&snapshot, id)?;
+        let event = find_event(&snapshot, event_id)?;
+        drop(snapshot);
+        let trials = self.routing.try_routes(&subscription, &event.json);
+        Ok(trials.map_err(|failure| StoreError::corrupt(failure.message))?)
+    }
+
+    pub fn subscription_health(&self) -> Result<Vec<SubscriptionHealth>, StoreError> {
+        let snapshot = self.store.read()?;
+        let mut all = Vec::new();
+        for subscription in db::subscriptions(&snapshot)? {
+            let tally = db::tally(&snapshot, subscription.id)?;
+            all.push(SubscriptionHealth {
+                id: subscription.id,
+                name: subscription.name,
+                enabled: subscription.enabled,
+                counts: tally.counts,
+                is_replaying: !db::replays(&snapshot, subscription.id)?.is_empty(),
+                last_delivery_at: tally.last_delivery_at,
+                last_error: tally.last_error,
+                last_error_at: tally.last_error_at,
+                failing_since: tally.failing_since,
+            });
+        }
+        Ok(all)
+    }
+
+    /// What in a filter can match no event of those types, from the sources that there are.
+    pub fn filter_warnings(&self, filter: &Filter, event_types: &[TypeName]) -> Vec<Problem> {
+        // If the sources cannot be read, any name passes for an extra field.
+        let sources = self.sources.list().unwrap_or_default();
+        let lists = (sources.iter()).filter_map(|it| it.configuration["extraFields"].as_array());
+        let names = lists.flatten().filter_map(|it| it.as_str());
+        let extra_fields = Vec::from_iter(names.map(str::to_owned));
+        filter.warnings_with_extra_fields(&self.registry, event_types, &extra_fields)
+    }
+
+    fn review(&self, subscription: Subscription) -> SubscriptionReply {
+        let problems = match Filter::parse(&subscription.filter_expression) {
+            Ok(filter) => self.filter_warnings(&filter, &subscription.event_types),
+            Err(error) => vec![error],
+        };
+        let mut warnings = Vec::from_iter(problems.iter().map(ToString::to_string));
+        warnings.extend(self.routing.route_warnings(&subscription));
+        SubscriptionReply {
+            subscription,
+            warnings,
+        }
+    }
+}
+
+pub(super) fn find_subscription(
+    snapshot: &Snapshot,
+    id: SubscriptionId,
+) -> Result<Subscription, SubscriptionError> {
+    db::subscription(snapshot, id)?.ok_or(SubscriptionError::NotFound(id))
+}
