@@ -18,11 +18,12 @@ pub fn check_an_event(events: Vec<NewEvent>, input_length: usize) {
     let Some(new) = events.into_iter().nth(position) else {
         return;
     };
+    let schema = REGISTRY.schema_uri(&new.payload.type_name()).unwrap();
     let arrival = Arrival {
-        schema: REGISTRY.schema_uri(new.payload.event_type()),
+        schema: &schema,
         id: uuid::Uuid::nil(),
         source: "fuzz",
-        event_source_id: "fuzz",
+        event_source_id: &"fuzz".into(),
         created_on: new.timestamp,
     };
     let event = new.into_event(arrival);
