@@ -12,6 +12,13 @@ async function createIssues(axiom: Axiom, simulators: Simulators, amount: number
   await axiom.poll('jira');
 }
 
+/** `fill` selects through the DOM, which the editor may undo while it marks problems. */
+async function replaceFilter(page: Page, text: string) {
+  await editor(page).press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
+  await expect(editor(page)).toHaveText(text);
+}
+
 const exactly = (page: Page, text: string) => page.getByText(text, { exact: true });
 const openTab = (page: Page, name: string) => page.getByRole('tab', { name }).click();
 
@@ -102,14 +109,14 @@ test('the number announced is the number sent, whatever else is edited', async (
     routing: [{ type: 'webhook', url: receiver.url }],
   });
   await page.goto(`/subscriptions/${id}`);
-  await editor(page).fill("event.type == 'issue.closed'");
+  await replaceFilter(page, "event.type == 'issue.closed'");
   await pick(page, field(page, 'Events that are already stored'), 'Route them all');
   await button(page, 'Save').click();
   await button(page, `Route ${closed} stored events`).click();
-  await expect(page.getByText('Saved')).toBeVisible();
+  await expect(page.getByText('Saved. It is off')).toBeVisible();
 
   // The request is still open, and a wider filter widens it.
-  await editor(page).fill('true');
+  await replaceFilter(page, 'true');
   await page.getByRole('switch', { name: 'On', exact: true }).press('Space');
   await button(page, 'Save').click();
   await button(page, `Route ${all} stored events`).click();
@@ -139,7 +146,7 @@ test('what a subscription missed is offered when it is turned on, or on request'
   await expect(page.getByText('2 delivered')).toBeVisible();
 
   await link(page, 'Chat').click();
-  await editor(page).fill('true');
+  await replaceFilter(page, 'true');
   await pick(page, field(page, 'Events that are already stored'), 'it has missed');
   await button(page, 'Save').click();
   await button(page, 'Route 1 stored event').click();

@@ -40,6 +40,23 @@ test('a save over another tab’s is refused, and both edits can be kept', async
   await expect(button(other, 'Save')).toBeDisabled();
 });
 
+test('what is typed during a save is kept', async ({ page, axiom }) => {
+  const { id } = await axiom.subscribe({ name: 'Bugs', routing: [{ type: 'notify' }] });
+  await page.goto(`/subscriptions/${id}`);
+  await field(page, 'Name').fill('Defects');
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route(`**/api/v1/subscriptions/${id}`, (route) =>
+    released.then(() => route.continue()),
+  );
+  await button(page, 'Save').click();
+  await field(page, 'Description').fill('Meanwhile');
+  release();
+  await expect(page.getByText('Saved. It acts')).toBeVisible();
+  await expect(field(page, 'Description')).toHaveValue('Meanwhile');
+  await expect(page.getByText('Unsaved changes')).toBeVisible();
+});
+
 test('the switch in the list undoes no edit made elsewhere', async ({ page, axiom }) => {
   const subscription = await axiom.subscribe({ name: 'Bugs', routing: [{ type: 'notify' }] });
   const path = `/api/v1/subscriptions/${subscription.id}`;

@@ -23,7 +23,7 @@ import { Columns, Section } from '../components/Page';
 import { Notice } from '../components/Tone';
 import { useLeaveWarning } from '../components/useLeaveWarning';
 import { usePageKeys } from '../components/usePageKeys';
-import { editedFields } from '../lib/edits';
+import { combineEdits, editedFields } from '../lib/edits';
 import { fullTime } from '../lib/format';
 import { useFields } from '../schemas/useFields';
 import { type Draft, draftFrom } from './draft';
@@ -75,21 +75,23 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
 
   const save = useSaveSubscription();
   const newer = !save.isPending && saved?.modifiedOn !== base?.modifiedOn ? saved : undefined;
-  const followOtherEdit = useEffectEvent((other: Subscription) => hasEdits || form.setValues(savedValues(other)));
+  const followOtherEdit = useEffectEvent(
+    (other: Subscription) => hasEdits || form.setValues(savedValues(other)),
+  );
   useEffect(() => {
     if (newer) followOtherEdit(newer);
   }, [newer]);
 
   const submit = (then: (subscription: Subscription) => void) =>
     form.onSubmit(
-      () =>
+      (submitted) =>
         save.mutate(
           { draft, replay, base },
           {
             onSuccess(subscription) {
               if (!subscription) return;
-              // The routes now have their ids.
-              form.setValues(savedValues(subscription));
+              // The routes now have their ids. What was typed during the save is kept.
+              form.setValues(combineEdits(submitted, form.getValues(), savedValues(subscription)));
               if (!saved) void navigate(`/subscriptions/${subscription.id}`, { replace: true });
               then(subscription);
             },
