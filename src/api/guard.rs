@@ -1,7 +1,6 @@
 //! Who may ask. Routes can run commands, so listening on loopback is not protection enough.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::Request;
@@ -10,8 +9,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::{ApiError, ApiResult, is_api, is_public};
-use crate::app::Instance;
+use super::{ApiError, ApiResult, SharedHost, SignIn, is_api, is_public};
 
 /// On every reply that does not set its own.
 const SAFE_HEADERS: [(&str, &str); 6] = [
@@ -27,11 +25,11 @@ const SAFE_HEADERS: [(&str, &str); 6] = [
 ];
 
 pub async fn admit(
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
     request: Request,
     next: Next,
 ) -> Response {
-    let verdict = check_site(&request).and_then(|()| check_token(&request, &instance));
+    let verdict = check_site(&request).and_then(|()| check_token(&request, host.sign_in()));
     let mut response = match verdict {
         Ok(()) => next.run(request).await,
         Err(refusal) => refusal.into_response(),
@@ -77,12 +75,12 @@ fn is_loopback(host: &str) -> bool {
         })
 }
 
-fn check_token(request: &Request, instance: &Instance) -> ApiResult<()> {
+fn check_token(request: &Request, sign_in: &SignIn) -> ApiResult<()> {
     let path = request.uri().path();
     let is_ours = (request.headers().get(header::AUTHORIZATION))
         .and_then(|value| value.to_str().ok()?.split_once(' '))
         .is_some_and(|(scheme, token)| {
-            scheme.eq_ignore_ascii_case("bearer") && instance.accepts(token.trim())
+            scheme.eq_ignore_ascii_case("bearer") && sign_in.accepts(token.trim())
         });
     if is_ours || is_public(path) || !is_api(path) {
         return Ok(());

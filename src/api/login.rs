@@ -9,8 +9,7 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{ApiError, ApiResult, Json};
-use crate::app::Instance;
+use super::{ApiError, ApiResult, Json, SharedHost};
 use crate::base::clock;
 use crate::service::Service;
 
@@ -37,16 +36,16 @@ struct LoginReply {
     (status = 401, description = "The code is used, expired or unknown"),
 ))]
 async fn log_in(
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
     Json(request): Json<LoginRequest>,
 ) -> ApiResult<Json<LoginReply>> {
-    if !instance.login_codes.redeem(&request.code, clock::now()) {
+    if !host.sign_in().codes.redeem(&request.code, clock::now()) {
         return Err(ApiError::new(
             StatusCode::UNAUTHORIZED,
             "code: this link is used or expired; launch Axiom again for a new one",
         ));
     }
-    let token = instance.token.clone();
+    let token = host.sign_in().token.clone();
     Ok(Json(LoginReply { token }))
 }
 
@@ -60,9 +59,9 @@ pub struct LoginLink {
 #[utoipa::path(post, path = "/internal/login-links", responses(
     (status = 201, description = "The link", body = LoginLink),
 ))]
-async fn create_login_link(
-    Extension(instance): Extension<Arc<Instance>>,
+pub(super) async fn create_login_link(
+    Extension(host): Extension<SharedHost>,
 ) -> ApiResult<(StatusCode, Json<LoginLink>)> {
-    let url = instance.login_link()?;
+    let url = host.sign_in().login_link()?;
     Ok((StatusCode::CREATED, Json(LoginLink { url })))
 }

@@ -5,15 +5,18 @@ mod events;
 mod extract;
 mod filters;
 mod guard;
+mod host;
 mod ignored;
 mod login;
 mod openapi;
 mod page;
 mod schemas;
 mod secrets;
+mod sign_in;
 mod sources;
 mod subscriptions;
 pub mod system;
+pub mod upgrade;
 mod verify;
 mod web_app;
 
@@ -28,15 +31,15 @@ use utoipa_axum::router::OpenApiRouter;
 
 pub use error::{ApiError, ApiResult, blocking};
 pub use extract::{Json, Path, Query};
+pub use host::{Demo, HoldsRealData, Host, SharedHost};
 pub use ignored::WARNING_HEADER;
 pub use login::LoginLink;
 pub use page::{Page, Paging};
+pub use sign_in::{LoginCodes, SignIn};
 
 use crate::service::Service;
 
-use crate::app::Instance;
-
-pub fn router(service: Arc<Service>, instance: Arc<Instance>) -> Router {
+pub fn router(service: Arc<Service>, host: SharedHost) -> Router {
     Router::from(routes())
         .route_layer(middleware::from_fn(ignored::warn))
         .route("/openapi.json", get(async || Json(document())))
@@ -44,7 +47,7 @@ pub fn router(service: Arc<Service>, instance: Arc<Instance>) -> Router {
         .fallback(web_app::serve)
         .layer(CatchPanicLayer::custom(error::reply_to_panic))
         .layer(middleware::from_fn(guard::admit))
-        .layer(Extension(instance))
+        .layer(Extension(host))
         .with_state(service)
 }
 

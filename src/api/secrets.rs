@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 
 use super::{ApiError, ApiResult, Json, Path, blocking};
 use crate::base::{Secret, SecretError, SecretId, SecretInput};
-use crate::service::Service;
+use crate::service::{SecretChangeError, Service};
 
 pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new()
@@ -34,15 +34,11 @@ async fn create_secret(
     State(service): State<Arc<Service>>,
     Json(input): Json<SecretInput>,
 ) -> ApiResult<(StatusCode, Json<Secret>)> {
-    blocking(move || {
-        let secret = service.secrets.create(input)?;
-        service.sources.secrets_changed();
-        Ok((StatusCode::CREATED, Json(secret)))
-    })
-    .await
+    let secret = blocking(move || Ok(service.create_secret(input)?)).await?;
+    Ok((StatusCode::CREATED, Json(secret)))
 }
 
-/// Change a secret.
+/// Change a secret. The sources and subscriptions that refer to it follow a new name.
 #[utoipa::path(put, path = "/api/v1/secrets/{id}", tag = "secrets", params(("id" = u64, Path)),
     request_body = SecretInput, responses(
     (status = 200, description = "The secret, without its value", body = Secret),
@@ -53,12 +49,7 @@ async fn update_secret(
     Path(id): Path<SecretId>,
     Json(input): Json<SecretInput>,
 ) -> ApiResult<Json<Secret>> {
-    blocking(move || {
-        let secret = service.secrets.update(id, input)?;
-        service.sources.secrets_changed();
-        Ok(Json(secret))
-    })
-    .await
+    blocking(move || Ok(Json(service.update_secret(id, input)?))).await
 }
 
 /// Delete a secret.
@@ -68,7 +59,7 @@ async fn delete_secret(
     State(service): State<Arc<Service>>,
     Path(id): Path<SecretId>,
 ) -> ApiResult<StatusCode> {
-    blocking(move || Ok(service.secrets.delete(id)?)).await?;
+    blocking(move || Ok(service.delete_secret(id)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -81,6 +72,15 @@ impl From<SecretError> for ApiError {
             SecretError::Unreadable { .. } | SecretError::Unwritable { .. } => {
                 Self::internal(error)
             }
+        }
+    }
+}
+
+impl From<SecretChangeError> for ApiError {
+    fn from(error: SecretChangeError) -> Self {
+        match error {
+            SecretChangeError::Secret(error) => error.into(),
+            SecretChangeError::Store(error) => error.into(),
         }
     }
 }

@@ -5,7 +5,7 @@ use axum::response::{Html, IntoResponse, Response};
 use rust_embed::Embed;
 
 use super::{ApiError, ApiResult, is_api, refuse_method};
-use crate::app::random_token;
+use crate::base::random_token;
 
 const INDEX: &str = "index.html";
 /// Files here have a hash in their names.
@@ -47,10 +47,24 @@ pub async fn serve(method: Method, uri: Uri) -> ApiResult<Response> {
 
 fn index_page() -> ApiResult<Response> {
     let file = Files::get(INDEX).ok_or_else(|| ApiError::internal("this build has no web app"))?;
+    page_with_nonce(&String::from_utf8_lossy(&file.data), Scripts::Files)
+}
+
+pub(super) enum Scripts {
+    Files,
+    Inline,
+}
+
+/// Only the inline styles and scripts that the page marks with `__CSP_NONCE__` are run.
+pub(super) fn page_with_nonce(page: &str, scripts: Scripts) -> ApiResult<Response> {
     let nonce = random_token()?;
-    let page = String::from_utf8_lossy(&file.data).replace("__CSP_NONCE__", &nonce);
+    let page = page.replace("__CSP_NONCE__", &nonce);
+    let scripts = match scripts {
+        Scripts::Files => "'self'".to_owned(),
+        Scripts::Inline => format!("'nonce-{nonce}'"),
+    };
     let policy = format!(
-        "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; \
+        "default-src 'none'; script-src {scripts}; style-src 'self' 'nonce-{nonce}'; \
          style-src-attr 'unsafe-inline'; img-src 'self' data:; font-src 'self'; \
          connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; \
          frame-ancestors 'none'"

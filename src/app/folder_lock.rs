@@ -1,13 +1,15 @@
 //! One process at a time works in a data folder. The others ask it, or wait.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
+use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::base::{DataDir, private_file};
+use super::Instance;
+use crate::base::{DataDir, FileIdentity, private_file};
 
 const RETRY_EVERY: Duration = Duration::from_millis(50);
 const EXPLAIN_AFTER: Duration = Duration::from_millis(250);
@@ -23,6 +25,7 @@ pub enum Claim {
 /// It is not the store's own lock, because a restore replaces that file.
 pub struct FolderLock {
     data_dir: DataDir,
+    identity: FileIdentity,
     _file: File,
 }
 
@@ -37,13 +40,33 @@ pub struct InstanceFile {
 impl Claim {
     /// Waits while the folder's holder is a command, or an instance that starts or stops.
     pub fn wait(data_dir: &DataDir) -> Result<Self> {
-        let started = Instant::now();
+        Self::wait_and_watch(data_dir, |_| {})
+    }
+
+    /// Calls `on_upgrade` once, if the wait is for an instance that upgrades the store.
+    pub fn wait_and_watch(
+        data_dir: &DataDir,
+        on_upgrade: impl FnOnce(&InstanceFile),
+    ) -> Result<Self> {
+        let mut on_upgrade = Some(on_upgrade);
+        let mut started = Instant::now();
         let mut explained = false;
         loop {
             if let Some(claim) = Self::attempt(data_dir, File::options().create(true))? {
                 return Ok(claim);
             }
             let folder = data_dir.path().display();
+            if let Some(upgrading) = InstanceFile::read(&data_dir.upgrade_path()) {
+                // It takes as long as it takes.
+                (started, explained) = (Instant::now(), true);
+                if let Some(on_upgrade) = on_upgrade.take() {
+                    super::desktop::tell(format_args!(
+                        "Waiting: Axiom is upgrading the data in {folder}. {} shows how far it is.",
+                        upgrading.url
+                    ));
+                    on_upgrade(&upgrading);
+                }
+            }
             if started.elapsed() > GIVE_UP_AFTER {
                 bail!("another axiom command has held {folder} for ten minutes; end it first");
             }
@@ -82,13 +105,16 @@ impl Claim {
             Ok(()) => {
                 let lock = FolderLock {
                     data_dir: data_dir.clone(),
+                    identity: FileIdentity::of(&data_dir.lock_path()).with_context(unusable)?,
                     _file: file,
                 };
                 // Left by a crash. Its port may be a stranger's now, who must not get the token.
                 lock.withdraw();
                 Ok(Some(Self::Ours(lock)))
             }
-            Err(TryLockError::WouldBlock) => Ok(InstanceFile::read(data_dir).map(Self::Running)),
+            Err(TryLockError::WouldBlock) => {
+                Ok(InstanceFile::read(&data_dir.instance_path()).map(Self::Running))
+            }
             Err(TryLockError::Error(error)) => Err(error).with_context(unusable),
         }
     }
@@ -100,13 +126,20 @@ impl FolderLock {
     }
 
     pub(super) fn announce(&self, instance: &InstanceFile) -> Result<()> {
-        let path = self.data_dir.instance_path();
-        private_file::write_json(&path, instance)
-            .with_context(|| format!("cannot write {}", path.display()))
+        instance.write(&self.data_dir.instance_path())
+    }
+
+    pub(super) fn announce_upgrade(&self, instance: &InstanceFile) -> Result<()> {
+        instance.write(&self.data_dir.upgrade_path())
     }
 
     pub(super) fn withdraw(&self) {
-        let _ = fs::remove_file(self.data_dir.instance_path());
+        // A folder that was deleted may have been made anew, by another instance.
+        let lock_path = self.data_dir.lock_path();
+        if !(lock_path.exists() && self.identity.has_left(&lock_path)) {
+            let _ = fs::remove_file(self.data_dir.instance_path());
+            let _ = fs::remove_file(self.data_dir.upgrade_path());
+        }
     }
 }
 
@@ -117,7 +150,20 @@ impl Drop for FolderLock {
 }
 
 impl InstanceFile {
-    fn read(data_dir: &DataDir) -> Option<Self> {
-        serde_json::from_slice(&fs::read(data_dir.instance_path()).ok()?).ok()
+    pub(super) fn of(instance: &Instance) -> Self {
+        Self {
+            url: instance.sign_in.url.clone(),
+            token: instance.sign_in.token.clone(),
+            pid: std::process::id(),
+        }
+    }
+
+    fn read(path: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(path).ok()?).ok()
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
+        private_file::write_json(path, self)
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 }

@@ -5,8 +5,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::random_token;
-use crate::base::{DataDir, private_file};
+use crate::base::{DataDir, private_file, random_token};
 
 const DEFAULT_PORT: u16 = 9191;
 

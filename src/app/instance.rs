@@ -1,89 +1,81 @@
-//! What the server knows of itself: its address, its token and who may sign in.
+//! What the server knows of itself, from one start to the next shutdown.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use anyhow::{Context, Result};
-use parking_lot::Mutex;
-use subtle::ConstantTimeEq;
+use anyhow::Result;
 
+use super::autostart;
 use super::sample_data::SampleData;
-use crate::base::clock;
-use crate::event::Timestamp;
-
-const CODE_LIFETIME: Duration = Duration::from_secs(5 * 60);
+use crate::api::{Demo, Host, SignIn};
+use crate::base::{DataDir, Timestamp, clock};
+use crate::service::Service;
+use crate::service::backup::Restored;
 
 pub struct Instance {
-    pub url: String,
-    pub token: String,
-    pub is_demo: bool,
-    pub started_on: Timestamp,
-    pub login_codes: LoginCodes,
-    pub sample_data: SampleData,
+    pub sign_in: SignIn,
+    demo: Option<Demo>,
+    started_on: Timestamp,
+    pub(super) sample_data: SampleData,
+    pub(super) restored: OnceLock<Restored>,
     restart_wanted: AtomicBool,
 }
 
 impl Instance {
-    pub fn new(url: String, token: String, is_demo: bool) -> Self {
+    pub fn new(url: String, token: String, demo: Option<Demo>) -> Self {
         Self {
-            url,
-            token,
-            is_demo,
+            sign_in: SignIn::new(url, token),
+            demo,
             started_on: clock::now(),
-            login_codes: LoginCodes::default(),
             sample_data: SampleData::default(),
+            restored: OnceLock::new(),
             restart_wanted: AtomicBool::new(false),
         }
     }
 
-    pub fn accepts(&self, token: &str) -> bool {
-        same_secret(&self.token, token)
-    }
-
-    /// The code is in the fragment, which a browser sends to no server.
-    pub fn login_link(&self) -> Result<String> {
-        let code = self.login_codes.issue(clock::now())?;
-        Ok(format!("{}/login#code={code}", self.url))
-    }
-
-    /// Whether the next shutdown is followed by a start.
-    pub fn set_restart_wanted(&self, wanted: bool) {
-        self.restart_wanted.store(wanted, Ordering::SeqCst);
-    }
-
-    pub fn is_restart_wanted(&self) -> bool {
+    pub(super) fn is_restart_wanted(&self) -> bool {
         self.restart_wanted.load(Ordering::SeqCst)
     }
 }
 
-/// Short-lived, single-use codes, which keep the token off the browser's command line.
-#[derive(Default)]
-pub struct LoginCodes(Mutex<Vec<(String, Timestamp)>>);
-
-impl LoginCodes {
-    pub fn issue(&self, now: Timestamp) -> Result<String> {
-        let code = random_token()?;
-        let mut codes = self.0.lock();
-        codes.retain(|(_, expiry)| *expiry > now);
-        codes.push((code.clone(), now + CODE_LIFETIME));
-        Ok(code)
+impl Host for Instance {
+    fn sign_in(&self) -> &SignIn {
+        &self.sign_in
     }
 
-    pub fn redeem(&self, code: &str, now: Timestamp) -> bool {
-        let mut codes = self.0.lock();
-        let position = codes.iter().position(|it| same_secret(&it.0, code));
-        position.is_some_and(|position| codes.swap_remove(position).1 > now)
+    fn started_on(&self) -> Timestamp {
+        self.started_on
     }
-}
 
-pub fn random_token() -> Result<String> {
-    let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes)
-        .ok()
-        .context("the system gave no random numbers")?;
-    Ok(hex::encode(bytes))
-}
+    fn demo(&self) -> Option<Demo> {
+        self.demo
+    }
 
-fn same_secret(known: &str, given: &str) -> bool {
-    known.as_bytes().ct_eq(given.as_bytes()).into()
+    fn restored(&self) -> Option<Restored> {
+        self.restored.get().cloned()
+    }
+
+    fn set_restart_wanted(&self, wanted: bool) {
+        self.restart_wanted.store(wanted, Ordering::SeqCst);
+    }
+
+    fn starts_at_login(&self, data_dir: &DataDir) -> Result<bool> {
+        autostart::is_enabled(data_dir)
+    }
+
+    fn set_starts_at_login(&self, data_dir: &DataDir, enabled: bool) -> Result<()> {
+        autostart::set_enabled(data_dir, enabled)
+    }
+
+    fn has_sample_data(&self, service: &Service) -> Result<bool> {
+        self.sample_data.is_loaded(service)
+    }
+
+    fn load_sample_data(&self, service: &Service) -> Result<()> {
+        self.sample_data.load(service)
+    }
+
+    fn remove_sample_data(&self, service: &Service) -> Result<()> {
+        self.sample_data.remove(service)
+    }
 }

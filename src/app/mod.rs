@@ -9,7 +9,8 @@ pub mod logs;
 pub mod restore;
 mod sample_data;
 pub mod server;
+mod signals;
+mod upgrade;
 
 pub use folder_lock::{Claim, FolderLock, InstanceFile};
-pub use instance::{Instance, LoginCodes, random_token};
-pub use sample_data::HoldsRealData;
+pub use instance::Instance;

@@ -1,38 +1,21 @@
-//! Restoring a backup. All that can be wrong with it is found while it is staged, so that
-//! replacing the store is two renames, which the next start finishes if a crash parts them.
+//! Putting a staged backup in the store's place. That is two renames, which the next start
+//! finishes if a crash parts them.
 
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use tempfile::TempPath;
 
 use super::FolderLock;
-use crate::base::clock;
-use crate::base::{DataDir, private_file};
-use crate::service::open_store;
-use crate::store::{RetentionSetting, StoreError, check_backup};
+use crate::base::{DataDir, clock, private_file};
 
-/// Makes `copy`, a file in the scratch folder, the store of the next start.
-pub fn stage(data_dir: &DataDir, copy: TempPath) -> Result<(), StoreError> {
-    check_backup(&copy)?;
-    // Opening migrates an older format.
-    let store = open_store(&copy, &drop)?;
-    store.write(|transaction| {
-        // The backup's events may be past their age by now.
-        let mut retention = RetentionSetting::of(transaction)?;
-        retention.is_on_hold = retention.event_retention_days > 0;
-        retention.save(transaction)
-    })?;
-    store.close()?;
-    Ok(private_file::put_in_place(
-        copy,
-        &data_dir.staged_restore_path(),
-    )?)
+pub struct Finished {
+    /// Where it is kept, if there was one.
+    pub replaced_store: Option<String>,
 }
 
-/// Puts a staged backup in place, if there is one, and says where the replaced store went.
-pub fn finish(lock: &FolderLock) -> Result<Option<PathBuf>> {
+/// `None` if no backup is staged.
+pub fn finish(lock: &FolderLock) -> Result<Option<Finished>> {
     let data_dir = lock.data_dir();
     let (staged, store) = (data_dir.staged_restore_path(), data_dir.store_path());
     if !staged.exists() {
@@ -56,7 +39,8 @@ pub fn finish(lock: &FolderLock) -> Result<Option<PathBuf>> {
     }
     fs::rename(&staged, &store).with_context(stuck)?;
     private_file::sync_folder_of(&store);
-    Ok(kept)
+    let replaced_store = kept.map(|it| it.display().to_string());
+    Ok(Some(Finished { replaced_store }))
 }
 
 fn unused_backup_path(data_dir: &DataDir) -> PathBuf {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use crate::api::HoldsRealData;
 use crate::base::{SecretInput, SeenVersion, clock};
 use crate::event::{SourceId, Timestamp};
 use crate::routing;
@@ -21,13 +22,6 @@ const SOURCE_IDS: [&str; 2] = [Demo::JIRA_SOURCE, Demo::GITHUB_SOURCE];
 struct Loaded {
     epoch: Timestamp,
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "this data folder holds the real source {0:?} or its events, and sample data is never mixed \
-     in; run `axiom --demo` without --data-dir or AXIOM_HOME, which uses a temporary folder"
-)]
-pub struct HoldsRealData(SourceId);
 
 #[derive(Default)]
 pub struct SampleData {

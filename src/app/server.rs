@@ -1,5 +1,6 @@
 //! An instance's life: open the folder, serve until told to stop, and close it again.
 
+use std::cell::OnceCell;
 use std::net::{Ipv4Addr, TcpListener};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -7,57 +8,74 @@ use std::time::Duration;
 use std::{fs, io, thread};
 
 use anyhow::{Context, Result};
+use axum::Router;
 use axum::serve::ListenerExt;
 use tokio::runtime::Runtime;
 
-use super::{FolderLock, Instance, InstanceFile, identity, random_token, restore};
-use crate::api;
-use crate::base::Shutdown;
+use super::upgrade::UpgradeServer;
+use super::{FolderLock, Instance, InstanceFile, identity, restore, signals};
+use crate::api::{self, Demo, SignIn};
 use crate::base::allocator::release_freed_memory;
+use crate::base::{Shutdown, random_token};
 use crate::service::Service;
-use crate::store::check_store;
+use crate::service::backup::{Restored, StoreContents};
+use crate::store::{OnProgress, UpgradeProgress, check_store};
 
 /// How long requests, and then polls and deliveries, get to finish. The store survives being cut off.
 const GRACE: Duration = Duration::from_millis(1500);
 
 pub struct Options {
     pub port: Option<u16>,
-    pub is_demo: bool,
+    pub demo: Option<Demo>,
 }
 
-/// Runs an instance until a signal or a request stops it. `on_ready` is called once it listens.
-pub fn run(
-    lock: &FolderLock,
-    options: &Options,
-    on_ready: impl FnOnce(&Instance) -> Result<()>,
-) -> Result<()> {
+/// Whoever waits for an instance to start.
+pub trait Observer {
+    /// An older store is being upgraded. Until that ends, a sign-in link shows the progress.
+    fn upgrade_began(&self, sign_in: &SignIn);
+
+    fn upgrade_advanced(&self, progress: UpgradeProgress);
+
+    /// It listens. A restart after a restore does not call this again.
+    fn ready(&self, sign_in: &SignIn) -> Result<()>;
+}
+
+/// Runs an instance until a signal or a request stops it.
+pub fn run(lock: &FolderLock, options: &Options, observer: &impl Observer) -> Result<()> {
     let runtime = new_runtime()?;
     let quit = {
         let _context = runtime.enter();
-        watch_signals().context("cannot watch for signals")?
+        signals::watch().context("cannot watch for signals")?
     };
     // The listener outlives a restart, during which requests wait instead of failing.
     let (listener, token) = identity::listen(lock.data_dir(), options.port)?;
-    let mut on_ready = Some(on_ready);
+    let mut is_first_start = true;
     let outcome = loop {
-        let instance = Instance::new(url_of(&listener)?, token.clone(), options.is_demo);
-        let session = Session::open(lock, instance)?;
-        // After a restore, the demo shows whatever the backup holds.
-        if options.is_demo && on_ready.is_some() {
-            session.instance.sample_data.load(&session.service)?;
-        }
-        lock.announce(&InstanceFile {
-            url: session.instance.url.clone(),
-            token: token.clone(),
-            pid: std::process::id(),
+        let url = url_of(&listener)?;
+        let instance = Arc::new(Instance::new(url.clone(), token.clone(), options.demo));
+        let upgrade = OnceCell::new();
+        let session = Session::open(lock, Arc::clone(&instance), &|progress| {
+            let server = upgrade.get_or_init(|| {
+                tracing::info!("upgrading the store");
+                let server = UpgradeServer::start(&runtime, lock, &listener, &instance);
+                (server.inspect(|_| observer.upgrade_began(&instance.sign_in)))
+                    .inspect_err(|error| tracing::warn!("cannot show the progress: {error:#}"))
+            });
+            server.iter().for_each(|it| it.show(progress));
+            observer.upgrade_advanced(progress);
+            if quit.is_requested() {
+                abandon_upgrade(lock);
+            }
         })?;
-        tracing::info!(
-            version = env!("CARGO_PKG_VERSION"),
-            url = session.instance.url,
-            "started"
-        );
-        if let Some(on_ready) = on_ready.take() {
-            on_ready(&session.instance)?;
+        drop(upgrade);
+        // After a restore, the demo shows whatever the backup holds.
+        if options.demo.is_some() && is_first_start {
+            instance.sample_data.load(&session.service)?;
+        }
+        lock.announce(&InstanceFile::of(&instance))?;
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), url, "started");
+        if std::mem::take(&mut is_first_start) {
+            observer.ready(&instance.sign_in)?;
         }
 
         let serving = runtime.spawn(session.serve(listener.try_clone()?));
@@ -84,6 +102,13 @@ pub fn run(
     outcome
 }
 
+/// An upgrade is one transaction, so ending the process leaves the store as it was.
+fn abandon_upgrade(lock: &FolderLock) -> ! {
+    tracing::warn!("stopped during the upgrade; it begins again at the next start");
+    lock.withdraw();
+    std::process::exit(0)
+}
+
 /// The API on a private port, for one command while no instance runs. It polls and routes nothing
 /// by itself.
 pub struct OneOffServer {
@@ -94,10 +119,11 @@ pub struct OneOffServer {
 }
 
 impl OneOffServer {
-    pub fn start(lock: FolderLock) -> Result<Self> {
+    pub fn start(lock: FolderLock, on_progress: OnProgress<'_>) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let (url, token) = (url_of(&listener)?, random_token()?);
-        let session = Session::open(&lock, Instance::new(url.clone(), token.clone(), false))?;
+        let instance = Arc::new(Instance::new(url.clone(), token.clone(), None));
+        let session = Session::open(&lock, instance, on_progress)?;
         session.service.store.check()?;
         let runtime = new_runtime()?;
         runtime.spawn(session.serve(listener));
@@ -127,14 +153,23 @@ struct Session {
 }
 
 impl Session {
-    fn open(lock: &FolderLock, instance: Instance) -> Result<Self> {
+    fn open(
+        lock: &FolderLock,
+        instance: Arc<Instance>,
+        on_progress: OnProgress<'_>,
+    ) -> Result<Self> {
         let data_dir = lock.data_dir();
         let _ = fs::remove_dir_all(data_dir.scratch_dir());
-        restore::finish(lock)?;
+        let restore = restore::finish(lock)?;
         let open = || {
-            let service = Service::open(data_dir.clone(), &|progress| {
-                tracing::info!("upgrading the store: {progress:?}")
-            })?;
+            let service = Service::open(data_dir.clone(), on_progress)?;
+            if let Some(restore::Finished { replaced_store }) = restore {
+                let contents = StoreContents::of(&service.store.read()?)?;
+                let _ = instance.restored.set(Restored {
+                    contents,
+                    replaced_store,
+                });
+            }
             if let Err(error) = instance.sample_data.resume(&service) {
                 tracing::warn!("{error:#}");
             }
@@ -145,10 +180,7 @@ impl Session {
             check_store(&data_dir.store_path())?;
             panic::resume_unwind(cause)
         })?;
-        Ok(Self {
-            service,
-            instance: Arc::new(instance),
-        })
+        Ok(Self { service, instance })
     }
 
     /// Begins to poll, route and purge, once every page of the store has been checked.
@@ -163,20 +195,7 @@ impl Session {
     /// Answers requests until the app's shutdown.
     fn serve(&self, listener: TcpListener) -> impl Future<Output = io::Result<()>> + use<> {
         let router = api::router(self.service.clone(), self.instance.clone());
-        let shutdown = self.service.shutdown.clone();
-        async move {
-            listener.set_nonblocking(true)?;
-            let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|connection| {
-                let _ = connection.set_nodelay(true);
-            });
-            let signal = shutdown.clone();
-            let server = axum::serve(listener, router)
-                .with_graceful_shutdown(async move { signal.requested().await });
-            tokio::select! {
-                served = server => served,
-                () = async { shutdown.requested().await; tokio::time::sleep(GRACE).await } => Ok(()),
-            }
-        }
+        serve(listener, router, self.service.shutdown.clone())
     }
 
     /// A poll that hangs in a call is left behind rather than waited for.
@@ -194,6 +213,24 @@ impl Session {
     }
 }
 
+pub(super) async fn serve(
+    listener: TcpListener,
+    router: Router,
+    shutdown: Shutdown,
+) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|connection| {
+        let _ = connection.set_nodelay(true);
+    });
+    let signal = shutdown.clone();
+    let server = axum::serve(listener, router)
+        .with_graceful_shutdown(async move { signal.requested().await });
+    tokio::select! {
+        served = server => served,
+        () = async { shutdown.requested().await; tokio::time::sleep(GRACE).await } => Ok(()),
+    }
+}
+
 fn url_of(listener: &TcpListener) -> io::Result<String> {
     Ok(format!("http://{}", listener.local_addr()?))
 }
@@ -201,33 +238,4 @@ fn url_of(listener: &TcpListener) -> io::Result<String> {
 fn new_runtime() -> io::Result<Runtime> {
     let mut builder = tokio::runtime::Builder::new_multi_thread();
     builder.worker_threads(2).enable_all().build()
-}
-
-/// The handlers are in place when this returns, so that an early signal is not fatal.
-fn watch_signals() -> io::Result<Shutdown> {
-    #[cfg(unix)]
-    let (mut interrupt, mut terminate) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        // With a handler, which is never removed, a file-size limit is a write error and no death.
-        let file_too_large = rustix::process::Signal::XFSZ.as_raw();
-        drop(signal(SignalKind::from_raw(file_too_large))?);
-        (
-            signal(SignalKind::interrupt())?,
-            signal(SignalKind::terminate())?,
-        )
-    };
-    #[cfg(windows)]
-    let (mut interrupt, mut terminate) = {
-        use tokio::signal::windows::{ctrl_c, ctrl_close};
-        (ctrl_c()?, ctrl_close()?)
-    };
-    let quit = Shutdown::default();
-    let signalled = quit.clone();
-    tokio::spawn(async move {
-        tokio::select! {
-            _ = interrupt.recv() => signalled.request(),
-            _ = terminate.recv() => signalled.request(),
-        }
-    });
-    Ok(quit)
 }

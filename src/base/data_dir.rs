@@ -63,6 +63,11 @@ impl DataDir {
         self.0.join("instance.json")
     }
 
+    /// As `instance.json`, while an instance upgrades the store and so serves no API yet.
+    pub fn upgrade_path(&self) -> PathBuf {
+        self.0.join("upgrade.json")
+    }
+
     pub fn identity_path(&self) -> PathBuf {
         self.0.join("identity.json")
     }
@@ -115,6 +120,7 @@ impl DataDir {
         let own = [
             self.store_path(),
             self.instance_path(),
+            self.upgrade_path(),
             self.identity_path(),
             self.lock_path(),
             self.secrets_path(),

@@ -7,9 +7,7 @@ use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::base::Timestamp;
-use crate::base::{DataDir, private_file};
-use crate::base::{clock, text_file};
+use crate::base::{DataDir, InvalidField, Timestamp, clock, private_file, text_file};
 
 const MAX_NAME_CHARS: usize = 128;
 const MAX_VALUE_BYTES: usize = 64 * 1024;
@@ -44,8 +42,8 @@ pub struct SecretInput {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SecretError {
-    #[error("{0}")]
-    Invalid(String),
+    #[error(transparent)]
+    Invalid(InvalidField),
     #[error("name: a secret named {0:?} exists; change that one, or choose another name")]
     NameTaken(String),
     #[error("There is no secret {0}; GET /api/v1/secrets lists them")]
@@ -53,7 +51,7 @@ pub enum SecretError {
     #[error(
         "cannot read {path}: {cause}. Repair the file, or delete it and enter the secrets again"
     )]
-    Unreadable { path: PathBuf, cause: String },
+    Unreadable { path: PathBuf, cause: io::Error },
     #[error("cannot write {path}: {cause}. Check the folder's permissions and free space")]
     Unwritable { path: PathBuf, cause: io::Error },
 }
@@ -82,7 +80,7 @@ impl Secrets {
         let file = match std::fs::read(&path) {
             Ok(bytes) => SecretsFile::parse(&bytes).map_err(unreadable)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => SecretsFile::default(),
-            Err(error) => return Err(unreadable(error.to_string())),
+            Err(error) => return Err(unreadable(error)),
         };
         Ok(Self {
             path,
@@ -94,6 +92,11 @@ impl Secrets {
         let file = self.file.read();
         let secret = file.secrets.iter().find(|it| it.about.name == name)?;
         Some(secret.value.clone())
+    }
+
+    pub fn get(&self, id: SecretId) -> Result<Secret, SecretError> {
+        let file = self.file.read();
+        Ok(file.secrets[file.position(id)?].about.clone())
     }
 
     /// Sorted by name.
@@ -176,10 +179,10 @@ impl Secrets {
 
 impl SecretsFile {
     /// A person may have repaired it in an editor.
-    fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let text = text_file::decode(bytes).map_err(|error| error.to_string())?;
+    fn parse(bytes: &[u8]) -> io::Result<Self> {
         // serde's own message may quote a value.
-        serde_json::from_str(&text).map_err(|error| format!("line {} is not valid", error.line()))
+        serde_json::from_str(&text_file::decode(bytes)?)
+            .map_err(|error| io::Error::other(format!("line {} is not valid", error.line())))
     }
 
     fn position(&self, id: SecretId) -> Result<usize, SecretError> {
@@ -194,9 +197,10 @@ impl SecretsFile {
         // A brace would end `${secret:NAME}` early.
         let is_forbidden = |it: char| it.is_control() || matches!(it, '{' | '}');
         if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || name.contains(is_forbidden) {
-            return Err(SecretError::Invalid(format!(
-                "name: use 1 to {MAX_NAME_CHARS} characters and no braces, such as JIRA_API_TOKEN"
-            )));
+            let problem = format!(
+                "use 1 to {MAX_NAME_CHARS} characters and no braces, such as JIRA_API_TOKEN"
+            );
+            return Err(SecretError::Invalid(InvalidField::new("name", problem)));
         }
         let clashes = |it: &StoredSecret| it.about.name == name && Some(it.about.id) != own_id;
         if self.secrets.iter().any(clashes) {
@@ -210,9 +214,10 @@ impl SecretsFile {
 fn checked_value(value: &str) -> Result<String, SecretError> {
     let value = value.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
     if value.is_empty() || value.len() > MAX_VALUE_BYTES {
-        return Err(SecretError::Invalid(
-            "value: give the token itself, which cannot be blank or over 64 KiB".to_owned(),
-        ));
+        return Err(SecretError::Invalid(InvalidField::new(
+            "value",
+            "give the token itself, which cannot be blank or over 64 KiB",
+        )));
     }
     Ok(value.to_owned())
 }

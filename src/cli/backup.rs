@@ -29,12 +29,6 @@ pub fn run(Args { file }: Args, data_dir: &DataDir) -> Result<ExitCode> {
         !data_dir.owns(&file) && (file.is_file() || !file.exists()),
         "a backup must not replace {shown}; choose another name"
     );
-    // Connecting would start an empty store, whose copy could replace a good backup.
-    ensure!(
-        data_dir.store_path().exists(),
-        "there is no store in {} to back up; check --data-dir",
-        data_dir.path().display()
-    );
     let unwritable = || format!("cannot write {shown}; check its folder and the free space");
     let mut partial = private_file::create_beside(&file).with_context(unwritable)?;
     let client = Client::connect(data_dir)?;

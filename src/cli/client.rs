@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use ureq::http::{Method, Request, Response};
 
 use super::output::plain;
+use super::upgrade_bar::UpgradeBar;
 use crate::api::{ApiError, WARNING_HEADER};
 use crate::app::server::OneOffServer;
 use crate::app::{Claim, InstanceFile, desktop};
@@ -34,14 +35,32 @@ impl Client {
             "there is no data folder at {}; check --data-dir, or run `axiom` once to make it",
             data_dir.path().display()
         );
-        Self::through(Claim::wait(data_dir)?)
+        let claim = Self::claim_store(data_dir)?.with_context(|| {
+            format!(
+                "there is no store in {}; check --data-dir, or run `axiom` once to make it",
+                data_dir.path().display()
+            )
+        })?;
+        Self::through(claim)
+    }
+
+    /// `None` if the folder has no store, which only a launch or a restore may make.
+    pub fn claim_store(data_dir: &DataDir) -> Result<Option<Claim>> {
+        let has_store =
+            || data_dir.store_path().exists() || data_dir.staged_restore_path().exists();
+        if !has_store() && !data_dir.lock_path().exists() {
+            return Ok(None);
+        }
+        let claim = Claim::wait(data_dir)?;
+        Ok((matches!(claim, Claim::Running(_)) || has_store()).then_some(claim))
     }
 
     pub fn through(claim: Claim) -> Result<Self> {
         match claim {
             Claim::Running(instance) => Ok(Self::remote(&instance.url, &instance.token)),
             Claim::Ours(lock) => {
-                let server = OneOffServer::start(lock)?;
+                let bar = UpgradeBar::default();
+                let server = OneOffServer::start(lock, &|progress| bar.show(progress))?;
                 let client = Self::remote(&server.url, &server.token);
                 Ok(Self {
                     _server: Some(server),

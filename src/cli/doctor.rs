@@ -11,7 +11,7 @@ use super::output::say;
 use crate::api::system::InstanceFacts;
 use crate::app::Claim;
 use crate::base::{DataDir, private_file};
-use crate::service::diagnosis::Finding;
+use crate::service::diagnosis::{Finding, check_proxies};
 use crate::store::{FORMAT_VERSION, StoreError};
 
 const LEAST_FREE_BYTES: u64 = 200_000_000;
@@ -97,7 +97,11 @@ fn check_space(data_dir: &DataDir) -> Finding {
 }
 
 fn check_contents(data_dir: &DataDir) -> Result<Vec<Finding>> {
-    let claim = Claim::wait(data_dir)?;
+    let Some(claim) = Client::claim_store(data_dir)? else {
+        let fix = "Check --data-dir, or run `axiom` once to make it.";
+        let missing = Finding::problem("store", "there is none in the data folder", fix);
+        return Ok([missing].into_iter().chain(check_proxies()).collect());
+    };
     let is_running = matches!(claim, Claim::Running(_));
     let client = match Client::through(claim) {
         Ok(client) => client,
@@ -113,13 +117,13 @@ fn check_contents(data_dir: &DataDir) -> Result<Vec<Finding>> {
     };
     let store = format!(
         "format {FORMAT_VERSION}, {} events; {depth}",
-        facts.event_count
+        facts.data.event_count
     );
     let mut findings = vec![
         Finding::fine("instance", state),
         Finding::fine("store", store),
     ];
-    findings.extend(facts.missing_secrets.iter().map(|it| {
+    findings.extend(facts.data.missing_secrets.iter().map(|it| {
         Finding::problem(
             "secrets",
             format!("{} is missing", it.name),

@@ -1,5 +1,6 @@
 //! `axiom` with no command: start the instance, or show the one that is running.
 
+use std::cell::Cell;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,9 +10,11 @@ use anyhow::{Context, Result};
 
 use super::client::Client;
 use super::output;
-use crate::api::LoginLink;
+use super::upgrade_bar::UpgradeBar;
+use crate::api::{Demo, LoginLink, SignIn};
 use crate::app::{Claim, FolderLock, InstanceFile, desktop, logs, server};
 use crate::base::DataDir;
+use crate::store::UpgradeProgress;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(id = "launch")]
@@ -50,6 +53,10 @@ pub fn run(args: &Args, data_dir: Option<PathBuf>) -> Result<ExitCode> {
 }
 
 fn launch(args: &Args, data_dir: Option<PathBuf>) -> Result<()> {
+    let demo = args.demo.then_some(match data_dir {
+        None => Demo::InTemporaryFolder,
+        Some(_) => Demo::InNamedFolder,
+    });
     let temporary;
     let data_dir = match data_dir {
         None if args.demo => {
@@ -61,13 +68,21 @@ fn launch(args: &Args, data_dir: Option<PathBuf>) -> Result<()> {
     };
     data_dir.make()?;
 
+    let browser = Browser {
+        is_wanted: Cell::new(!args.no_open),
+    };
     let mut is_retry = false;
     loop {
-        let instance = match Claim::wait(&data_dir)? {
-            Claim::Ours(lock) => return serve(args, &lock),
+        let claim = Claim::wait_and_watch(&data_dir, |upgrading| {
+            if let Ok(link) = link_to(upgrading) {
+                browser.open_once(&link.url);
+            }
+        });
+        let instance = match claim? {
+            Claim::Ours(lock) => return serve(args.port, demo, &lock, browser),
             Claim::Running(instance) => instance,
         };
-        match Client::quick(&instance).post::<LoginLink>("/internal/login-links", &()) {
+        match link_to(&instance) {
             Ok(link) => {
                 announce(&format!("Axiom is already running at {}", instance.url));
                 announce_link(&link.url);
@@ -76,9 +91,7 @@ fn launch(args: &Args, data_dir: Option<PathBuf>) -> Result<()> {
                         "{flag} has no effect on a running instance; run `axiom stop` first."
                     ));
                 }
-                if !args.no_open {
-                    open(&link.url);
-                }
+                browser.open_once(&link.url);
                 return Ok(());
             }
             // It may have stopped at this very moment.
@@ -93,26 +106,72 @@ fn launch(args: &Args, data_dir: Option<PathBuf>) -> Result<()> {
     }
 }
 
-fn serve(args: &Args, lock: &FolderLock) -> Result<()> {
+fn link_to(instance: &InstanceFile) -> Result<LoginLink> {
+    Client::quick(instance).post("/internal/login-links", &())
+}
+
+fn serve(port: Option<u16>, demo: Option<Demo>, lock: &FolderLock, browser: Browser) -> Result<()> {
     logs::start(lock.data_dir())?;
-    let options = server::Options {
-        port: args.port,
-        is_demo: args.demo,
+    let launcher = Launcher {
+        data_dir: lock.data_dir(),
+        is_temporary: demo == Some(Demo::InTemporaryFolder),
+        browser,
+        upgrade: UpgradeBar::default(),
     };
-    server::run(lock, &options, |instance| {
-        announce(&format!("Axiom is running at {}", instance.url));
-        desktop::tell(format_args!(
-            "Data folder: {}",
-            lock.data_dir().path().display()
-        ));
-        let link = instance.login_link()?;
+    server::run(lock, &server::Options { port, demo }, &launcher)
+        .inspect_err(|error| tracing::info!("could not run: {error:#}"))
+}
+
+struct Launcher<'a> {
+    data_dir: &'a DataDir,
+    is_temporary: bool,
+    browser: Browser,
+    upgrade: UpgradeBar,
+}
+
+impl server::Observer for Launcher<'_> {
+    fn upgrade_began(&self, sign_in: &SignIn) {
+        if let Ok(link) = sign_in.login_link() {
+            self.browser.open_once_meanwhile(link);
+        }
+    }
+
+    fn upgrade_advanced(&self, progress: UpgradeProgress) {
+        self.upgrade.show(progress);
+    }
+
+    fn ready(&self, sign_in: &SignIn) -> Result<()> {
+        announce(&format!("Axiom is running at {}", sign_in.url));
+        let fate = match self.is_temporary {
+            true => " (deleted when the demo stops)",
+            false => "",
+        };
+        let folder = self.data_dir.path().display();
+        desktop::tell(format_args!("Data folder: {folder}{fate}"));
+        let link = sign_in.login_link()?;
         announce_link(&link);
-        if !args.no_open {
+        self.browser.open_once_meanwhile(link);
+        Ok(())
+    }
+}
+
+/// The page of an upgrade turns into the web app, so one launch opens one tab.
+struct Browser {
+    is_wanted: Cell<bool>,
+}
+
+impl Browser {
+    fn open_once(&self, link: &str) {
+        if self.is_wanted.take() {
+            open(link);
+        }
+    }
+
+    fn open_once_meanwhile(&self, link: String) {
+        if self.is_wanted.take() {
             thread::spawn(move || open(&link));
         }
-        Ok(())
-    })
-    .inspect_err(|error| tracing::info!("could not run: {error:#}"))
+    }
 }
 
 /// An opener can claim success and show nothing, so the link is printed in any case.

@@ -13,6 +13,7 @@ mod restore;
 mod schemas;
 mod status;
 mod stop;
+mod upgrade_bar;
 mod verify;
 
 use std::path::PathBuf;

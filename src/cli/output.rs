@@ -27,3 +27,7 @@ pub fn say(line: impl Display) -> io::Result<()> {
         outcome => outcome,
     }
 }
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

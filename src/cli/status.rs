@@ -7,9 +7,10 @@ use anyhow::Result;
 use indicatif::DecimalBytes;
 
 use super::client::Client;
-use super::output::say;
+use super::output::{count, say};
 use crate::api::system::{InstanceFacts, SystemHealth};
 use crate::base::DataDir;
+use crate::service::{DataOverview, Retention, Troubles};
 use crate::sources::{HealthState, SourceHealth};
 
 pub fn run(data_dir: &DataDir) -> Result<ExitCode> {
@@ -39,7 +40,7 @@ pub fn run(data_dir: &DataDir) -> Result<ExitCode> {
 }
 
 fn describe_data(client: &Client) -> Result<()> {
-    let facts: InstanceFacts = client.get("/internal/instance")?;
+    let facts = client.get::<InstanceFacts>("/internal/instance")?.data;
     let size = DecimalBytes(facts.data_size_bytes);
     say(format_args!("Data folder: {} ({size})", facts.data_dir))?;
     say(format_args!("Events: {}", facts.event_count))?;
@@ -57,10 +58,39 @@ fn describe_data(client: &Client) -> Result<()> {
         };
         say(format_args!("Source {}: {state}", source.id))?;
     }
+    // An earlier release, still running after the program was replaced, has no such route.
+    if let Ok(troubles) = client.get("/internal/troubles") {
+        report_troubles(troubles)?;
+    }
+    if client.get::<Retention>("/api/v1/system/retention")?.on_hold {
+        say("Retention is on hold since a restore; agree to it under Keep events in Settings.")?;
+    }
+    for warning in &facts.saved_warnings {
+        say(format_args!(
+            "Warning for {}: {}",
+            warning.name, warning.message
+        ))?;
+    }
     Ok(report_missing_secrets(&facts)?)
 }
 
-pub fn report_missing_secrets(facts: &InstanceFacts) -> io::Result<()> {
+fn report_troubles(troubles: Troubles) -> io::Result<()> {
+    if let Some(failure) = troubles.storage_failure {
+        say(format_args!("Nothing can be stored: {failure}"))?;
+    }
+    troubles.subscriptions.into_iter().try_for_each(|trouble| {
+        let failing = trouble
+            .failing_since
+            .map(|it| format!("failing since {it}"));
+        let gave_up = (trouble.exhausted > 0)
+            .then(|| format!("gave up {}", count(trouble.exhausted, "time")));
+        let state = Vec::from_iter(failing.into_iter().chain(gave_up)).join(", and ");
+        let (name, error) = (trouble.name, trouble.last_error.unwrap_or_default());
+        say(format_args!("Subscription {name}: {state}. {error}"))
+    })
+}
+
+pub fn report_missing_secrets(facts: &DataOverview) -> io::Result<()> {
     facts.missing_secrets.iter().try_for_each(|secret| {
         let (name, users) = (&secret.name, secret.used_by.join(", "));
         say(format_args!(

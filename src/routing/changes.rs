@@ -87,6 +87,22 @@ pub fn update_in(
     Ok(new)
 }
 
+/// Changes no subscription's meaning, so matching goes on where it is.
+pub fn rename_secret_in(tx: &mut Transaction, old: &str, new: &str) -> Result<(), StoreError> {
+    for mut record in db::subscription_records(tx)? {
+        let mut is_changed = false;
+        for route in &mut record.subscription.routing {
+            is_changed |= route.kind.rename_secret(old, new);
+        }
+        if is_changed {
+            let modified_on = &mut record.subscription.modified_on;
+            *modified_on = SeenVersion::next(Some(*modified_on), clock::now());
+            db::put_subscription(tx, &record)?;
+        }
+    }
+    Ok(())
+}
+
 /// A subscription as a draft would leave it, and the stored events that this asks for.
 pub(super) struct Edit {
     pub record: SubscriptionRecord,

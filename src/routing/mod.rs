@@ -32,7 +32,7 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 
-pub use changes::{SubscriptionError, create_in, update_in};
+pub use changes::{SubscriptionError, create_in, rename_secret_in, update_in};
 pub use delivery::{Delivery, DeliveryStatus, OutcomeStatus, RouteOutcome};
 pub use ids::{DeliveryId, LedgerId, ReplayId, RouteId, SubscriptionId};
 pub use members::refuse_misspelt;

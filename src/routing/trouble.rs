@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
 use super::{Routing, SubscriptionId, tables as db};
 use crate::base::clock;
 use crate::event::Timestamp;
@@ -10,7 +13,8 @@ use crate::store::StoreError;
 /// Most failures pass within the first retries. What outlasts this is reported, whatever its cause.
 const PATIENCE: Duration = Duration::from_mins(2);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Trouble {
     pub subscription_id: SubscriptionId,
     pub name: String,

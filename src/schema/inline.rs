@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
 use super::keywords::{self, Draft, Holds};
-use super::{Place, Problem};
+use super::{Place, Problem, Unresolved};
 
 const MAX_SUBSCHEMAS: usize = 20_000;
 const MAX_MEGABYTES: usize = 8;
@@ -24,11 +24,11 @@ pub struct Document {
 }
 
 /// Finds the document that a URI without a fragment names, seen from another document.
-pub type Resolve<'a> = &'a dyn Fn(&Document, &str) -> Result<Rc<Document>, String>;
+pub type Resolve<'a> = &'a dyn Fn(&Document, &str) -> Result<Rc<Document>, Unresolved>;
 
 /// For documents that must stand alone.
-pub fn no_other_files(_: &Document, _: &str) -> Result<Rc<Document>, String> {
-    Err("names another file, but this schema must be self-contained".to_owned())
+pub fn no_other_files(_: &Document, _: &str) -> Result<Rc<Document>, Unresolved> {
+    Err(Unresolved::NotSelfContained)
 }
 
 #[derive(Debug)]
@@ -185,7 +185,7 @@ impl Inliner<'_> {
         let (path, fragment) = uri.split_once('#').unwrap_or((uri, ""));
         let other = match path {
             "" => None,
-            path => Some((self.resolve)(from, path).map_err(|why| refuse(&why))?),
+            path => Some((self.resolve)(from, path).map_err(|why| refuse(&why.to_string()))?),
         };
         let document = other.as_deref().unwrap_or(from);
         Draft::of(&document.json)

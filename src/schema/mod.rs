@@ -14,6 +14,7 @@ mod registry;
 mod repository;
 mod shape;
 mod standalone;
+mod unresolved;
 mod validator;
 
 pub use assembly::EventFiles;
@@ -23,4 +24,5 @@ pub use registry::Registry;
 pub use repository::{Lineage, Release, Repository};
 pub use shape::{Shape, Types};
 pub use standalone::Standalone;
-pub use validator::Validator;
+pub use unresolved::Unresolved;
+pub use validator::{PIECE_BYTES, Validator, validate_piecewise};

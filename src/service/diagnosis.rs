@@ -51,7 +51,7 @@ pub fn diagnose(service: &Service) -> Result<Vec<Finding>> {
         Finding::problem(
             "writing",
             failure,
-            "Free some space; polling then resumes by itself.",
+            "Do as that says. Polling resumes by itself once the store can be written.",
         )
     }));
     findings.push(check_clock(service, &sources)?);
@@ -64,6 +64,17 @@ pub fn diagnose(service: &Service) -> Result<Vec<Finding>> {
         let subject = format!("deliveries of subscription {}", trouble.subscription_id);
         let fix = "Mend the route under Subscriptions, then retry them there.";
         findings.push(Finding::problem(&subject, observation, fix));
+    }
+    for warning in service.saved_warnings()? {
+        // A route's warning may quote its address.
+        if let Some(id) = warning.source_id {
+            let fix = "Correct or remove it, and save the source again.";
+            findings.push(Finding::problem(
+                &format!("source {id}"),
+                warning.message,
+                fix,
+            ));
+        }
     }
     thread::scope(|scope| {
         let checks = sources
@@ -113,7 +124,7 @@ fn check_clock(service: &Service, sources: &[Source]) -> Result<Finding> {
 }
 
 /// No variable's value is shown, as it may hold a password or a site's name.
-fn check_proxies() -> Vec<Finding> {
+pub fn check_proxies() -> Vec<Finding> {
     let proxies = Proxies::from_environment();
     let in_use = proxies.in_use();
     if in_use.is_empty() {
@@ -165,7 +176,7 @@ fn check_source(service: &Service, source: &Source) -> Result<Finding> {
 }
 
 fn anonymized(text: &str, source: &Source) -> Result<String> {
-    let email = Regex::new(r"[\w.+'-]+@[\w-]+(\.[\w-]+)+")?;
+    let email = Regex::new(super::EMAIL_ADDRESS)?;
     let text = email.replace_all(text, "[e-mail]");
     // A redirect's target is the site's new name, or the company's sign-in host.
     let target = Regex::new(r"another origin, \S+,")?;

@@ -1,13 +1,18 @@
 //! What a user can ask for that spans several parts of an instance.
 
+pub mod backup;
 pub mod diagnosis;
 mod format;
+mod health;
 mod ignored_member;
 mod ledger;
 mod live;
+mod overview;
+pub mod packs;
 pub mod preview;
 mod retention;
 pub mod search;
+mod secrets;
 mod subscriptions;
 
 use std::sync::Arc;
@@ -19,11 +24,16 @@ use crate::sources::{self, Sources};
 use crate::store::{OnProgress, Store};
 
 pub use format::open_store;
+pub use health::{HealthStatus, SavedWarning, Troubles};
 pub use ignored_member::{IgnoredMember, member_path};
 pub use ledger::{Decision, LedgerEntry, LedgerError};
 pub use live::Follower;
+pub use overview::DataOverview;
 pub use retention::Retention;
+pub use secrets::{SecretChangeError, SecretUse};
 pub use subscriptions::{SubscriptionHealth, SubscriptionReply};
+
+const EMAIL_ADDRESS: &str = r"[\w.+'-]+@[\w-]+(\.[\w-]+)+";
 
 /// The parts of an instance, opened on one data folder.
 pub struct Service {
@@ -86,12 +96,5 @@ impl Service {
         if let Err(error) = self.store.close() {
             tracing::error!("cannot close the store cleanly: {error}");
         }
-    }
-
-    /// Why events cannot be stored at the moment, if they cannot.
-    pub fn storage_failure(&self) -> Option<String> {
-        self.store
-            .write_failure()
-            .or_else(|| self.sources.store_failure())
     }
 }

@@ -26,7 +26,11 @@ pub struct SavedSource {
 impl Sources {
     /// By id.
     pub fn list(&self) -> Result<Vec<Source>, StoreError> {
-        let records = RECORDS.list(&self.0.store.read()?, "")?;
+        Self::list_in(&self.0.store.read()?)
+    }
+
+    pub fn list_in(reader: &impl Read) -> Result<Vec<Source>, StoreError> {
+        let records = RECORDS.list(reader, "")?;
         Ok(records
             .into_iter()
             .map(|(_, record)| record.source)

@@ -17,6 +17,7 @@ mod record;
 mod runner;
 mod scheduler;
 mod scopes;
+mod secret_use;
 mod server_clock;
 mod source;
 mod state;

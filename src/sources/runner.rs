@@ -113,6 +113,7 @@ impl Sources {
         trigger: Trigger,
     ) -> Result<Outcome, PollError> {
         let (source, store) = (&record.source, &self.0.store);
+        store.check_in_place()?;
         let poll = Poll {
             access: Access::new(
                 source.clone().into(),

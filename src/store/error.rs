@@ -38,6 +38,12 @@ pub enum StoreError {
     Disk(String),
     #[error("the store holds something unreadable ({0}). Run `axiom restore FILE` with a backup.")]
     Corrupt(String),
+    #[error(
+        "{} was deleted or replaced while Axiom ran, so nothing more is stored. Download a backup \
+         under Settings to keep what Axiom still holds, then quit and start it again.",
+        .0.display()
+    )]
+    Gone(PathBuf),
     #[error("the store is closed, as Axiom is stopping")]
     Closed,
     #[error("the store failed: {0}")]

@@ -10,6 +10,7 @@ use redb::{Builder, Database, DatabaseError};
 use super::inspect::{self, Depth};
 use super::overlay::Overlay;
 use super::{Result, StoreError};
+use crate::base::FileIdentity;
 
 /// redb's default is 1 GiB. The system caches the file anyway.
 const CACHE_BYTES: usize = 6 << 20;
@@ -19,6 +20,7 @@ const MOST_BYTES_CHECKED_ON_OPENING: u64 = 64 << 20;
 
 pub(super) struct StoreFile {
     pub path: PathBuf,
+    identity: FileIdentity,
     state: Mutex<State>,
     /// What the check of every page found wrong. Locked while it runs.
     damage: Mutex<Option<String>>,
@@ -64,6 +66,7 @@ impl StoreFile {
         })?;
         let file = Self {
             path: path.to_owned(),
+            identity: FileIdentity::of(path)?,
             state: Mutex::new(state),
             damage: Mutex::default(),
         };
@@ -98,6 +101,14 @@ impl StoreFile {
         written.map_err(|error| StoreError::Disk(error.to_string()))
     }
 
+    /// An open file goes on taking writes after it is deleted, and they are lost with it.
+    pub fn check_in_place(&self) -> Result<()> {
+        match self.identity.has_left(&self.path) {
+            true => Err(StoreError::Gone(self.path.clone())),
+            false => Ok(()),
+        }
+    }
+
     pub fn is_unchecked(&self) -> bool {
         matches!(*self.state.lock(), State::Unchecked(..))
     }
@@ -111,6 +122,7 @@ impl StoreFile {
     }
 
     pub fn writable(&self) -> Result<Arc<Database>> {
+        self.check_in_place()?;
         self.check()?;
         let mut state = self.state.lock();
         match &*state {

@@ -135,6 +135,19 @@ impl Store {
         self.commit(Durability::None, change)
     }
 
+    /// Runs `change` to see what it would do, and commits nothing.
+    pub fn rehearse<T, E: From<StoreError>>(
+        &self,
+        change: impl FnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        change(&mut self.noting_failure(self.begin(Durability::None))?)
+    }
+
+    /// Fails, as every write then does, if the file was deleted or replaced. It can still be read.
+    pub fn check_in_place(&self) -> Result<()> {
+        self.0.file.check_in_place()
+    }
+
     /// The arrival number of the last event, updated once its commit has ended. It is also
     /// signalled when a source's clock has been read.
     pub fn arrivals(&self) -> watch::Receiver<Seq> {

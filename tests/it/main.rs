@@ -7,6 +7,7 @@ mod filter;
 mod github;
 mod jira;
 mod jira_source;
+mod layers;
 mod promise;
 mod routing;
 mod schemas;

@@ -7,6 +7,7 @@ import { SettingsPage } from './settings/SettingsPage';
 import { CrashPage, NotFoundPage } from './shell/ErrorPages';
 import { Home } from './shell/Home';
 import { Shell } from './shell/Shell';
+import { UnlessDemo } from './shell/UnlessDemo';
 import { ConnectPage } from './sources/ConnectPage';
 import { SourcePage } from './sources/SourcePage';
 import { SourcesPage } from './sources/SourcesPage';
@@ -27,9 +28,14 @@ export function createRouter() {
           ErrorBoundary: CrashPage,
           children: [
             { index: true, Component: Home },
-            { path: 'welcome', Component: WelcomePage },
-            { path: 'connect/jira', element: <ConnectPage key="jira" kind="jira" /> },
-            { path: 'connect/github', element: <ConnectPage key="github" kind="github" /> },
+            {
+              Component: UnlessDemo,
+              children: [
+                { path: 'welcome', Component: WelcomePage },
+                { path: 'connect/jira', element: <ConnectPage key="jira" kind="jira" /> },
+                { path: 'connect/github', element: <ConnectPage key="github" kind="github" /> },
+              ],
+            },
             { path: 'events', Component: EventsPage },
             { path: 'events/:id', Component: EventPage },
             { path: 'subscriptions', Component: SubscriptionsPage },

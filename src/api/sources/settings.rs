@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use crate::api::{ApiResult, Json, Page, Paging, Path, Query, blocking};
+use crate::api::{ApiResult, Json, Page, Paging, Path, Query, SharedHost, blocking};
 use crate::base::SeenVersion;
 use crate::event::SourceId;
 use crate::service::Service;
@@ -59,9 +60,11 @@ pub struct SiteChoice {
     ))]
 pub async fn create_source(
     State(service): State<Arc<Service>>,
+    Extension(host): Extension<SharedHost>,
     Query(choice): Query<SiteChoice>,
     Json(source): Json<NewSource>,
 ) -> ApiResult<(StatusCode, Json<SavedSource>)> {
+    host.refuse_unless_data_is_kept()?;
     let created = blocking(move || Ok(service.sources.create(source, choice.same_site)?)).await?;
     Ok((StatusCode::CREATED, Json(created)))
 }
@@ -91,12 +94,14 @@ pub async fn get_source(
     ))]
 pub async fn update_source(
     State(service): State<Arc<Service>>,
+    Extension(host): Extension<SharedHost>,
     Path(id): Path<SourceId>,
     Query(choice): Query<SiteChoice>,
     seen: SeenVersion,
     Json(source): Json<NewSource>,
 ) -> ApiResult<Json<SavedSource>> {
     blocking(move || {
+        host.refuse_unless_edit_is_kept(&service.sources.get(&id)?, &source)?;
         Ok(Json(service.sources.update(
             &id,
             source,

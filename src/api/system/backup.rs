@@ -8,14 +8,15 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use futures_util::StreamExt;
+use serde::Serialize;
 use tokio::io::AsyncWriteExt;
 use tokio_util::io::ReaderStream;
 use utoipa::ToSchema;
 
-use crate::api::{ApiError, ApiResult, blocking};
-use crate::app::{Instance, restore};
+use crate::api::{ApiError, ApiResult, Json, Path, SharedHost, blocking};
 use crate::base::clock;
 use crate::service::Service;
+use crate::service::backup::{self, PreparedRestore, RestoreError, RestoreId, StoreContents};
 use crate::store::StoreError;
 
 const CHUNK_BYTES: usize = 256 << 10;
@@ -31,12 +32,7 @@ struct BackupFile(Vec<u8>);
     (status = 200, description = "The backup", body = BackupFile, content_type = "application/octet-stream"),
 ))]
 pub async fn download_backup(State(service): State<Arc<Service>>) -> ApiResult<impl IntoResponse> {
-    let backup = blocking(move || {
-        let path = service.data_dir.scratch_file()?.into_temp_path();
-        service.store.backup(&path)?;
-        Ok(path)
-    })
-    .await?;
+    let backup = blocking(move || Ok(backup::write(&service)?)).await?;
     let file = tokio::fs::File::open(&backup).await?;
     let today = jiff::Timestamp::from(clock::now()).strftime("%Y-%m-%d");
     let disposition = format!("attachment; filename=\"axiom-backup-{today}.redb\"");
@@ -54,24 +50,91 @@ pub async fn download_backup(State(service): State<Arc<Service>>) -> ApiResult<i
     Ok((headers, Body::from_stream(chunks)))
 }
 
-/// Check a backup, and restart into it. The replaced store is kept under `backups`.
-#[utoipa::path(post, path = "/internal/restore",
+#[derive(Serialize, ToSchema)]
+pub struct RestorePreview {
+    id: RestoreId,
+    /// What would be replaced. Null if the store cannot be read.
+    #[schema(required)]
+    present: Option<StoreContents>,
+    backup: StoreContents,
+}
+
+/// Check a backup, and tell what restoring it would replace. Nothing is replaced yet.
+#[utoipa::path(post, path = "/internal/restores",
     request_body(content = BackupFile, content_type = "application/octet-stream"),
-    responses((status = 202, description = "Axiom is restarting")))]
-pub async fn restore_backup(
+    responses(
+        (status = 201, description = "It is ready to be restored", body = RestorePreview),
+        (status = 409, description = "The demo cannot keep it"),
+    ))]
+pub async fn prepare_restore(
     State(service): State<Arc<Service>>,
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
     body: Body,
+) -> ApiResult<(StatusCode, Json<RestorePreview>)> {
+    let PreparedRestore { id, contents } = prepare(&service, &host, body).await?;
+    let present = blocking(move || Ok(StoreContents::of(&service.store.read()?)?)).await;
+    let preview = RestorePreview {
+        id,
+        present: present.ok(),
+        backup: contents,
+    };
+    Ok((StatusCode::CREATED, Json(preview)))
+}
+
+/// Restart into a backup that was checked. The replaced store is kept under `backups`.
+#[utoipa::path(post, path = "/internal/restores/{id}", params(("id" = String, Path)),
+    responses((status = 202, description = "Axiom is restarting")))]
+pub async fn finish_restore(
+    State(service): State<Arc<Service>>,
+    Extension(host): Extension<SharedHost>,
+    Path(id): Path<RestoreId>,
 ) -> ApiResult<StatusCode> {
-    let (file, upload) = service.data_dir.scratch_file()?.into_parts();
-    receive(body, file.into()).await?;
     blocking(move || {
-        restore::stage(&service.data_dir, upload).map_err(refusal)?;
-        instance.set_restart_wanted(true);
+        backup::stage(&service.data_dir, id)?;
+        host.set_restart_wanted(true);
         service.shutdown.request();
         Ok(StatusCode::ACCEPTED)
     })
     .await
+}
+
+/// Drop a backup that was checked.
+#[utoipa::path(delete, path = "/internal/restores/{id}", params(("id" = String, Path)),
+    responses((status = 204, description = "It is gone")))]
+pub async fn discard_restore(
+    State(service): State<Arc<Service>>,
+    Path(id): Path<RestoreId>,
+) -> ApiResult<StatusCode> {
+    blocking(move || {
+        backup::discard(&service.data_dir, id);
+        Ok(StatusCode::NO_CONTENT)
+    })
+    .await
+}
+
+/// Check a backup and restart into it, in one step.
+#[utoipa::path(post, path = "/internal/restore",
+    request_body(content = BackupFile, content_type = "application/octet-stream"),
+    responses(
+        (status = 202, description = "Axiom is restarting"),
+        (status = 409, description = "The demo cannot keep it"),
+    ))]
+pub async fn restore_backup(
+    service: State<Arc<Service>>,
+    host: Extension<SharedHost>,
+    body: Body,
+) -> ApiResult<StatusCode> {
+    let prepared = prepare(&service, &host, body).await?;
+    finish_restore(service, host, Path(prepared.id)).await
+}
+
+async fn prepare(service: &Service, host: &SharedHost, body: Body) -> ApiResult<PreparedRestore> {
+    let data_dir = service.data_dir.clone();
+    let (file, upload) = data_dir.scratch_file()?.into_parts();
+    receive(body, file.into()).await?;
+    // Only now, since a client that is cut off while it sends sees no reply.
+    host.refuse_unless_data_is_kept()?;
+    blocking(move || Ok(backup::prepare(&data_dir, upload, &drop)?)).await
 }
 
 async fn receive(body: Body, mut file: tokio::fs::File) -> ApiResult<()> {
@@ -85,13 +148,12 @@ async fn receive(body: Body, mut file: tokio::fs::File) -> ApiResult<()> {
     Ok(file.flush().await.map_err(StoreError::from)?)
 }
 
-/// The scratch file's name would mean nothing to the person who chose the backup.
-fn refusal(mut error: StoreError) -> ApiError {
-    match &mut error {
-        StoreError::NotABackup { path, .. } | StoreError::Newer { path, .. } => {
-            *path = "The file".into();
-            ApiError::bad_request(error)
+impl From<RestoreError> for ApiError {
+    fn from(error: RestoreError) -> Self {
+        match error {
+            RestoreError::Store(error) => error.into(),
+            RestoreError::NotPrepared => Self::not_found(error),
+            _ => Self::bad_request(error),
         }
-        _ => error.into(),
     }
 }

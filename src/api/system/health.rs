@@ -8,11 +8,9 @@ use utoipa::ToSchema;
 
 use crate::api::sources::calling_out;
 use crate::api::{ApiResult, Json, blocking};
-use crate::base::clock;
-use crate::event::Timestamp;
-use crate::service::Service;
+use crate::base::{Timestamp, clock};
 use crate::service::diagnosis::{Finding, diagnose};
-use crate::sources::HealthState;
+use crate::service::{HealthStatus, Service, Troubles};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct SystemHealth {
@@ -21,40 +19,25 @@ pub struct SystemHealth {
     pub timestamp: Timestamp,
 }
 
-/// `DEGRADED`: a source is failing, deliveries keep failing or are exhausted, or the disk refuses writes.
-/// `DOWN`: the store cannot be read.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, strum::Display)]
-#[serde(rename_all = "UPPERCASE")]
-#[strum(serialize_all = "UPPERCASE")]
-pub enum HealthStatus {
-    Up,
-    Degraded,
-    Down,
-}
-
 /// Tell whether Axiom works. Needs no token.
 #[utoipa::path(get, path = "/api/v1/system/health", tag = "system", responses(
     (status = 200, description = "The state, whichever it is", body = SystemHealth),
 ))]
 pub async fn get_health(State(service): State<Arc<Service>>) -> Json<SystemHealth> {
-    let status = blocking(move || Ok(status_of(&service).ok())).await;
+    let status = blocking(move || Ok(service.health())).await;
     Json(SystemHealth {
-        status: status.ok().flatten().unwrap_or(HealthStatus::Down),
+        status: status.unwrap_or(HealthStatus::Down),
         version: env!("CARGO_PKG_VERSION").to_owned(),
         timestamp: clock::now(),
     })
 }
 
-fn status_of(service: &Service) -> anyhow::Result<HealthStatus> {
-    let sources = service.sources.health()?;
-    let is_degraded = service.storage_failure().is_some()
-        || !service.routing.trouble()?.is_empty()
-        || sources.iter().any(|it| it.state == HealthState::Failing);
-    Ok(if is_degraded {
-        HealthStatus::Degraded
-    } else {
-        HealthStatus::Up
-    })
+/// Tell what is wrong with the store and with deliveries.
+#[utoipa::path(get, path = "/internal/troubles", responses(
+    (status = 200, description = "What a person should be told", body = Troubles),
+))]
+pub async fn get_troubles(State(service): State<Arc<Service>>) -> ApiResult<Json<Troubles>> {
+    blocking(move || Ok(Json(service.troubles()?))).await
 }
 
 /// Check the clock, the proxy and each enabled source, for `axiom doctor`.

@@ -1,6 +1,5 @@
 //! The running program: what it is, starting it at login, and ending it.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use axum::Extension;
@@ -9,12 +8,10 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::api::{ApiError, ApiResult, Json, blocking};
-use crate::app::{Instance, autostart};
-use crate::event::Timestamp;
-use crate::routing::tables as db;
-use crate::service::Service;
-use crate::store::Selection;
+use crate::api::{ApiError, ApiResult, Json, SharedHost, blocking};
+use crate::base::Timestamp;
+use crate::service::backup::Restored;
+use crate::service::{DataOverview, Service};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -23,19 +20,15 @@ pub struct InstanceFacts {
     pub started_on: Timestamp,
     /// Whether it was launched with `--demo`.
     pub demo: bool,
-    pub data_dir: String,
-    pub data_size_bytes: u64,
-    pub event_count: u64,
-    /// Named but not saved, as after a restore on another computer.
-    pub missing_secrets: Vec<MissingSecret>,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct MissingSecret {
-    pub name: String,
-    /// The names of the sources and subscriptions that need it.
-    pub used_by: Vec<String>,
+    /// Whether its data folder is deleted when it stops.
+    #[serde(default)]
+    #[schema(required)]
+    pub temporary: bool,
+    /// The restore that this start finished.
+    #[schema(required)]
+    pub restored: Option<Restored>,
+    #[serde(flatten)]
+    pub data: DataOverview,
 }
 
 /// Describe this instance.
@@ -44,44 +37,19 @@ pub struct MissingSecret {
 ))]
 pub async fn get_instance(
     State(service): State<Arc<Service>>,
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
 ) -> ApiResult<Json<InstanceFacts>> {
     blocking(move || {
         Ok(Json(InstanceFacts {
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            started_on: instance.started_on,
-            demo: instance.is_demo,
-            data_dir: service.data_dir.path().display().to_string(),
-            data_size_bytes: service.data_dir.size(),
-            event_count: service.store.read()?.count(&Selection::default())?,
-            missing_secrets: missing_secrets(&service)?,
+            started_on: host.started_on(),
+            demo: host.demo().is_some(),
+            temporary: host.is_temporary(),
+            restored: host.restored(),
+            data: service.overview()?,
         }))
     })
     .await
-}
-
-fn missing_secrets(service: &Service) -> ApiResult<Vec<MissingSecret>> {
-    let mut users = BTreeMap::<String, Vec<String>>::new();
-    for source in service.sources.list()? {
-        if let Some(name) = source.secret_name {
-            users.entry(name).or_default().push(source.name);
-        }
-    }
-    for subscription in db::subscriptions(&service.store.read()?)? {
-        let names = subscription
-            .routing
-            .iter()
-            .flat_map(|it| it.kind.secret_names());
-        for name in names.collect::<BTreeSet<_>>() {
-            users
-                .entry(name)
-                .or_default()
-                .push(subscription.name.clone());
-        }
-    }
-    users.retain(|name, _| service.secrets.value(name).is_none());
-    let missing = |(name, used_by)| MissingSecret { name, used_by };
-    Ok(users.into_iter().map(missing).collect())
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -93,8 +61,11 @@ pub struct Autostart {
 #[utoipa::path(get, path = "/internal/autostart", responses(
     (status = 200, description = "The setting", body = Autostart),
 ))]
-pub async fn get_autostart(State(service): State<Arc<Service>>) -> ApiResult<Json<Autostart>> {
-    let enabled = blocking(move || Ok(autostart::is_enabled(&service.data_dir)?)).await?;
+pub async fn get_autostart(
+    State(service): State<Arc<Service>>,
+    Extension(host): Extension<SharedHost>,
+) -> ApiResult<Json<Autostart>> {
+    let enabled = blocking(move || Ok(host.starts_at_login(&service.data_dir)?)).await?;
     Ok(Json(Autostart { enabled }))
 }
 
@@ -105,15 +76,15 @@ pub async fn get_autostart(State(service): State<Arc<Service>>) -> ApiResult<Jso
 ))]
 pub async fn set_autostart(
     State(service): State<Arc<Service>>,
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
     Json(Autostart { enabled }): Json<Autostart>,
 ) -> ApiResult<Json<Autostart>> {
-    if enabled && instance.is_demo {
+    if enabled && host.demo().is_some() {
         return Err(ApiError::conflict(
             "enabled: the demo does not start at login; launch Axiom without --demo",
         ));
     }
-    blocking(move || Ok(autostart::set_enabled(&service.data_dir, enabled)?)).await?;
+    blocking(move || Ok(host.set_starts_at_login(&service.data_dir, enabled)?)).await?;
     Ok(Json(Autostart { enabled }))
 }
 
@@ -123,9 +94,9 @@ pub async fn set_autostart(
 ))]
 pub async fn shut_down(
     State(service): State<Arc<Service>>,
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
 ) -> StatusCode {
-    instance.set_restart_wanted(false);
+    host.set_restart_wanted(false);
     service.shutdown.request();
     StatusCode::ACCEPTED
 }

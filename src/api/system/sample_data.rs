@@ -8,8 +8,7 @@ use axum::http::StatusCode;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::api::{ApiError, ApiResult, Json, blocking};
-use crate::app::{HoldsRealData, Instance};
+use crate::api::{ApiError, ApiResult, HoldsRealData, Json, SharedHost, blocking};
 use crate::service::Service;
 
 #[derive(Serialize, ToSchema)]
@@ -23,9 +22,9 @@ pub struct SampleDataState {
 ))]
 pub async fn get_sample_data(
     State(service): State<Arc<Service>>,
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
 ) -> ApiResult<Json<SampleDataState>> {
-    let loaded = blocking(move || Ok(instance.sample_data.is_loaded(&service)?)).await?;
+    let loaded = blocking(move || Ok(host.has_sample_data(&service)?)).await?;
     Ok(Json(SampleDataState { loaded }))
 }
 
@@ -36,9 +35,9 @@ pub async fn get_sample_data(
 ))]
 pub async fn load_sample_data(
     State(service): State<Arc<Service>>,
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
 ) -> ApiResult<(StatusCode, Json<SampleDataState>)> {
-    blocking(move || match instance.sample_data.load(&service) {
+    blocking(move || match host.load_sample_data(&service) {
         Ok(()) => Ok((StatusCode::CREATED, Json(SampleDataState { loaded: true }))),
         Err(error) if error.is::<HoldsRealData>() => Err(ApiError::conflict(error)),
         Err(error) => Err(error.into()),
@@ -52,8 +51,8 @@ pub async fn load_sample_data(
 ))]
 pub async fn remove_sample_data(
     State(service): State<Arc<Service>>,
-    Extension(instance): Extension<Arc<Instance>>,
+    Extension(host): Extension<SharedHost>,
 ) -> ApiResult<StatusCode> {
-    blocking(move || Ok(instance.sample_data.remove(&service)?)).await?;
+    blocking(move || Ok(host.remove_sample_data(&service)?)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

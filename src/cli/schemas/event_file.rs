@@ -3,11 +3,12 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, Deserialize, Deserializer as _};
+use serde::de::{self, Deserializer as _};
+use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
 use crate::base::text_file;
+use crate::schema::PIECE_BYTES;
 
 const MAX_LINE_MEGABYTES: u64 = 64;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -21,8 +22,22 @@ pub enum Position {
     Event(usize),
 }
 
+pub enum Event<'a> {
+    Parsed(Value),
+    /// Too long to be parsed whole.
+    Long(&'a RawValue),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("not valid JSON: {cause} at column {column}{hint}")]
+pub struct SyntaxError {
+    cause: String,
+    column: usize,
+    hint: String,
+}
+
 /// Takes each event, or the syntax error that stands in its place.
-pub type Visit<'a> = &'a mut dyn FnMut(Position, Result<Value, String>) -> io::Result<()>;
+pub type Visit<'a> = &'a mut dyn FnMut(Position, Result<Event<'_>, SyntaxError>) -> io::Result<()>;
 
 /// JSON Lines goes on after a line that is not JSON; a document ends at its first syntax error.
 ///
@@ -45,13 +60,30 @@ pub fn read(source: impl Read, visit: Visit<'_>) -> io::Result<()> {
         }
         // Files that were joined bring their byte-order marks along.
         let text = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line);
-        for event in Deserializer::from_slice(text.trim_ascii_end()).into_iter() {
+        for event in events_on(text.trim_ascii_end()) {
             if !is_json_lines && event.as_ref().is_err_and(serde_json::Error::is_eof) {
-                return read_document(BufReader::new(line.chain(input)), number, visit);
+                let rest = BufReader::new(line.as_slice().chain(input));
+                return read_document(rest, number, visit);
             }
             is_json_lines |= event.is_ok();
-            let event = event.map_err(|error| syntax_error(&error));
-            visit(Position::Line(number), event)?;
+            visit(Position::Line(number), event.map_err(SyntaxError::from))?;
+        }
+    }
+}
+
+fn events_on(line: &[u8]) -> Box<dyn Iterator<Item = serde_json::Result<Event<'_>>> + '_> {
+    let json = Deserializer::from_slice(line);
+    match line.len() {
+        ..=PIECE_BYTES => Box::new(json.into_iter().map(|it| it.map(Event::Parsed))),
+        _ => Box::new(json.into_iter().map(|it| it.and_then(Event::of))),
+    }
+}
+
+impl<'a> Event<'a> {
+    fn of(json: &'a RawValue) -> serde_json::Result<Self> {
+        match json.get().len() {
+            ..=PIECE_BYTES => serde_json::from_str(json.get()).map(Self::Parsed),
+            _ => Ok(Self::Long(json)),
         }
     }
 }
@@ -98,30 +130,31 @@ fn read_document(input: impl BufRead, first_line: usize, visit: Visit<'_>) -> io
         if let Some(failure) = events.failure {
             return Err(failure);
         }
-        let mut message = syntax_error(&error);
+        let line = Position::Line(first_line + error.line().saturating_sub(1));
+        let mut error = SyntaxError::from(error);
         if events.seen == 0 {
-            message += &format!(", in the JSON that starts on line {first_line}");
+            error.hint += &format!(", in the JSON that starts on line {first_line}");
         }
-        return (events.visit)(
-            Position::Line(first_line + error.line().saturating_sub(1)),
-            Err(message),
-        );
+        return (events.visit)(line, Err(error));
     }
     Ok(())
 }
 
 /// serde_json counts lines from where it began to read, so only its column is kept.
-fn syntax_error(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    let cause = text
-        .rsplit_once(" at line ")
-        .map_or(&*text, |(cause, _)| cause);
-    let hint = if cause.starts_with("invalid unicode") {
-        "; save the file as UTF-8"
-    } else {
-        ""
-    };
-    format!("not valid JSON: {cause} at column {}{hint}", error.column())
+impl From<serde_json::Error> for SyntaxError {
+    fn from(error: serde_json::Error) -> Self {
+        let text = error.to_string();
+        let cause = text.rsplit_once(" at line ").map_or(&*text, |it| it.0);
+        let hint = match cause.starts_with("invalid unicode") {
+            true => "; save the file as UTF-8",
+            false => "",
+        };
+        Self {
+            cause: cause.to_owned(),
+            column: error.column(),
+            hint: hint.to_owned(),
+        }
+    }
 }
 
 /// Hands over an object, or each item of an array, without keeping any.
@@ -132,9 +165,10 @@ struct Events<'a> {
 }
 
 impl Events<'_> {
-    fn hand_over<E: de::Error>(&mut self, event: Value) -> Result<(), E> {
+    fn hand_over<E: de::Error>(&mut self, event: &RawValue) -> Result<(), E> {
         self.seen += 1;
-        (self.visit)(Position::Event(self.seen), Ok(event))
+        let event = Event::of(event).map_err(SyntaxError::from);
+        (self.visit)(Position::Event(self.seen), event)
             .map_err(|failure| E::custom(self.failure.insert(failure)))
     }
 }
@@ -146,13 +180,19 @@ impl<'de> de::Visitor<'de> for &mut Events<'_> {
         formatter.write_str("an event or an array of events")
     }
 
-    fn visit_map<A: de::MapAccess<'de>>(self, members: A) -> Result<(), A::Error> {
-        self.hand_over(Value::deserialize(MapAccessDeserializer::new(members))?)
+    /// Writes the object out again, since as text it takes the least memory.
+    fn visit_map<A: de::MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        let mut text = String::from("{");
+        while let Some((name, value)) = members.next_entry::<String, Box<RawValue>>()? {
+            let comma = if text.len() > 1 { "," } else { "" };
+            text.extend([comma, &Value::from(name).to_string(), ":", value.get()]);
+        }
+        self.hand_over(&RawValue::from_string(text + "}").map_err(de::Error::custom)?)
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while let Some(event) = items.next_element()? {
-            self.hand_over(event)?;
+        while let Some(event) = items.next_element::<Box<RawValue>>()? {
+            self.hand_over(&event)?;
         }
         Ok(())
     }

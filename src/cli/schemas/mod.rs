@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Subcommand;
 
-use super::output::{plain, say};
+use super::output::{count, plain, say};
 use crate::app::desktop;
 use crate::schema::{Fault, Mode, Repository, changes};
 
@@ -88,7 +88,7 @@ fn check(dir: &Path, base: Option<&str>) -> Result<bool> {
             .iter()
             .try_for_each(|fault| say(diagnostic(dir, severity, fault)))?;
     }
-    let outcome = match (report.errors.len(), report.warnings.len()) {
+    let outcome = match (report.errors.len() as u64, report.warnings.len() as u64) {
         (0, 0) => "all in order".to_owned(),
         (errors, 0) => count(errors, "error"),
         (0, warnings) => count(warnings, "warning"),
@@ -96,8 +96,8 @@ fn check(dir: &Path, base: Option<&str>) -> Result<bool> {
     };
     say(format_args!(
         "Checked {} of {}: {outcome}.",
-        count(report.versions, "version"),
-        count(report.lineages, "schema")
+        count(report.versions as u64, "version"),
+        count(report.lineages as u64, "schema")
     ))?;
     Ok(report.errors.is_empty())
 }
@@ -145,8 +145,4 @@ fn listed(modes: &[Mode]) -> String {
         .map(Mode::to_string)
         .collect::<Vec<_>>()
         .join(", ")
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

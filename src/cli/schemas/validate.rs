@@ -6,11 +6,12 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde::Deserialize;
 
-use super::{count, event_file, plain, say};
+use super::event_file::{self, Event};
+use super::{count, plain, say};
 use crate::app::desktop;
-use crate::schema::{Repository, Validator};
+use crate::schema::{Problem, Repository, Shape, Unresolved, Validator, validate_piecewise};
 
 /// Keeps memory flat even if every line names another schema.
 const MAX_REMEMBERED_SCHEMAS: usize = 1000;
@@ -34,9 +35,12 @@ pub fn run(file: &Path, schema_dir: Option<&Path>) -> Result<bool> {
 
     let (mut total, mut invalid) = (0, 0);
     event_file::read(source, &mut |position, event| {
-        let errors = event.map_or_else(|error| vec![error], |event| schemas.validate(&event));
+        let errors = event.map_or_else(
+            |error| vec![error.to_string()],
+            |event| schemas.validate(&event),
+        );
         total += 1;
-        invalid += usize::from(!errors.is_empty());
+        invalid += u64::from(!errors.is_empty());
         errors
             .iter()
             .try_for_each(|error| say(format_args!("{name}: {position}: {error}")))
@@ -58,19 +62,37 @@ pub fn run(file: &Path, schema_dir: Option<&Path>) -> Result<bool> {
 
 struct Schemas {
     repositories: Vec<Repository>,
-    /// By `$schema`; an error says why that one cannot be used.
-    validators: HashMap<String, Result<Validator, String>>,
+    /// By `$schema`.
+    validators: HashMap<String, Result<(Shape, Validator), UnusableSchema>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum UnusableSchema {
+    #[error("is not among Axiom's schemas or in --schema-dir; give the repository that has it")]
+    Unknown,
+    #[error(transparent)]
+    Unresolved(#[from] Unresolved),
+    #[error(transparent)]
+    Refused(#[from] Problem),
+}
+
+#[derive(Deserialize)]
+struct NamedSchema {
+    #[serde(rename = "$schema")]
+    uri: String,
 }
 
 impl Schemas {
-    fn validate(&mut self, event: &Value) -> Vec<String> {
-        if !event.is_object() {
+    fn validate(&mut self, event: &Event<'_>) -> Vec<String> {
+        let (is_object, named) = match *event {
+            Event::Parsed(ref event) => (event.is_object(), NamedSchema::deserialize(event)),
+            Event::Long(json) => (json.get().starts_with('{'), NamedSchema::deserialize(json)),
+        };
+        if !is_object {
             return vec!["$: an event must be a JSON object".to_owned()];
         }
-        let Some(uri) = event["$schema"]
-            .as_str()
-            .filter(|uri| uri.len() <= MAX_URI_BYTES)
-        else {
+        let uri = named.as_ref().map(|it| it.uri.as_str());
+        let Some(uri) = uri.ok().filter(|uri| uri.len() <= MAX_URI_BYTES) else {
             return vec![
                 "$.$schema: must name the event's schema, such as /axiom/issue.closed/1.0.0"
                     .to_owned(),
@@ -82,21 +104,20 @@ impl Schemas {
             }
             self.validators.insert(uri.to_owned(), self.compile(uri));
         }
-        match &self.validators[uri] {
-            Ok(validator) => validator.validate(event),
-            Err(why) => vec![format!("$.$schema: {uri:?} {why}")],
+        match (&self.validators[uri], event) {
+            (Ok((_, validator)), Event::Parsed(event)) => validator.validate(event),
+            (Ok((shape, _)), Event::Long(json)) => validate_piecewise(shape, json),
+            (Err(why), _) => vec![format!("$.$schema: {uri:?} {why}")],
         }
     }
 
-    fn compile(&self, uri: &str) -> Result<Validator, String> {
+    fn compile(&self, uri: &str) -> Result<(Shape, Validator), UnusableSchema> {
         for repository in &self.repositories {
             if let Some(schema) = repository.schema_at(uri)? {
-                return Validator::compile(&schema.shape).map_err(|problem| problem.to_string());
+                let validator = Validator::compile(&schema.shape)?;
+                return Ok((schema.shape, validator));
             }
         }
-        Err(
-            "is not among Axiom's schemas or in --schema-dir; give the repository that has it"
-                .to_owned(),
-        )
+        Err(UnusableSchema::Unknown)
     }
 }

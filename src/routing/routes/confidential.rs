@@ -5,7 +5,6 @@
 
 use std::sync::LazyLock;
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::{Captures, Regex};
 use serde_json::Value;
 
@@ -94,13 +93,6 @@ impl RouteKind {
     /// Whether [`Self::strip_passwords`] took something that has not been entered again.
     pub fn lacks_password(&self) -> bool {
         self.member_with(REMOVED_LOGIN).is_some()
-    }
-
-    /// Puts these where [`Self::strip_passwords`] took them out.
-    pub fn supply_password(&mut self, user: &str, password: &str) {
-        let [user, password] = [user, password].map(|it| utf8_percent_encode(it, NON_ALPHANUMERIC));
-        let login = format!("{user}:{password}@");
-        self.edit_texts(|text| text.replace(REMOVED_LOGIN, &login));
     }
 
     pub(super) fn member_lacking_password(&self) -> Option<String> {

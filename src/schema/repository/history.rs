@@ -68,7 +68,15 @@ impl Repository {
     }
 }
 
-fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
+#[derive(Debug, thiserror::Error)]
+enum GitError {
+    #[error("git did not start ({0})")]
+    NotStarted(#[from] std::io::Error),
+    #[error("git said {0:?}")]
+    Refused(String),
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
     let output = Command::new("git")
         .args(arguments)
         .current_dir(folder)
@@ -76,14 +84,12 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
         .env_remove("GIT_DIR")
         .env_remove("GIT_WORK_TREE")
         .stdin(Stdio::null())
-        .output()
-        .map_err(|error| format!("git did not start ({error})"))?;
+        .output()?;
     if output.status.success() {
         return Ok(output.stdout);
     }
     let said = String::from_utf8_lossy(&output.stderr);
-    Err(format!(
-        "git said {:?}",
-        said.lines().next().unwrap_or_default()
+    Err(GitError::Refused(
+        said.lines().next().unwrap_or_default().to_owned(),
     ))
 }

@@ -19,7 +19,7 @@ use std::rc::Rc;
 use semver::Version;
 
 use super::inline::{Document, no_other_files};
-use super::{Fault, Standalone, json_file};
+use super::{Fault, Standalone, Unresolved, json_file};
 use files::Files;
 use lineage::CURRENT;
 pub use lineage::Lineage;
@@ -49,12 +49,9 @@ impl Repository {
     }
 
     /// The schema that an event's `$schema` names, or `None` if the repository has none there.
-    pub fn schema_at(&self, uri: &str) -> Result<Option<Standalone>, String> {
-        let document = self.find(&uri::path_of("", uri)?).map_err(unreadable)?;
-        document
-            .map(|it| self.standalone(&it))
-            .transpose()
-            .map_err(unreadable)
+    pub fn schema_at(&self, uri: &str) -> Result<Option<Standalone>, Unresolved> {
+        let document = self.find(&uri::path_of("", uri)?)?;
+        Ok(document.map(|it| self.standalone(&it)).transpose()?)
     }
 
     /// A released version, which may refer to no other file.
@@ -68,12 +65,8 @@ impl Repository {
 
     fn standalone(&self, document: &Document) -> Result<Standalone, Fault> {
         Standalone::of(document, &|from, uri| {
-            let found = self
-                .find(&uri::path_of(&from.name, uri)?)
-                .map_err(unreadable)?;
-            found.ok_or_else(|| {
-                "names no file in the repository; check its path and version".to_owned()
-            })
+            let found = self.find(&uri::path_of(&from.name, uri)?)?;
+            found.ok_or(Unresolved::NoSuchFile)
         })
     }
 
@@ -123,8 +116,4 @@ impl Repository {
         };
         self.files.read(file)?.map(parse).transpose()
     }
-}
-
-fn unreadable(fault: Fault) -> String {
-    format!("cannot be used: {fault}")
 }

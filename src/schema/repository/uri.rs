@@ -2,20 +2,16 @@
 
 use percent_encoding::percent_decode_str;
 
-/// The path that `uri` names, seen from the file `from`. An error completes "`$ref` X …".
-pub fn path_of(from: &str, uri: &str) -> Result<String, String> {
+use crate::schema::Unresolved;
+
+/// The path that `uri` names, seen from the file `from`.
+pub fn path_of(from: &str, uri: &str) -> Result<String, Unresolved> {
     let uri = percent_decode_str(uri).decode_utf8_lossy();
     if uri.starts_with("//") || uri.contains(':') {
-        return Err(
-            "names a remote host or another scheme, and nothing is fetched; put the schema \
-                    in the repository and write its path, such as /common/user/1.0.0"
-                .to_owned(),
-        );
+        return Err(Unresolved::Remote);
     }
     if uri.contains('\\') || uri.contains(char::is_control) {
-        return Err(
-            "is not a path; write one with forward slashes, such as /common/user/1.0.0".to_owned(),
-        );
+        return Err(Unresolved::NotAPath);
     }
     let mut steps: Vec<&str> = if uri.starts_with('/') {
         Vec::new()
@@ -26,9 +22,7 @@ pub fn path_of(from: &str, uri: &str) -> Result<String, String> {
     for step in uri.split('/') {
         match step {
             "" | "." => {}
-            ".." if steps.is_empty() => {
-                return Err("leaves the repository; put the schema inside it".to_owned());
-            }
+            ".." if steps.is_empty() => return Err(Unresolved::OutsideRepository),
             ".." => steps.truncate(steps.len() - 1),
             name => steps.push(name),
         }

@@ -93,7 +93,7 @@ impl Shape {
         &ANYTHING
     }
 
-    fn is_anything(&self) -> bool {
+    pub(super) fn is_anything(&self) -> bool {
         self == Self::anything()
     }
 

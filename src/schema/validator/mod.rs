@@ -14,6 +14,7 @@
 mod members;
 mod node;
 mod pattern;
+mod piecewise;
 mod rules;
 
 use std::collections::HashMap;
@@ -27,6 +28,7 @@ use valico::json_schema::{SchemaVersion, Scope};
 
 use super::{Place, Problem, Shape};
 use node::{Node, Violation};
+pub use piecewise::{PIECE_BYTES, validate_piecewise};
 
 /// More would bloat a stored event and tell nothing new.
 const MAX_ERRORS: usize = 50;

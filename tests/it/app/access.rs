@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use axiom::internals::app::LoginCodes;
+use axiom::internals::api::LoginCodes;
 use axiom::internals::base::clock;
 use serde_json::json;
 

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use axiom::internals::simulator::jira::TOKEN;
 use axiom::internals::store::Migration;
-use serde_json::json;
+use axiom::internals::store::RetentionSetting;
+use serde_json::{Value, json};
 
 use super::{assert_says, printed_events};
 use crate::jira::rig::{DAY, Rig};
@@ -120,6 +121,107 @@ fn restoring_in_the_browser_restarts_at_the_same_address() {
     assert_eq!(facts["missingSecrets"][0]["name"], "SITE_TOKEN");
     assert_eq!(printed_events(&other, &[]), rig.events());
     assert_eq!(kept_stores(&other).len(), 1);
+}
+
+#[test]
+fn a_restore_says_what_it_will_replace_and_then_what_it_did() {
+    let rig = with_events();
+    let backup = download(&rig.app);
+    rig.create("Sixth");
+    rig.poll();
+    let prepare = || {
+        rig.app
+            .send("POST", "/internal/restores", &backup)
+            .expect(201)
+    };
+    let path = |preview: &Value| format!("/internal/restores/{}", preview["id"].as_str().unwrap());
+    let (overtaken, discarded) = (prepare(), prepare());
+    rig.app.delete(&path(&discarded)).expect(204);
+    for dropped in [overtaken, discarded] {
+        assert_says(
+            &rig.app.post(&path(&dropped), json!({})).error(404),
+            "Choose the file again",
+        );
+    }
+
+    let preview = prepare();
+    assert_eq!(preview["present"]["events"], 6);
+    assert_eq!(preview["backup"]["events"], 5);
+    assert_eq!(preview["backup"]["sources"], json!(["Site"]));
+    assert_eq!(rig.stored_count(), 6);
+    rig.app.post(&path(&preview), json!({})).expect(202);
+    let restored = eventually("the restart", || {
+        let mut reply = rig.app.try_send("GET", "/internal/instance", b"").ok()?;
+        Some(reply.json["restored"].take()).filter(Value::is_object)
+    });
+    assert_eq!(restored["contents"], preview["backup"]);
+    assert_eq!(
+        restored["replacedStore"].as_str(),
+        kept_stores(&rig.app)[0].to_str()
+    );
+}
+
+#[test]
+fn the_command_says_so_first_when_a_backups_events_are_past_their_age() {
+    let mut rig = Rig::new();
+    rig.create_old(5, DAY * 3);
+    rig.poll();
+    let one_day = RetentionSetting {
+        event_retention_days: 1,
+        is_on_hold: true,
+    };
+    rig.with_store(|store| store.write(|it| one_day.save(it)).unwrap());
+    rig.app.cli(&["backup", "old.redb"]).expect(0);
+    rig.app
+        .delete("/event-sources/site?deleteEvents=true")
+        .expect(204);
+    rig.app.stop();
+
+    let rehearsed = rig.app.cli(&["restore", "--dry-run", "old.redb"]);
+    assert!(kept_stores(&rig.app).is_empty() && printed_events(&rig.app, &[]).is_empty());
+    let restored = rig.app.cli(&["restore", "old.redb"]);
+    for before in [
+        rehearsed
+            .expect(0)
+            .split_once("Nothing was restored")
+            .unwrap()
+            .0,
+        restored
+            .expect(0)
+            .split_once("Restored 5 events")
+            .unwrap()
+            .0,
+    ] {
+        assert_says(before, "The backup holds 5 events");
+        assert_says(
+            before,
+            "It replaces 0 events, 0 sources and 0 subscriptions.",
+        );
+        assert_says(
+            before,
+            "for 1 day, and 5 of its events are older. None is removed",
+        );
+    }
+    rig.app.restart();
+    assert_says(rig.app.cli(&["status"]).expect(0), "Retention is on hold");
+    assert_eq!(rig.stored_count(), 5);
+}
+
+#[test]
+fn a_refused_file_is_told_what_it_is() {
+    let app = TestApp::start();
+    let good = download(&app);
+    for (bytes, expected) in [
+        (&b""[..], "The file is empty"),
+        (b"\xef\xbb\xbf {\"subscriptions\": []}", "as a pack is"),
+        (b"PK\x03\x04", "not an Axiom backup"),
+        (&good[..good.len() / 2], "cut short"),
+    ] {
+        assert_says(
+            &app.send("POST", "/internal/restores", bytes).error(400),
+            expected,
+        );
+    }
 }
 
 #[test]

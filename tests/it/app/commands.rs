@@ -61,6 +61,49 @@ fn a_mistyped_folder_is_named_and_not_made() {
 }
 
 #[test]
+fn a_command_makes_no_store_in_a_folder_that_has_none() {
+    let app = TestApp::stopped();
+    app.cli(&["backup", "none.redb"]).expect(1);
+    for command in [
+        &["events"][..],
+        &["poll"],
+        &["verify", "site"],
+        &["doctor"],
+        &["status"],
+    ] {
+        let ran = app.cli(command);
+        ran.expect(1);
+        let said = ran.stdout + &ran.stderr;
+        let ways = ["there is no store", "there is none", "no data yet"];
+        assert!(ways.iter().any(|it| said.contains(it)), "{said}");
+        assert_eq!(
+            std::fs::read_dir(app.data_dir()).unwrap().count(),
+            0,
+            "{command:?}"
+        );
+    }
+    let other = TestApp::start();
+    let backup = other.scratch("backup.redb").display().to_string();
+    other.cli(&["backup", &backup]).expect(0);
+    assert_says(
+        app.cli(&["restore", "--dry-run", &backup]).expect(0),
+        "holds 0 events",
+    );
+    assert_eq!(std::fs::read_dir(app.data_dir()).unwrap().count(), 0);
+}
+
+#[test]
+fn status_and_doctor_show_what_is_ignored_in_a_saved_source() {
+    let rig = Rig::with(json!({"configuration": {"projects": ["WEB"], "extrafields": ["Team"]}}));
+    for (command, code) in [("status", 0), ("doctor", 1)] {
+        assert_says(
+            rig.app.cli(&[command]).expect(code),
+            "`configuration.extrafields` is ignored; did you mean `extraFields`?",
+        );
+    }
+}
+
+#[test]
 fn poll_and_status_work_whether_or_not_an_instance_runs() {
     let mut rig = Rig::new();
     rig.create("While running");
@@ -90,39 +133,18 @@ fn poll_and_status_work_whether_or_not_an_instance_runs() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_poll_shows_its_progress_on_a_terminal_and_nowhere_else() {
-    use std::io::Read;
     use std::process::Stdio;
 
-    use rustix::fs::{Mode, OFlags, open};
-    use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
-
     use crate::jira::rig::is_search;
-    use crate::support::eventually;
+    use crate::support::Terminal;
 
-    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-    unlockpt(&screen).unwrap();
-    rustix::io::ioctl_fionbio(&screen, true).unwrap();
-    let device = ptsname(&screen, []).unwrap();
-    let terminal = open(
-        device,
-        OFlags::WRONLY | OFlags::NOCTTY | OFlags::CLOEXEC,
-        Mode::empty(),
-    )
-    .unwrap();
-    let mut screen = std::fs::File::from(screen);
-
-    let rig = Rig::new();
+    let (rig, mut terminal) = (Rig::new(), Terminal::open());
     rig.create("Watched");
     let held = rig.hold_next(is_search);
     let mut poll = rig.app.command(&["poll", "site"]);
-    poll.env("TERM", "xterm").stdout(Stdio::piped());
-    let running = poll.stderr(terminal).spawn().unwrap();
-    let mut shown = Vec::new();
-    eventually("the progress line", || {
-        // It fails once there is nothing more to read yet.
-        let _ = screen.read_to_end(&mut shown);
-        (String::from_utf8_lossy(&shown).contains("(0 read, 0 events)")).then_some(())
-    });
+    poll.stdout(Stdio::piped());
+    let running = terminal.show_stderr_of(&mut poll).spawn().unwrap();
+    terminal.wait_for("(0 read, 0 events)");
     drop(held);
     let ran = Ran::from(running.wait_with_output().unwrap());
     assert_eq!(ran.expect(0), "site: 1 events ingested\n");

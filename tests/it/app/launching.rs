@@ -212,13 +212,13 @@ fn every_way_to_stop_ends_it_cleanly_while_a_poll_hangs() {
 }
 
 #[cfg(target_os = "linux")]
-mod on_the_desktop {
+pub mod on_the_desktop {
     use std::os::unix::fs::PermissionsExt;
 
     use super::*;
 
     /// An instance whose browser only notes what it is asked to show.
-    fn with_browser() -> TestApp {
+    pub fn with_browser() -> TestApp {
         let mut app = TestApp::stopped();
         let browser = app.scratch("browser");
         fs::write(
@@ -241,7 +241,7 @@ mod on_the_desktop {
         app
     }
 
-    fn shown(app: &TestApp, index: usize) -> String {
+    pub fn shown(app: &TestApp, index: usize) -> String {
         eventually("the browser", || {
             let shown = fs::read_to_string(app.scratch("browser.shown")).ok()?;
             shown.lines().nth(index).map(str::to_owned)

@@ -16,6 +16,8 @@ mod released_format;
 mod retention;
 mod sample_data;
 mod secrets;
+#[cfg(target_os = "linux")]
+mod upgrading;
 
 use serde_json::Value;
 

@@ -3,6 +3,7 @@ use serde_json::{Value, json};
 use super::assert_says;
 use crate::support::TestApp;
 
+const PREVIEW: &str = "/internal/packs/preview";
 const IMPORT: &str = "/system/packs/import";
 
 fn pack() -> Value {
@@ -67,8 +68,100 @@ fn everything_arrives_disabled_and_without_secrets() {
     assert_eq!(arrived["eventSources"][0]["enabled"], false);
     assert_eq!(
         arrived["eventSources"][0]["configuration"],
-        pack()["eventSources"][0]["configuration"]
+        json!({"projects": ["WEB"]})
     );
+}
+
+#[test]
+fn an_export_holds_no_password_and_no_accounts_address_and_an_import_asks_for_both() {
+    let (from, to) = (TestApp::start(), TestApp::start());
+    let mut source = pack()["eventSources"][0].take();
+    source["enabled"] = false.into();
+    source["description"] = "Ask diana@example.com".into();
+    source["configuration"]["token"] = "hunter2".into();
+    from.post("/event-sources", source).expect(201);
+    let subscription = json!({
+        "name": "Mine", "filterExpression": "event.actor.email == 'Ana@example.com'",
+        "routing": [{"type": "notify"}, {"type": "webhook", "url": "http://bo:hunter2@127.0.0.1:1/in"}],
+    });
+    from.post("/subscriptions", subscription).expect(201);
+
+    let exported = export(&from);
+    let text = exported.to_string();
+    assert!(!text.contains("hunter2"), "{text}");
+    assert_eq!(text.to_lowercase().matches("ana@example.com").count(), 1);
+    assert_says(&text, "Ask diana@example.com");
+    assert_says(&text, "event.actor.email == '${email}'");
+
+    let preview = to.post(PREVIEW, exported.clone()).expect(200);
+    assert_eq!(preview["eventSources"][0]["lacksEmail"], true);
+    assert_eq!(preview["subscriptions"][0]["lacksEmail"], true);
+    assert_eq!(
+        preview["subscriptions"][0]["routesLackingLogin"],
+        json!([1])
+    );
+    let warnings = to.post(IMPORT, exported).expect(200)["warnings"].to_string();
+    for lacking in ["has no e-mail address", "password", "write yours for"] {
+        assert_says(&warnings, lacking);
+    }
+}
+
+#[test]
+fn a_pack_of_the_first_release_imports_with_what_it_holds() {
+    let (app, mut pack) = (TestApp::start(), pack());
+    let url = "http://bo:hunter2@127.0.0.1:1/in";
+    pack["subscriptions"][0]["routing"] = json!([{"type": "webhook", "url": url}]);
+    app.post(IMPORT, pack).expect(200);
+    let source = app.get("/event-sources/work").expect(200);
+    assert_eq!(source["configuration"]["email"], "ana@example.com");
+    assert_eq!(
+        app.get("/subscriptions/1").expect(200)["routing"][0]["url"],
+        url
+    );
+}
+
+#[test]
+fn an_import_gives_the_warnings_that_saving_would() {
+    let (app, mut pack) = (TestApp::start(), pack());
+    pack["eventSources"][0]["ingestFrom"] = "2999-01-01T00:00:00Z".into();
+    pack["subscriptions"][0]["routing"] = json!([{"type": "archive", "path": "s3://bucket/a"}]);
+    let warnings = app.post(IMPORT, pack).expect(200)["warnings"].to_string();
+    assert_says(&warnings, "in the future");
+    assert_says(&warnings, "subscriptions[0].routing[0].path: ");
+}
+
+#[test]
+fn a_preview_names_every_clash_with_a_free_name_and_changes_nothing() {
+    let (app, mut pack) = (TestApp::start(), pack());
+    app.post(IMPORT, pack.clone()).expect(200);
+    let before = export(&app);
+    pack["subscriptions"].as_array_mut().unwrap().extend([
+        json!({"name": "Closed (2)"}),
+        json!({"name": "Broken", "filterExpression": "me = 1"}),
+    ]);
+    let mut preview = app.post(PREVIEW, pack).expect(200);
+    assert_eq!(export(&app), before);
+    let fates = |list: &str| -> Value {
+        let items = preview[list].as_array().unwrap().iter();
+        items
+            .map(|it| json!([it["clashes"], it["freeName"], it["problem"].is_string()]))
+            .collect()
+    };
+    assert_eq!(fates("eventSources"), json!([[true, "work-2", false]]));
+    assert_eq!(
+        fates("subscriptions"),
+        json!([
+            [true, "Closed (3)", false],
+            [false, null, false],
+            [false, null, true]
+        ])
+    );
+
+    let mut mended = preview["pack"].take();
+    mended["eventSources"][0]["id"] = "work-2".into();
+    mended["subscriptions"][0]["name"] = "Closed (3)".into();
+    mended["subscriptions"].as_array_mut().unwrap().pop();
+    assert_eq!(app.post(IMPORT, mended).expect(200)["subscriptions"], 2);
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn it_is_never_mixed_into_real_sources_or_their_events() {
 
 #[cfg(unix)]
 #[test]
-fn the_demo_alone_uses_a_temporary_folder_and_removes_it() {
+fn the_demo_alone_uses_a_temporary_folder_takes_no_real_source_and_removes_it() {
     let root = tempfile::tempdir().unwrap();
     let mut command = axiom();
     command.env("HOME", root.path()).env("TMPDIR", root.path());
@@ -75,7 +75,29 @@ fn the_demo_alone_uses_a_temporary_folder_and_removes_it() {
         folder.join("instance.json").exists().then_some(folder)
     });
     let run = |name| Ran::of(axiom().arg("--data-dir").arg(&folder).arg(name));
+    let instance: Value =
+        serde_json::from_slice(&fs::read(folder.join("instance.json")).unwrap()).unwrap();
+    let mut api = TestApp::stopped();
+    api.url = instance["url"].as_str().unwrap().to_owned();
+    api.token = instance["token"].as_str().unwrap().to_owned();
+    let mut sample = api.get("/event-sources/sample-jira").json;
+    sample["pollInterval"] = 600.into();
+    let mut real = sample.clone();
+    real["baseUrl"] = "http://127.0.0.1:1".into();
+    let repointed = api.put("/event-sources/sample-jira?sameSite=true", real.clone());
+    real["id"] = "mine".into();
+    let refusals = [
+        repointed,
+        api.post("/event-sources", real.clone()),
+        api.post("/system/packs/import", json!({"eventSources": [real]})),
+        api.send("POST", "/internal/restores", b"a backup"),
+    ];
+    let edited = api.put("/event-sources/sample-jira", sample);
     let (status, stop) = (run("status"), run("stop"));
+    for refusal in refusals {
+        assert_says(&refusal.error(409), "start Axiom without --demo");
+    }
+    edited.expect(200);
     assert_says(status.expect(0), "Source sample-jira");
     stop.expect(0);
     assert!(demo.wait().unwrap().success());

@@ -31,6 +31,53 @@ fn a_value_goes_in_survives_a_crash_and_never_comes_out() {
 }
 
 #[test]
+fn a_new_name_is_given_to_all_that_refers_to_the_secret() {
+    let app = TestApp::start();
+    for name in ["OLD", "OLDER", "GH_TOKEN"] {
+        app.post("/secrets", json!({"name": name, "value": VALUE}))
+            .expect(201);
+    }
+    for (id, secret) in [
+        ("named", Some("OLD")),
+        ("other", Some("OLDER")),
+        ("default", None),
+    ] {
+        let source = json!({
+            "id": id, "name": id, "sourceType": "github", "baseUrl": "https://github.com",
+            "enabled": false, "secretName": secret, "configuration": {"repositories": ["a/b"]},
+        });
+        app.post("/event-sources", source).expect(201);
+    }
+    let url = "http://127.0.0.1:1/${secret:OLD}/${secret:OLDER}/OLD";
+    let routing = json!([{"type": "webhook", "url": url, "secretName": "OLD"}]);
+    let before = app.post(
+        "/subscriptions",
+        json!({"name": "Hook", "routing": routing}),
+    );
+    let secret_of = |id| app.get(&format!("/event-sources/{id}")).expect(200)["secretName"].take();
+
+    app.put("/secrets/1", json!({"name": "OLDER"})).error(409);
+    assert_eq!(secret_of("named"), "OLD");
+    app.put("/secrets/1", json!({"name": " NEW "})).expect(200);
+    app.put("/secrets/3", json!({"name": "WORK"})).expect(200);
+    assert_eq!(
+        ["named", "other", "default"].map(secret_of),
+        ["NEW", "OLDER", "WORK"]
+    );
+    let route = app.get("/subscriptions/1").expect(200)["routing"][0].take();
+    assert_eq!(
+        route["url"],
+        "http://127.0.0.1:1/${secret:NEW}/${secret:OLDER}/OLD"
+    );
+    assert_eq!(route["secretName"], "NEW");
+    assert_eq!(route["id"], before.json["routing"][0]["id"]);
+    assert_eq!(
+        app.get("/internal/instance").expect(200)["missingSecrets"],
+        json!([])
+    );
+}
+
+#[test]
 fn a_refused_change_changes_nothing() {
     let app = TestApp::start();
     for name in ["A", "B"] {

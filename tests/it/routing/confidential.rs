@@ -40,8 +40,7 @@ fn a_typed_password_is_stripped_from_any_kind_of_route() {
     }
     let mut route = command("ssh://git@h --url=ftp://ana:pw@h/a");
     assert!(route.strip_passwords());
-    route.supply_password("bo", "p@ss");
-    assert_eq!(route, command("ssh://git@h --url=ftp://bo:p%40ss@h/a"));
+    assert_eq!(route, command("ssh://git@h --url=ftp://${removed}@h/a"));
 }
 
 #[test]

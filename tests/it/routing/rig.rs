@@ -54,7 +54,7 @@ impl Rig {
             .block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))
             .unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let instance = Instance::new(url.clone(), TOKEN.to_owned(), false);
+        let instance = Instance::new(url.clone(), TOKEN.to_owned(), None);
         let router = api::router(Arc::clone(&app), Arc::new(instance));
         server.spawn(async { axum::serve(listener, router).await });
         Self {

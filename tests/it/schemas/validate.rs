@@ -114,6 +114,89 @@ fn quoted_text_cannot_drive_the_terminal() {
     assert!(!outcome.text.contains('\u{1b}'));
 }
 
+#[test]
+fn a_long_event_gets_the_verdicts_of_a_short_one() {
+    let verdicts = |event: &serde_json::Value, text: &dyn Fn(&serde_json::Value) -> String| {
+        let mut lines = Vec::from_iter(validate(text(event)).text.lines().map(str::to_owned));
+        lines.sort();
+        lines
+    };
+    for (pointer, value) in [
+        ("/payload/issue/state", json!("open")),
+        ("/payload/issue/state", json!("fermé")),
+        ("/payload/issue/labels", json!(["a", 1, ["b"]])),
+        ("/payload/issue/labels", json!({"a": 1})),
+        ("/payload/issue", json!([])),
+        ("/payload", json!({"surplus": {"a": []}})),
+    ] {
+        let mut event = example("issue.closed");
+        *event.pointer_mut(pointer).unwrap() = value;
+        // Blanks make every object and array long, and change nothing else.
+        let padded = |event: &serde_json::Value| {
+            let blanks = " ".repeat(140_000);
+            (event.to_string().replace("{\"", &format!("{{{blanks}\"")))
+                .replace(":[", &format!(":[{blanks}"))
+        };
+        assert_eq!(
+            verdicts(&event, &padded),
+            verdicts(&event, &ToString::to_string)
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn one_line_of_20_mb_is_answered_within_600_mb_whatever_it_holds() {
+    let many = |item: &str| item.repeat(20_000_000 / item.len()) + "0";
+    let members: String = (0..1_700_000).map(|it| format!("\"{it}\":0,")).collect();
+    let event_with = |pointer: &str, json: String| {
+        let mut event = example("issue.closed");
+        *event.pointer_mut(pointer).unwrap() = json!("HERE");
+        event.to_string().replace("\"HERE\"", &json)
+    };
+    let folder = Scratch::new();
+    folder.write(
+        "a/1.0.0.json",
+        r#"{"properties": {"list": {"uniqueItems": true}}}"#,
+    );
+    let labels = "/payload/issue/labels";
+    for (line, expected) in [
+        (
+            event_with("/sourceData", format!("[{}]", many("0,"))),
+            "1 event valid.",
+        ),
+        (
+            format!(
+                "[{}]",
+                event_with("/sourceData", format!("[{}]", many("[[]],")))
+            ),
+            "1 event valid.",
+        ),
+        (
+            event_with(labels, format!("[{}]", many("{},"))),
+            "labels[49]: must be of type string",
+        ),
+        (
+            event_with("/payload", format!("{{{members}\"a\":0}}")),
+            "$: has more errors",
+        ),
+        (
+            format!(r#"{{"$schema":"/a/1.0.0","list":[{}]}}"#, many("0,")),
+            "$.list: has over 200000 values",
+        ),
+    ] {
+        folder.write("line.json", line);
+        let script = r#"ulimit -v 600000; exec "$0" schemas validate line.json --schema-dir ."#;
+        let mut capped = std::process::Command::new("sh");
+        capped
+            .args(["-c", script])
+            .arg(crate::support::axiom().get_program());
+        let ran = crate::support::Ran::of(capped.current_dir(folder.path("")));
+        let code = i32::from(!expected.ends_with("valid."));
+        assert!(ran.expect(code).contains(expected), "{ran:?}");
+    }
+}
+
 /// A pipe holds little, so by the time a write returns the program has read nearly all of it.
 #[cfg(target_os = "linux")]
 #[test]

@@ -1,12 +1,16 @@
 //! The real binary on a temporary data folder, driven over HTTP and from the command line.
 
 mod http;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod test_app;
 
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 pub use http::{Reply, request};
+#[cfg(target_os = "linux")]
+pub use terminal::Terminal;
 pub use test_app::TestApp;
 
 const DEADLINE: Duration = Duration::from_secs(90);

@@ -36,3 +36,18 @@ export async function testJiraAccess(
   await field(page, 'API token').fill(token);
   await button(page, 'Test connection').click();
 }
+
+/** Presses a button that saves a file, and gives that file's path. */
+export async function download(scope: Page, name: string): Promise<string> {
+  const saving = scope.waitForEvent('download');
+  await button(scope, name).first().click();
+  return (await saving).path();
+}
+
+export async function upload(page: Page, name: string, path: string): Promise<void> {
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    button(page, name).click(),
+  ]);
+  await chooser.setFiles(path);
+}

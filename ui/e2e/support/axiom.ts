@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import type { Schemas } from '../../src/api/types';
@@ -16,7 +16,7 @@ interface InstanceFile {
 /** The real binary, with a home folder of its own and none of the developer's tokens or tools. */
 export class Axiom {
   url = '';
-  readonly dataDir: string;
+  dataDir: string;
   /** All that is on its `PATH`. */
   private readonly toolsDir: string;
   private token = '';
@@ -30,13 +30,26 @@ export class Axiom {
 
   /** On any free port at first, and on the same one after that. */
   async start(): Promise<void> {
+    await this.launch(['--data-dir', this.dataDir]);
+  }
+
+  /** As `axiom --demo`, which makes a temporary data folder. */
+  async startDemo(): Promise<void> {
+    await this.launch(['--demo'], () => {
+      const folder = readdirSync(this.home).find((name) => name.startsWith('axiom-demo-'));
+      this.dataDir = join(this.home, folder ?? '');
+    });
+  }
+
+  private async launch(flags: string[], findDataDir?: () => void): Promise<void> {
     const port = this.url ? new URL(this.url).port : '0';
-    const child = spawn(AXIOM_BIN, ['--data-dir', this.dataDir, '--port', port, '--no-open'], {
-      env: { HOME: this.home, PATH: this.toolsDir },
+    const child = spawn(AXIOM_BIN, [...flags, '--port', port, '--no-open'], {
+      env: { HOME: this.home, PATH: this.toolsDir, TMPDIR: this.home },
       stdio: 'ignore',
     });
     this.child = child;
     await expect(() => {
+      findDataDir?.();
       const text = readFileSync(join(this.dataDir, 'instance.json'), 'utf8');
       const { url, token, pid } = JSON.parse(text) as InstanceFile;
       expect(pid).toBe(child.pid);

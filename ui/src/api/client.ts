@@ -1,7 +1,9 @@
+import { notifications } from '@mantine/notifications';
 import createClient from 'openapi-fetch';
-import { textAt } from '../lib/json';
+import { isRecord, textAt } from '../lib/json';
 import type { paths } from './schema';
 import { currentSession, updateSession } from './session';
+import { inPlainWords } from './wording';
 
 class ApiError extends Error {
   /** `status` is the HTTP status, or 0 when the server did not answer. */
@@ -30,7 +32,9 @@ client.use({
     if (token && schemaPath !== '/internal/login')
       request.headers.set('Authorization', `Bearer ${token}`);
   },
-  onResponse({ request, response }) {
+  onResponse({ request, response, schemaPath }) {
+    // A pack's dialogs list them all, and a refusal has them in its message.
+    if (response.ok && !schemaPath.includes('/packs/')) showIgnored(response);
     const usedCurrentToken =
       request.headers.get('Authorization') === `Bearer ${currentSession().token ?? ''}`;
     if (response.status === 401 && usedCurrentToken) updateSession({ isRefused: true });
@@ -42,13 +46,23 @@ client.use({
   },
 });
 
-/** The body of a successful reply. Any other becomes an `ApiError` with the server's message. */
+function showIgnored({ headers }: Response): void {
+  for (const warning of headers.get('Axiom-Warning')?.split(', ') ?? []) {
+    const message = decodeURIComponent(warning);
+    notifications.show({ id: message, color: 'yellow', message, autoClose: 10_000 });
+  }
+}
+
+/** The body of a successful reply. Any other becomes an `ApiError`, in the user's words. */
 export async function unwrap<T>(
   call: Promise<{ data?: T; error?: unknown; response: Response }>,
 ): Promise<T> {
   const { data, error, response } = await call;
   if (response.ok) return data as T;
-  const message = textAt(error, 'message') ?? `Axiom answered with status ${response.status}.`;
+  const reason = textAt(error, 'message') ?? 'Something other than Axiom answered. Try again.';
+  const ignored =
+    isRecord(error) && Array.isArray(error.warnings) ? error.warnings.slice(0, 3) : [];
+  const message = [inPlainWords(reason), ...ignored.map(String)].join('\n');
   throw new ApiError(message, response.status);
 }
 

@@ -8,6 +8,13 @@ export const shutDown = () => unwrap(client.POST('/api/v1/system/shutdown'));
 
 export const instanceQuery = queryOptions({ queryKey: ['instance'], queryFn: getInstance });
 
+/** No event announces these, so they are read on a timer. */
+export const troublesQuery = queryOptions({
+  queryKey: ['troubles'],
+  queryFn: () => unwrap(client.GET('/internal/troubles')),
+  refetchInterval: 3000,
+});
+
 export const autostartQuery = queryOptions({
   queryKey: ['autostart'],
   queryFn: () => unwrap(client.GET('/internal/autostart')),
@@ -42,11 +49,20 @@ const upload = (file: File, contentType: string) => ({
   headers: { 'Content-Type': contentType },
 });
 
-export const restoreBackup = (file: File) =>
-  unwrap(client.POST('/internal/restore', upload(file, 'application/octet-stream')));
+export const prepareRestore = (file: File) =>
+  unwrap(client.POST('/internal/restores', upload(file, 'application/octet-stream')));
 
-export const importPack = (file: File) =>
-  unwrap(client.POST('/api/v1/system/packs/import', upload(file, 'application/json')));
+export const finishRestore = (id: string) =>
+  unwrap(client.POST('/internal/restores/{id}', { params: { path: { id } } }));
+
+export const discardRestore = (id: string) =>
+  unwrap(client.DELETE('/internal/restores/{id}', { params: { path: { id } } }));
+
+export const previewPack = (file: File) =>
+  unwrap(client.POST('/internal/packs/preview', upload(file, 'application/json')));
+
+export const importPack = (body: Schemas['Pack']) =>
+  unwrap(client.POST('/api/v1/system/packs/import', { body }));
 
 export const exportPack = () => unwrap(client.POST('/api/v1/system/packs/export', { body: {} }));
 

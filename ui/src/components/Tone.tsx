@@ -62,5 +62,11 @@ export function Notice({ tone, title, action, children }: NoticeProps) {
 }
 
 export function ErrorNotice({ error }: { error: Error | null }) {
-  return error && <Notice tone="bad">{error.message}</Notice>;
+  return (
+    error && (
+      <Notice tone="bad">
+        <Box style={{ whiteSpace: 'pre-line' }}>{error.message}</Box>
+      </Notice>
+    )
+  );
 }

@@ -38,6 +38,7 @@ interface DialogButtonsProps {
   submit: string;
   cancel?: string;
   isPending: boolean;
+  isDisabled?: boolean;
   isDestructive?: boolean;
   onCancel: () => void;
 }
@@ -46,6 +47,7 @@ export function DialogButtons({
   submit,
   cancel = 'Cancel',
   isPending,
+  isDisabled,
   isDestructive,
   onCancel,
 }: DialogButtonsProps) {
@@ -54,7 +56,12 @@ export function DialogButtons({
       <Button variant="default" onClick={onCancel}>
         {cancel}
       </Button>
-      <Button type="submit" loading={isPending} color={isDestructive ? 'red' : undefined}>
+      <Button
+        type="submit"
+        loading={isPending}
+        disabled={isDisabled}
+        color={isDestructive ? 'red' : undefined}
+      >
         {submit}
       </Button>
     </Group>

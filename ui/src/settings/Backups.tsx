@@ -1,44 +1,98 @@
-import { Button } from '@mantine/core';
+import { Button, Stack, Table } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { updateSession } from '../api/session';
-import { downloadBackup, restoreBackup } from '../api/system';
+import { discardRestore, downloadBackup, finishRestore, prepareRestore } from '../api/system';
+import type { Schemas } from '../api/types';
 import { ask } from '../components/dialogs';
+import { Notice } from '../components/Tone';
 import { saveFile } from '../lib/download';
-import { localDate } from '../lib/format';
-import { ChooseFile } from './ChooseFile';
+import { count, fullTime, localDate, someOf } from '../lib/format';
+import { ChooseFile, showRefusal } from './ChooseFile';
 import { Setting } from './Setting';
 
 export function Backups() {
+  const restore = useMutation({
+    meta: { readOnly: true, showsError: true },
+    async mutationFn(file: File) {
+      const preview = await prepareRestore(file);
+      const isAgreed = await ask({
+        title: `Restore ${file.name}?`,
+        body: <RestorePreview preview={preview} />,
+        confirm: 'Restore and restart',
+        isDestructive: true,
+      });
+      if (!isAgreed) return discardRestore(preview.id);
+      await finishRestore(preview.id);
+      updateSession({ outage: 'restarting' });
+    },
+    onError: (error, file) => showRefusal(`${file.name} was not restored`, error),
+  });
+  return (
+    <Setting name="Backup" description="One file with every event, source and subscription.">
+      <DownloadBackup />
+      <ChooseFile label="Restore…" isPending={restore.isPending} onChoose={restore.mutate} />
+    </Setting>
+  );
+}
+
+export function DownloadBackup() {
   const backUp = useMutation({
     meta: { readOnly: true },
     mutationFn: downloadBackup,
     onSuccess: (backup) => saveFile(`axiom-backup-${localDate(Date.now())}.redb`, backup),
   });
-  const restore = useMutation({
-    meta: { readOnly: true },
-    async mutationFn(file: File) {
-      const isAgreed = await ask({
-        title: `Restore ${file.name}?`,
-        body: 'Axiom restarts with the backup’s events, sources and subscriptions in place of the present ones. What it replaces is kept under backups in the data folder.',
-        confirm: 'Restore and restart',
-        isDestructive: true,
-      });
-      if (!isAgreed) return;
-      await restoreBackup(file);
-      updateSession({ outage: 'restarting' });
-    },
-  });
   return (
-    <Setting name="Backup" description="One file with every event, source and subscription.">
-      <Button
-        variant="default"
-        size="xs"
-        loading={backUp.isPending}
-        onClick={() => backUp.mutate()}
-      >
-        Download backup
-      </Button>
-      <ChooseFile label="Restore…" isPending={restore.isPending} onChoose={restore.mutate} />
-    </Setting>
+    <Button variant="default" size="xs" loading={backUp.isPending} onClick={() => backUp.mutate()}>
+      Download backup
+    </Button>
+  );
+}
+
+type Contents = Schemas['StoreContents'];
+
+const FACTS: Record<string, (contents: Contents) => string> = {
+  Events: ({ events }) => events.toLocaleString(),
+  'Newest event': ({ newestEvent }) => (newestEvent ? fullTime(newestEvent) : 'None'),
+  Sources: ({ sources }) => someOf(sources) || 'None',
+  Subscriptions: ({ subscriptions }) => someOf(subscriptions) || 'None',
+  'Keep events': ({ retentionDays }) => (retentionDays ? count(retentionDays, 'day') : 'For ever'),
+};
+
+function RestorePreview({ preview: { present, backup } }: { preview: Schemas['RestorePreview'] }) {
+  return (
+    <Stack gap="sm">
+      <div>Axiom restarts with what the backup holds, in place of all that is here now.</div>
+      <Table layout="fixed" horizontalSpacing={6} fz="sm">
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Td />
+            <Table.Th>Here now</Table.Th>
+            <Table.Th>In the backup</Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {Object.entries(FACTS).map(([name, of]) => (
+            <Table.Tr key={name}>
+              <Table.Th scope="row" fw={500}>
+                {name}
+              </Table.Th>
+              <Table.Td>{present ? of(present) : 'Cannot be read'}</Table.Td>
+              <Table.Td>{of(backup)}</Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+      {backup.overdueEvents > 0 && (
+        <Notice tone="warning">
+          The backup holds {count(backup.overdueEvents, 'event')} older than the{' '}
+          {count(backup.retentionDays, 'day')} for which it keeps them. None is deleted until you
+          agree, under Settings.
+        </Notice>
+      )}
+      <div>
+        What is replaced is kept in the data folder, and your secrets stay. Sources read what
+        happened since the backup again, and its subscriptions act on that again.
+      </div>
+    </Stack>
   );
 }

@@ -1,5 +1,7 @@
 import { Button, FileButton } from '@mantine/core';
+import { modals } from '@mantine/modals';
 import { useRef } from 'react';
+import { ErrorNotice } from '../components/Tone';
 
 interface ChooseFileProps {
   label: string;
@@ -23,4 +25,9 @@ export function ChooseFile({ label, isPending, onChoose }: ChooseFileProps) {
       )}
     </FileButton>
   );
+}
+
+/** A dialog, since a toast would be gone before the reason is read. */
+export function showRefusal(title: string, error: Error): void {
+  modals.open({ title, children: <ErrorNotice error={error} /> });
 }

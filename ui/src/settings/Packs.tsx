@@ -1,10 +1,10 @@
-import { Button, List, Text } from '@mantine/core';
-import { modals } from '@mantine/modals';
+import { Button } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { exportPack, importPack } from '../api/system';
+import { exportPack, previewPack } from '../api/system';
 import { saveJson } from '../lib/download';
-import { count, localDate } from '../lib/format';
-import { ChooseFile } from './ChooseFile';
+import { localDate } from '../lib/format';
+import { ChooseFile, showRefusal } from './ChooseFile';
+import { openImportDialog } from './ImportDialog';
 import { Setting } from './Setting';
 
 export function Packs() {
@@ -14,29 +14,15 @@ export function Packs() {
     onSuccess: (pack) => saveJson(`axiom-pack-${localDate(Date.now())}.json`, pack),
   });
   const load = useMutation({
-    mutationFn: importPack,
-    onSuccess: ({ eventSources, subscriptions, warnings }) =>
-      modals.open({
-        title: `Imported ${count(eventSources, 'source')} and ${count(subscriptions, 'subscription')}`,
-        children: (
-          <>
-            <Text size="sm">
-              All are turned off. Give each source its token, and read each subscription’s routes
-              before you turn it on.
-            </Text>
-            <List size="sm" mt="xs">
-              {warnings.map((warning, index) => (
-                <List.Item key={index}>{warning}</List.Item>
-              ))}
-            </List>
-          </>
-        ),
-      }),
+    meta: { readOnly: true, showsError: true },
+    mutationFn: previewPack,
+    onSuccess: (preview, file) => openImportDialog(file.name, preview),
+    onError: (error, file) => showRefusal(`${file.name} cannot be imported`, error),
   });
   return (
     <Setting
       name="Pack"
-      description="Your sources and subscriptions, without events or secrets, to share."
+      description="Your sources and subscriptions, to share. It leaves out events, secrets, the login in an address and your account’s email. The rest of each route is in it as you typed it."
     >
       <Button variant="default" size="xs" loading={save.isPending} onClick={() => save.mutate()}>
         Export pack

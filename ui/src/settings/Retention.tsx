@@ -1,9 +1,9 @@
-import { Select } from '@mantine/core';
+import { Button, Select } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { listEvents } from '../api/events';
 import { retentionQuery, setRetention } from '../api/system';
 import { ask, toast } from '../components/dialogs';
-import { count, daysAgo } from '../lib/format';
+import { count, daysAgo, fullTime } from '../lib/format';
 import { Setting } from './Setting';
 
 const DAYS = [0, 7, 30, 90, 180, 365, 730];
@@ -11,6 +11,7 @@ const DAYS = [0, 7, 30, 90, 180, 365, 730];
 export function Retention() {
   const retention = useQuery(retentionQuery);
   const current = retention.data?.eventRetentionDays;
+  const isOnHold = Boolean(current && retention.data?.onHold);
   const save = useMutation({
     async mutationFn(days: number) {
       if (days > 0 && !(await confirmPurge(days))) return;
@@ -21,10 +22,17 @@ export function Retention() {
   const choices = [...new Set([...DAYS, current ?? 0])].sort((a, b) => a - b);
 
   return (
-    <Setting
-      name="Keep events"
-      description="Older events are deleted, and are not read from the source again."
-    >
+    <Setting name="Keep events" description={describe(isOnHold, retention.data?.countedUntil)}>
+      {isOnHold && (
+        <Button
+          size="xs"
+          variant="default"
+          loading={save.isPending}
+          onClick={() => save.mutate(current ?? 0)}
+        >
+          Apply it
+        </Button>
+      )}
       <Select
         aria-label="Keep events"
         size="xs"
@@ -43,12 +51,22 @@ export function Retention() {
   );
 }
 
+function describe(isOnHold: boolean, countedUntil: string | undefined): string {
+  if (isOnHold)
+    return 'On hold since the restore: no event is deleted until you apply this, or choose another time.';
+  const rule =
+    'Older events are deleted once their deliveries are done, and are not read from the source again.';
+  return countedUntil
+    ? `${rule} Their age is counted up to ${fullTime(countedUntil)}, when a source last confirmed the time.`
+    : rule;
+}
+
 async function confirmPurge(days: number): Promise<boolean> {
-  const { totalCount } = await listEvents({ until: daysAgo(days), limit: 1 });
-  if (totalCount === 0) return true;
+  const { totalCount: overdue } = await listEvents({ until: daysAgo(days), limit: 1 });
+  if (overdue === 0) return true;
   return ask({
-    title: `Delete ${count(totalCount, 'event')}?`,
-    body: `That many are older than ${count(days, 'day')}. Only a backup can bring them back.`,
+    title: `Delete ${count(overdue, 'event')}?`,
+    body: `That many are older than ${count(days, 'day')}. One whose delivery is not done stays until it is. Only a backup can bring them back.`,
     confirm: 'Delete them',
     isDestructive: true,
   });

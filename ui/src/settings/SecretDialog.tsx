@@ -6,6 +6,8 @@ import { createSecret, updateSecret } from '../api/system';
 import type { Secret } from '../api/types';
 import { DialogButtons, toast } from '../components/dialogs';
 import { ErrorNotice } from '../components/Tone';
+import { someOf } from '../lib/format';
+import { useSecretUsers } from './useSecretUsers';
 
 /** Edits a secret that has an id, and otherwise adds one. */
 export function openSecretDialog(secret: Partial<Secret> = {}): void {
@@ -17,6 +19,7 @@ export function openSecretDialog(secret: Partial<Secret> = {}): void {
 
 function SecretForm({ secret: { id, name = '', description } }: { secret: Partial<Secret> }) {
   const form = useForm({ initialValues: { name, value: '', description: description ?? '' } });
+  const users = someOf(useSecretUsers()(name));
   const save = useMutation({
     meta: { showsError: true },
     mutationFn(values: typeof form.values) {
@@ -25,7 +28,8 @@ function SecretForm({ secret: { id, name = '', description } }: { secret: Partia
     },
     onSuccess(saved) {
       modals.closeAll();
-      toast(`Saved ${saved.name}.`);
+      const isRenamed = id !== undefined && saved.name !== name;
+      toast(isRenamed ? `Renamed ${name} to ${saved.name}.` : `Saved ${saved.name}.`);
     },
   });
   return (
@@ -34,6 +38,12 @@ function SecretForm({ secret: { id, name = '', description } }: { secret: Partia
         <TextInput
           label="Name"
           placeholder="SLACK_URL"
+          description={
+            users &&
+            (id === undefined
+              ? `${users} will look for it under the name ${name}.`
+              : `A new name is also given to all that uses it: ${users}.`)
+          }
           required
           data-autofocus={!name || undefined}
           {...form.getInputProps('name')}

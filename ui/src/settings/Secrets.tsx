@@ -8,13 +8,19 @@ import { Section } from '../components/Page';
 import { Rows } from '../components/Panel';
 import { Loaded, Nothing } from '../components/States';
 import { Time } from '../components/Time';
+import { someOf } from '../lib/format';
 import { openSecretDialog } from './SecretDialog';
 import { Setting } from './Setting';
+import { useSecretUsers } from './useSecretUsers';
 
 export function Secrets() {
   const remove = useMutation({ mutationFn: deleteSecret });
+  const usersOf = useSecretUsers();
   const askToRemove = async ({ id, name }: Secret) => {
-    const body = 'Any source or webhook that uses it fails until it has another.';
+    const users = someOf(usersOf(name));
+    const body = users
+      ? `It is used by ${users}, which cannot work without it.`
+      : 'No source or subscription uses it.';
     if (await ask({ title: `Delete ${name}?`, body, confirm: 'Delete', isDestructive: true }))
       remove.mutate(id);
   };
@@ -32,7 +38,7 @@ export function Secrets() {
   return (
     <Section
       title="Secrets"
-      description="Tokens and keys. They stay on this computer, and out of backups and packs."
+      description="Tokens and keys. They are kept on this computer, and out of backups and packs."
       actions={add}
     >
       <Loaded query={useQuery(secretsQuery)}>

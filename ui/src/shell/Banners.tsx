@@ -1,14 +1,17 @@
 import { Button, Group, Text } from '@mantine/core';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Link, useMatch } from 'react-router';
+import { hasStatus } from '../api/client';
 import { sourceHealthQuery, sourcesQuery } from '../api/sources';
-import { subscriptionHealthQuery } from '../api/subscriptions';
-import { instanceQuery, removeSampleData, sampleDataQuery } from '../api/system';
-import type { SourceHealth, SubscriptionHealth } from '../api/types';
+import { instanceQuery, troublesQuery } from '../api/system';
+import type { Schemas, SourceHealth } from '../api/types';
+import { inPlainWords } from '../api/wording';
+import { Time } from '../components/Time';
 import { Notice } from '../components/Tone';
-import { count } from '../lib/format';
+import { count, someOf } from '../lib/format';
 import { openSecretDialog } from '../settings/SecretDialog';
 import { openTokenDialog } from '../sources/TokenDialog';
+import { RestoreReport, RetentionOnHold, SampleData, StorageTrouble } from './DataBanners';
 import classes from './Shell.module.css';
 
 const MOST_OF_A_KIND = 3;
@@ -16,17 +19,32 @@ const MOST_OF_A_KIND = 3;
 /** What needs the user, above every page. A broken source must never look like a quiet one. */
 export function Banners() {
   const { data: sources = [] } = useQuery(sourceHealthQuery);
-  const { data: subscriptions = [] } = useQuery(subscriptionHealthQuery);
+  const { data: troubles, error } = useQuery(troublesQuery);
   const { data: instance } = useQuery(instanceQuery);
-  const failing = sources.filter(({ state }) => state === 'failing');
-  const exhausted = subscriptions.filter(({ counts }) => counts.exhausted > 0);
-  const hidden = [failing, exhausted].reduce(
+  const shownSourceId = useMatch('/sources/:id')?.params.id;
+  // Then every source fails, for that one reason.
+  const failing = troubles?.isStoreGone ? [] : sources.filter(({ state }) => state === 'failing');
+  const troubled = troubles?.subscriptions ?? [];
+  const ignored = instance?.savedWarnings.filter(({ sourceId }) => sourceId === shownSourceId);
+  const hidden = [failing, troubled].reduce(
     (sum, { length }) => sum + Math.max(0, length - MOST_OF_A_KIND),
     0,
   );
 
   return (
     <div className={classes.banners}>
+      {hasStatus(error, 500) && (
+        <Notice tone="bad" title="Axiom cannot read its data">
+          {error?.message}
+        </Notice>
+      )}
+      {troubles && <StorageTrouble troubles={troubles} />}
+      {instance && !troubles?.isStoreGone && (
+        <>
+          <RestoreReport instance={instance} />
+          <RetentionOnHold />
+        </>
+      )}
       {instance?.missingSecrets.map(({ name, usedBy }) => (
         <Notice
           key={name}
@@ -38,17 +56,22 @@ export function Banners() {
             </Button>
           }
         >
-          It is needed by {usedBy.join(', ')}. Backups hold no secrets.
+          It is needed by {someOf(usedBy)}.{instance.restored && ' Backups hold no secrets.'}
         </Notice>
       ))}
       {failing.slice(0, MOST_OF_A_KIND).map((source) => (
         <FailingSource key={source.id} health={source} />
       ))}
-      {exhausted.slice(0, MOST_OF_A_KIND).map((subscription) => (
-        <ExhaustedSubscription key={subscription.id} health={subscription} />
+      {troubled.slice(0, MOST_OF_A_KIND).map((trouble) => (
+        <TroubledSubscription key={trouble.subscriptionId} trouble={trouble} />
       ))}
       {hidden > 0 && <Notice tone="bad">{hidden} more under Sources and Subscriptions.</Notice>}
-      {instance && <SampleData isDemo={instance.demo} />}
+      {ignored?.map(({ message }) => (
+        <Notice key={message} tone="warning" title="A setting of this source is not read">
+          {message}
+        </Notice>
+      ))}
+      {instance && <SampleData instance={instance} />}
     </div>
   );
 }
@@ -74,60 +97,33 @@ function FailingSource({ health: { id, name, lastError } }: { health: SourceHeal
   return (
     <Notice tone="bad" title={`${name} is failing`} action={action}>
       <Text inherit lineClamp={3}>
-        {lastError}
+        {inPlainWords(lastError ?? '')}
       </Text>
       Axiom keeps trying, and catches up once this is mended.
     </Notice>
   );
 }
 
-function ExhaustedSubscription({
-  health: { id, name, counts, lastError },
-}: {
-  health: SubscriptionHealth;
-}) {
+function TroubledSubscription({ trouble }: { trouble: Schemas['Trouble'] }) {
+  const { subscriptionId, name, exhausted, failingSince, lastError } = trouble;
+  const to = `/subscriptions/${subscriptionId}?tab=deliveries`;
   const action = (
-    <Button size="xs" variant="default" component={Link} to={`/subscriptions/${id}?tab=deliveries`}>
+    <Button size="xs" variant="default" component={Link} to={to}>
       See deliveries
     </Button>
   );
+  const state = exhausted > 0 ? `gave up on ${count(exhausted, 'event')}` : 'cannot deliver';
   return (
-    <Notice
-      tone="bad"
-      title={`${name} gave up on ${count(counts.exhausted, 'event')}`}
-      action={action}
-    >
+    <Notice tone={exhausted > 0 ? 'bad' : 'warning'} title={`${name} ${state}`} action={action}>
       <Text inherit lineClamp={2}>
-        {lastError}
+        {inPlainWords(lastError ?? '')}
       </Text>
-      Mend the route, then retry the deliveries.
-    </Notice>
-  );
-}
-
-function SampleData({ isDemo }: { isDemo: boolean }) {
-  const { data } = useQuery(sampleDataQuery);
-  const remove = useMutation({ mutationFn: removeSampleData });
-  const isRelevant = [useMatch('/events'), useMatch('/sources')].some(Boolean);
-  if (!data?.loaded || !isRelevant) return null;
-  const action = !isDemo && (
-    <Group gap="xs">
-      <Button
-        size="compact-xs"
-        variant="default"
-        loading={remove.isPending}
-        onClick={() => remove.mutate()}
-      >
-        Remove it
-      </Button>
-      <Button size="compact-xs" variant="default" component={Link} to="/welcome">
-        Connect your own
-      </Button>
-    </Group>
-  );
-  return (
-    <Notice tone="accent" action={action}>
-      You are looking at sample data.
+      {failingSince && (
+        <>
+          The failures began <Time at={failingSince} />, and Axiom is still trying.{' '}
+        </>
+      )}
+      {exhausted > 0 && 'Mend the route, then retry the deliveries.'}
     </Notice>
   );
 }

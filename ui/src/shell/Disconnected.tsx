@@ -18,7 +18,7 @@ const SCREENS: Record<
   lost: {
     icon: Unplug,
     title: 'Axiom is not running',
-    advice: <>Start it {launch}. It will catch up on everything that happened meanwhile.</>,
+    advice: <>Start it {launch}. Your sources then catch up on what happened meanwhile.</>,
   },
   quit: {
     icon: Power,

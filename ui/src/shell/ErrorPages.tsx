@@ -28,7 +28,7 @@ export function CrashPage() {
     <Page title="This page could not be shown">
       <Empty
         icon={Bug}
-        title="Your data is safe"
+        title="The fault is in this page, not in your data"
         actions={<Button onClick={() => location.reload()}>Reload</Button>}
       >
         Reloading usually helps, above all after an upgrade.{' '}
