@@ -39,11 +39,12 @@ impl ClockReading {
 
     /// The server's time when this machine's clock showed `local`. That was before this reading,
     /// and after the reading `before`. In doubt it answers early, since a late start loses events.
-    pub fn place(self, local: Timestamp, before: Option<Self>) -> Timestamp {
+    /// `None` if the clock was ahead, and nothing shows by how much.
+    pub fn place(self, local: Timestamp, before: Option<Self>) -> Option<Timestamp> {
         let estimate = self.at_server(local);
         // A poll follows most edits at once, and then no jump has come between.
         if (self.server_time - TOLERANCE..=self.server_time + HEADER_LAG).contains(&estimate) {
-            return estimate;
+            return Some(estimate);
         }
         // A server that was itself set back bounds nothing.
         let earliest = before.map(|it| it.server_time);
@@ -54,16 +55,16 @@ impl ClockReading {
             .into_iter()
             .chain([self])
             .map(|it| it.at_server(local));
-        if let Some(estimate) = estimates.filter(|it| possible.contains(it)).min() {
-            return estimate;
-        }
-        // The clock was wrong in between, and most often by whole hours.
+        estimates
+            .filter(|it| possible.contains(it))
+            .min()
+            .or(earliest)
+    }
+
+    /// For a moment that cannot be placed: a clock is most often wrong by whole hours.
+    pub fn guess(self, local: Timestamp) -> Timestamp {
+        let estimate = self.at_server(local);
         let ahead = estimate.since(self.server_time + HEADER_LAG);
-        let hours = ahead.as_secs().div_ceil(HOUR.as_secs());
-        let estimate = estimate - Duration::from_hours(hours);
-        match earliest {
-            Some(earliest) if estimate < earliest => earliest,
-            _ => estimate,
-        }
+        estimate - Duration::from_hours(ahead.as_secs().div_ceil(HOUR.as_secs()))
     }
 }

@@ -33,7 +33,9 @@ impl ItemKey {
         let ids: LastingIds = source_data.parse().unwrap_or_default();
         let in_repository = || {
             let Repository { id, full_name } = ids.repository?;
-            let (_, path) = subject_url.split_once(&format!("/{full_name}/"))?;
+            // A push's `ref` is the repository itself.
+            let closed_url = format!("{subject_url}/");
+            let (_, path) = closed_url.split_once(&format!("/{full_name}/"))?;
             Some(format!("repository {id} {path}"))
         };
         let name = (ids.jira_id.map(|id| format!("jira {id}")))

@@ -75,11 +75,12 @@ pub fn update_in(
     let old_routes = old.subscription.routing.clone();
     let new = edited(tx, id, Some(old), draft, tx.last_seq()?)?.save(tx)?;
     let is_kept = |route_id: &_| new.routing.iter().any(|it| it.id == *route_id);
-    if !old_routes.iter().all(|it| is_kept(&it.id)) {
-        // Nothing waits any longer for a route that is gone.
+    if new.routing != old_routes {
+        // Nothing waits any longer for a route that is gone, or for an address that was replaced.
         db::change_deliveries(tx, id, &DeliveryStatus::OPEN, |delivery| {
             let waited_for = delivery.next_run(&old_routes);
-            if delivery.wait_began_at.is_some() && waited_for.is_some_and(|it| !is_kept(&it.0.id)) {
+            let has_lost_route = waited_for.is_some_and(|it| !is_kept(&it.0.id));
+            if delivery.is_put_off() || (has_lost_route && delivery.wait_began_at.is_some()) {
                 delivery.reopen();
             }
         })?;

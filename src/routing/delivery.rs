@@ -209,7 +209,17 @@ impl Delivery {
         }
     }
 
-    pub fn wait_until(&mut self, due_at: Option<Timestamp>, now: Timestamp) {
+    /// Lets it wait, with no attempt made, while its receiver is held.
+    pub fn put_off(&mut self, until: Timestamp, now: Timestamp) {
+        self.is_asked_for = false;
+        self.wait_until(Some(until), now);
+    }
+
+    pub fn is_put_off(&self) -> bool {
+        self.status == DeliveryStatus::Pending && self.wait_began_at.is_some()
+    }
+
+    fn wait_until(&mut self, due_at: Option<Timestamp>, now: Timestamp) {
         (self.due_at, self.wait_began_at) = due_at.map(|it| (it, now)).unzip();
     }
 

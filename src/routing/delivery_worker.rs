@@ -61,7 +61,7 @@ pub(super) fn next_task<'a>(
     let Some((route, seq)) = delivery.next_run(&subscription.routing) else {
         return Ok(Task::End(delivery.id));
     };
-    let receiver = engine.receiver_of(route).filter(|_| !delivery.is_asked_for);
+    let receiver = engine.receiver_of(route);
     let held_until = receiver.map_or(Ok(None), |it| db::held_until(snapshot, it, now))?;
     Ok(match held_until {
         None => Task::Run(delivery.into(), route, seq),
@@ -101,7 +101,7 @@ fn do_next_task(engine: &Engine, id: SubscriptionId) -> Result<bool, StoreError>
     };
     match next_task(engine, &snapshot, &subscription, now)? {
         Task::Rest(_) => return Ok(false),
-        Task::PutOff(id, until) => change(id, &|it| it.wait_until(Some(until), now))?,
+        Task::PutOff(id, until) => change(id, &|it| it.put_off(until, now))?,
         Task::End(id) => change(id, &|it| it.end_without_routes(now))?,
         Task::Run(delivery, route, seq) => {
             let attempt = Attempt {

@@ -11,6 +11,7 @@ use super::recorder::Recorder;
 use super::routes::RouteContext;
 use super::tables::Receiver;
 use super::{LastOnlineAt, Route, SubscriptionId};
+use crate::base::clock;
 use crate::event::Timestamp;
 use crate::store::{Seq, Store, StoreError, Transaction};
 
@@ -60,7 +61,9 @@ impl Engine {
     }
 
     pub fn last_online_at(&self) -> Option<Timestamp> {
-        (self.last_online_at)(&self.store.read().ok()?).ok()?
+        let last = (self.last_online_at)(&self.store.read().ok()?).ok()?;
+        // One from when the clock was ahead shows nothing.
+        last.filter(|it| *it <= clock::now())
     }
 
     pub fn receiver_of(&self, route: &Route) -> Option<Receiver> {

@@ -180,7 +180,8 @@ impl Matcher {
             self.readings = readings;
             return Ok(false);
         }
-        engine.write_lazily(|tx| {
+        // Durably, or a disk error could take back a generation that the rules were made from.
+        engine.write(|tx| {
             let (readings, records) = (SourceFacts::clocks(tx)?, db::subscription_records(tx)?);
             let mut records = records.into_iter().filter_map(|it| settled(it, &readings));
             records.try_for_each(|it| db::put_subscription(tx, &it))

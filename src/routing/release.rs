@@ -2,6 +2,7 @@
 //! [`Release`](crate::store::Release).
 
 use super::DeliveryStatus;
+use super::rules::KnownSources;
 use super::tables::{self as db, Replay, SubscriptionRecord};
 use crate::store::{EventHead, SourceFacts, StoreError, Transaction};
 
@@ -16,8 +17,10 @@ pub fn release_settled(
         let record = db::subscription_record(tx, replay.subscription_id)?;
         replays.extend(record.map(|record| (replay, record)));
     }
+    let mut sources = KnownSources::default();
     for event in std::mem::take(events) {
-        if event.seq <= matched_through && !is_wanted(tx, &event, &replays)? {
+        let source = sources.of(tx, &event)?;
+        if event.seq <= matched_through && !is_wanted(tx, &event, source, &replays)? {
             events.push(event);
         }
     }
@@ -35,16 +38,14 @@ pub fn release_all(tx: &mut Transaction, events: &mut Vec<EventHead>) -> Result<
 fn is_wanted(
     tx: &Transaction,
     event: &EventHead,
+    source: &SourceFacts,
     replays: &[(Replay, SubscriptionRecord)],
 ) -> Result<bool, StoreError> {
-    for (replay, record) in replays {
-        if replay.covers(
-            event,
-            &SourceFacts::of(tx, &event.partition.source_id)?,
-            record,
-        ) {
-            return Ok(true);
-        }
+    if replays
+        .iter()
+        .any(|(replay, record)| replay.covers(event, source, record))
+    {
+        return Ok(true);
     }
     let is_settled = |status| {
         matches!(

@@ -22,6 +22,9 @@ impl Routing {
         let Some(delivery) = find(&self.engine.store.read()?, seq, id)? else {
             return Ok(Decided::NotFound);
         };
+        if delivery.status.needs_attention() || delivery.status == DeliveryStatus::Dismissed {
+            self.end_holds(delivery.subscription_id)?;
+        }
         let mut retried = self.retry_each(delivery.subscription_id, &[delivery])?;
         Ok(retried.pop().unwrap_or(Decided::NotFound))
     }
@@ -30,6 +33,7 @@ impl Routing {
     pub fn retry_all(&self, id: SubscriptionId) -> Result<u64, StoreError> {
         // From one snapshot, so that what fails again meanwhile is not asked for twice.
         let snapshot = self.engine.store.read()?;
+        self.end_holds(id)?;
         let (mut after, mut count) = (Seq::default(), 0);
         while let deliveries @ [.., last] =
             &db::deliveries_after(&snapshot, id, &DeliveryStatus::NEEDING_ATTENTION, after)?[..]
@@ -62,6 +66,23 @@ impl Routing {
     pub fn dismiss_all(&self, id: SubscriptionId) -> Result<u64, StoreError> {
         let statuses = &DeliveryStatus::NEEDING_ATTENTION;
         self.change(|tx| db::change_deliveries(tx, id, statuses, Delivery::dismiss))
+    }
+
+    /// A person's request outranks the pauses so far, though not one that a receiver asks for next.
+    fn end_holds(&self, id: SubscriptionId) -> Result<(), StoreError> {
+        self.engine.write_lazily(|tx| {
+            for route in db::subscription(tx, id)?.iter().flat_map(|it| &it.routing) {
+                (self.engine.receiver_of(route)).map_or(Ok(()), |it| db::end_hold(tx, it))?;
+            }
+            let resume = |it: &mut Delivery| {
+                if it.is_put_off() {
+                    it.reopen();
+                }
+            };
+            db::change_deliveries(tx, id, &[DeliveryStatus::Pending], resume)
+        })?;
+        self.wake();
+        Ok(())
     }
 
     fn retry_each(

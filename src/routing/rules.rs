@@ -8,7 +8,7 @@ use super::tables::{Rule, SubscriptionRecord};
 use super::{SourceStarts, SubscriptionId};
 use crate::event::{SourceId, TypeName};
 use crate::filter::{Filter, FilterSet, Problem};
-use crate::store::{EventHead, Seq, Snapshot, SourceFacts, StoreError};
+use crate::store::{EventHead, Read, Seq, Snapshot, SourceFacts, StoreError};
 
 pub(super) struct Rules {
     all: Vec<Compiled>,
@@ -140,15 +140,11 @@ impl Rules {
 pub(super) struct KnownSources(HashMap<SourceId, SourceFacts>);
 
 impl KnownSources {
-    pub fn of(
-        &mut self,
-        snapshot: &Snapshot,
-        head: &EventHead,
-    ) -> Result<&SourceFacts, StoreError> {
+    pub fn of(&mut self, view: &impl Read, head: &EventHead) -> Result<&SourceFacts, StoreError> {
         let id = &head.partition.source_id;
         Ok(match self.0.entry(id.clone()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(SourceFacts::of(snapshot, id)?),
+            Entry::Vacant(new) => new.insert(SourceFacts::of(view, id)?),
         })
     }
 }

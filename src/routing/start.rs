@@ -29,6 +29,8 @@ enum SourceStart {
     /// The source's clock was last read before the creation.
     After(ClockReading),
     Settled(Timestamp),
+    /// Nothing shows when it was, so every event that is no history counts as later.
+    Unknown,
 }
 
 impl Start {
@@ -71,7 +73,10 @@ impl SourceStarts {
                 Some(_) => continue,
             };
             let start = reading.place(created_on, before);
-            self.0.insert(id.clone(), SourceStart::Settled(start));
+            self.0.insert(
+                id.clone(),
+                start.map_or(SourceStart::Unknown, SourceStart::Settled),
+            );
             has_changed = true;
         }
         has_changed
@@ -80,6 +85,7 @@ impl SourceStarts {
     fn at_source(&self, here: Timestamp, event: &EventHead, source: &SourceFacts) -> Timestamp {
         match self.0.get(&event.partition.source_id) {
             Some(SourceStart::Settled(start)) => *start,
+            Some(SourceStart::Unknown) if !event.is_history => Timestamp::MIN,
             _ => Timestamp::from_millis(here.as_millis().saturating_add(source.clock_skew_millis)),
         }
     }

@@ -14,7 +14,9 @@ use crate::base::clock;
 use crate::event::Timestamp;
 use crate::routing;
 use crate::service::Service;
-use crate::store::{Order, RetentionSetting, Selection, Snapshot, SourceFacts, StoreError};
+use crate::store::{
+    EventHead, Order, RetentionSetting, Selection, Snapshot, SourceFacts, StoreError, Transaction,
+};
 
 const LOOKED_AT_EVERY: Duration = Duration::from_mins(1);
 /// How far the cut-off must have moved for events to be removed again.
@@ -109,9 +111,15 @@ impl Service {
     /// Removes for good the events dated before `cutoff` that have been dealt with, and counts them.
     pub fn expire_events(&self, cutoff: Timestamp) -> Result<u64, StoreError> {
         self.routing.catch_up()?;
-        let removed = self
-            .store
-            .expire_events(cutoff, &routing::release_settled)?;
+        let setting = RetentionSetting::of(&self.store.read()?)?;
+        let release = |transaction: &mut Transaction, events: &mut Vec<EventHead>| {
+            // A long removal ends when the user thinks better of the setting.
+            if RetentionSetting::of(transaction)? != setting {
+                events.clear();
+            }
+            routing::release_settled(transaction, events)
+        };
+        let removed = self.store.expire_events(cutoff, &release)?;
         if removed > 0 {
             tracing::info!("removed {removed} events dated before {cutoff}");
         }

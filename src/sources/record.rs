@@ -89,7 +89,7 @@ impl SourceRecord {
     pub(super) fn correct_clock(&mut self, reading: ClockReading, before: Option<ClockReading>) {
         let correct = |at: &mut Timestamp, is_local: &mut bool| {
             if std::mem::take(is_local) {
-                *at = reading.place(*at, before);
+                *at = (reading.place(*at, before)).unwrap_or_else(|| reading.guess(*at));
             }
         };
         correct(&mut self.source.ingest_from, &mut self.ingest_from_is_local);

@@ -67,8 +67,9 @@ fn index_by_item(transaction: &Transaction, on_progress: OnProgress<'_>) -> Resu
     let total = events.len()?;
     for (row, done) in events.iter()?.zip(1..) {
         let (_, row) = row?;
-        let row = EventRow::parse(row.value())?;
-        if let Some(envelope) = decoder.envelope(&bases, &row)? {
+        if let Ok(row) = EventRow::parse(row.value())
+            && let Some(envelope) = decoder.envelope(&bases, &row)?
+        {
             let subject = Subject::new(envelope.item_key(), &envelope.subject_url);
             let actor = by_time.get(row.head.time_key().as_slice())?;
             let actor = actor.map(|it| Fields(it.value()).take()).transpose()?;

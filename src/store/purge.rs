@@ -112,9 +112,11 @@ fn remove_events(
         let head = arrival.head()?;
         let row = (events.remove(arrival.0)?)
             .ok_or_else(|| StoreError::corrupt("an index names a missing event"))?;
-        let row = EventRow::parse(row.value())?;
+        let row = EventRow::parse(row.value()).ok();
         // An unreadable event leaves these two rows behind, which then lead nowhere.
-        if let Some(envelope) = decoder.envelope(&bases, &row)? {
+        if let Some(row) = &row
+            && let Some(envelope) = decoder.envelope(&bases, row)?
+        {
             by_id.remove(envelope.id.as_bytes().as_slice())?;
             by_item.remove(
                 head,
@@ -122,7 +124,7 @@ fn remove_events(
             );
         }
         by_time.remove(head.time_key().as_slice())?;
-        if let Some(base) = row.base {
+        if let Some(base) = row.and_then(|it| it.base) {
             release_base(&mut bases, &base.to_be_bytes())?;
         }
         if keeps_keys {

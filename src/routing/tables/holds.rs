@@ -36,6 +36,12 @@ pub fn held_until(
         .map(|it| it.until))
 }
 
-pub fn put_hold(tx: &mut Transaction, receiver: Receiver, hold: Hold) -> Result<()> {
+/// It never shortens one that holds already.
+pub fn put_hold(tx: &mut Transaction, receiver: Receiver, mut hold: Hold) -> Result<()> {
+    hold.until = held_until(tx, receiver, hold.since)?.map_or(hold.until, |it| it.max(hold.until));
     rows::put(tx, HOLDS, &[receiver.0], &hold)
+}
+
+pub fn end_hold(tx: &mut Transaction, receiver: Receiver) -> Result<()> {
+    rows::remove(tx, HOLDS, &[receiver.0])
 }

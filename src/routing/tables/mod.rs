@@ -8,7 +8,7 @@ mod rows;
 mod subscriptions;
 mod tally;
 
-pub use holds::{Hold, Receiver, held_until, put_hold};
+pub use holds::{Hold, Receiver, end_hold, held_until, put_hold};
 pub use ledger::*;
 pub use queue::{Gate, Turn, next_turn, next_waiting_subscription};
 pub use subscriptions::*;

@@ -4,7 +4,7 @@ use axiom::internals::simulator::Reply;
 use serde_json::json;
 
 use super::{DAY_SECONDS, HOUR_SECONDS, Scene, texts};
-use crate::jira::rig::MINUTE;
+use crate::jira::rig::{DAY, MINUTE};
 use crate::routing::Api;
 use crate::routing::receiver::Receiver;
 
@@ -42,6 +42,31 @@ fn a_subscription_fires_whatever_the_clock_does_around_its_creation() {
                 "{then} {afterwards}"
             );
         }
+    }
+}
+
+#[test]
+fn one_that_was_made_while_the_clock_was_far_ahead_misses_nothing_of_a_long_sleep() {
+    for is_source_added_later in [false, true] {
+        let (mut scene, receiver) = (Scene::without_source(), Receiver::accepting());
+        if !is_source_added_later {
+            scene.rig.add_source(json!({"ingestFrom": null}));
+            scene.rig.poll();
+        }
+        scene.set_clock_error(365 * DAY_SECONDS);
+        scene
+            .rig
+            .app
+            .subscribe(json!({"routing": [receiver.route()]}));
+        scene.set_clock_error(0);
+        if is_source_added_later {
+            scene.rig.add_source(json!({"ingestFrom": null}));
+        }
+        scene.pass(MINUTE);
+        scene.comment("While asleep");
+        scene.pass(DAY * 14);
+        scene.rig.poll();
+        assert_eq!(texts(&receiver.wait_for(1)), ["While asleep"]);
     }
 }
 

@@ -57,7 +57,7 @@ fn a_moved_issue_has_one_timeline_and_its_deliveries_keep_their_order() {
 #[test]
 fn so_has_an_item_of_a_renamed_repository() {
     let of = |name: &str, repository: &str, id: u64, path: &str| NewEvent {
-        subject_url: format!("https://github.com/{repository}/{path}"),
+        subject_url: format!("https://github.com/{repository}{path}"),
         source_data: RawJson::of(&json!({"repository": {"id": id, "fullName": repository}})),
         ..event(name)
     };
@@ -68,12 +68,18 @@ fn so_has_an_item_of_a_renamed_repository() {
     });
     let id = rig.subscribe(json!({"routing": [receiver.route()]}));
     rig.store([
-        of("before", "acme/shop", 1, "pull/7"),
-        of("after", "acme/store", 1, "pull/7"),
-        of("other item", "acme/store", 1, "pull/8"),
-        of("other repository", "acme/docs", 2, "pull/7"),
+        of("before", "acme/shop", 1, "/pull/7"),
+        of("after", "acme/store", 1, "/pull/7"),
+        of("other item", "acme/store", 1, "/pull/8"),
+        of("other repository", "acme/docs", 2, "/pull/7"),
+        of("push before", "acme/shop", 1, ""),
+        of("push after", "acme/store", 1, ""),
     ]);
-    assert_eq!(rig.wait_for(id, 2, "completed")[1]["status"], "pending");
+    assert_eq!(
+        timeline(&rig, "https://github.com/acme/store"),
+        ["push before", "push after"]
+    );
+    assert_eq!(rig.wait_for(id, 4, "completed")[1]["status"], "pending");
     for repository in ["shop", "store"] {
         let subject_url = format!("https://github.com/acme/{repository}/pull/7");
         assert_eq!(timeline(&rig, &subject_url), ["before", "after"]);

@@ -3,8 +3,9 @@
 use axiom::internals::simulator::Reply;
 use serde_json::json;
 
+use super::rig::event;
 use super::site::{add_jira, poll};
-use super::{Api, Receiver};
+use super::{Api, Receiver, Rig};
 use crate::support::{TestApp, eventually};
 use axiom::internals::simulator::jira::catalog::ANA;
 
@@ -50,4 +51,42 @@ fn when_the_hold_ends_everything_goes_out_once() {
     poll(&axiom, 10);
     axiom.wait_for(id, 10, "completed");
     assert_eq!(receiver.requests().len(), 11);
+}
+
+#[test]
+fn a_retry_or_a_new_address_ends_the_wait_and_the_next_429_holds_again() {
+    let status = std::sync::Arc::new(parking_lot::Mutex::new(503));
+    let answer = std::sync::Arc::clone(&status);
+    let receiver =
+        Receiver::answering(move |_| Reply::empty(*answer.lock()).with_header("Retry-After", 3600));
+    let rig = Rig::start();
+    let id = rig.subscribe(json!({"routing": [receiver.route()]}));
+    let retry_all = || {
+        rig.call("POST", &format!("/subscriptions/{id}/retry"), json!({}))
+            .expect(200)
+    };
+    let wait_until_held = || {
+        eventually("all to be held", || {
+            rig.entries(id)
+                .iter()
+                .all(|it| it["nextAttemptAt"].is_string())
+                .then_some(())
+        })
+    };
+    rig.store((0..10).map(|it| event(&format!("WEB-{it}"))));
+    rig.wait_for(id, 10, "failed");
+
+    *status.lock() = 429;
+    retry_all();
+    wait_until_held();
+    assert_eq!(receiver.requests().len(), 11);
+
+    let mended = Receiver::accepting();
+    let mut routes = rig.read(&format!("/subscriptions/{id}"))["routing"].take();
+    routes[0]["url"] = mended.url().into();
+    rig.edit(id, json!({"routing": routes}));
+    rig.wait_for(id, 9, "completed");
+    retry_all();
+    rig.wait_for(id, 10, "completed");
+    assert_eq!([&receiver, &mended].map(|it| it.requests().len()), [11, 10]);
 }
