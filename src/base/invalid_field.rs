@@ -17,6 +17,11 @@ impl InvalidField {
         }
     }
 
+    /// A problem of an object as a whole, which [`Self::within`] will name.
+    pub fn whole(problem: impl ToString) -> Self {
+        Self::new("", problem)
+    }
+
     /// Refuses `field` with `problem` unless `holds`.
     pub fn unless(holds: bool, field: &str, problem: impl ToString) -> Result<(), Self> {
         holds.then_some(()).ok_or_else(|| Self::new(field, problem))
@@ -24,6 +29,7 @@ impl InvalidField {
 
     /// The same refusal, seen from the object that has this one as its member `parent`.
     pub fn within(self, parent: impl std::fmt::Display) -> Self {
-        Self::new(format!("{parent}.{}", self.field), self.problem)
+        let dot = if self.field.is_empty() { "" } else { "." };
+        Self::new(format!("{parent}{dot}{}", self.field), self.problem)
     }
 }

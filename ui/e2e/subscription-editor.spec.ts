@@ -122,12 +122,12 @@ test('refusals and warnings use the words of the form', async ({ page }) => {
   await addRoute(page, 'Webhook');
   await field(page, 'URL').fill('localhost/hook');
   await button(page, 'Create').click();
-  await expect(alert(page, 'not saved')).toContainText('Route 2, Webhook: the URL is not an http');
+  await expect(alert(page, 'not saved')).toContainText('Route 2, Address: is not an http');
 
   await field(page, 'URL').fill('http://localhost/hook');
   await addRoute(page, 'Archive file');
   await field(page, 'File').fill('s3://bucket/events.jsonl');
   await button(page, 'Create').click();
-  await expect(alert(page, 'Route 3, Archive file: the file begins with s3://')).toBeVisible();
+  await expect(alert(page, 'Route 3, File: begins with s3://')).toBeVisible();
   await expect(page.getByRole('main')).not.toContainText('routing[');
 });

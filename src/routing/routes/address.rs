@@ -29,7 +29,7 @@ pub(super) enum AddressError {
     UnfinishedReference,
     #[error("was a secret, which packs do not carry; enter the address")]
     Removed,
-    #[error("cannot be filled in. {0}")]
+    #[error(transparent)]
     Secret(#[from] MissingSecret),
 }
 

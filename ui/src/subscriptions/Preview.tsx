@@ -9,7 +9,6 @@ import { Loaded } from '../components/States';
 import { Notice } from '../components/Tone';
 import { count } from '../lib/format';
 import { PreviewRow } from './PreviewRow';
-import { inFormWords } from './problems';
 import type { RuleCheck } from './useRuleCheck';
 
 const LIMIT = 3;
@@ -51,9 +50,7 @@ export function Preview({ check: { rule, isValid, error } }: { check: RuleCheck 
       <Box mih={HEIGHT} display="grid">
         {error || isValid === false ? (
           <NoResults>
-            {error
-              ? inFormWords(error.message, [])
-              : 'The preview is back once the filter has no error.'}
+            {error ? error.message : 'The preview is back once the filter has no error.'}
           </NoResults>
         ) : (
           <Loaded query={preview}>

@@ -31,7 +31,6 @@ import { ExpressionEditor, type ExpressionEditorHandle } from './ExpressionEdito
 import { FieldsPanel, typeToShow } from './FieldsPanel';
 import { FilterProblems } from './FilterProblems';
 import { Preview } from './Preview';
-import { inFormWords } from './problems';
 import { replayChoices } from './replay';
 import { AddRouteMenu, RouteForms } from './RouteForms';
 import { routeNames } from './routeKinds';
@@ -198,7 +197,7 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
         )}
         {save.error && !isEditConflict(save.error) && (
           <Notice tone="bad" title="It was not saved">
-            {inFormWords(save.error.message, save.variables.draft.routing)}
+            {save.error.message}
           </Notice>
         )}
         <Group gap="xs">

@@ -4,6 +4,7 @@ import { useNavigate, useParams, useSearchParams } from 'react-router';
 import { eventQuery } from '../api/events';
 import { deleteSubscription, recipesQuery, subscriptionQuery } from '../api/subscriptions';
 import type { Subscription } from '../api/types';
+import { inPlainWords } from '../api/wording';
 import { ask } from '../components/dialogs';
 import { Page } from '../components/Page';
 import { LoadedPage, Loading } from '../components/States';
@@ -11,7 +12,6 @@ import { Notice } from '../components/Tone';
 import { Deliveries } from './Deliveries';
 import { draftFrom, draftLike } from './draft';
 import { HealthStatus, LastFailure, undelivered, useHealth } from './health';
-import { inFormWords, isAboutFilter } from './problems';
 import { SubscriptionForm } from './SubscriptionForm';
 
 const BACK = { to: '/subscriptions', label: 'Subscriptions' };
@@ -57,7 +57,8 @@ function SubscriptionDetail({ subscription }: { subscription: Subscription }) {
     if (await ask({ title: `Delete “${name}”?`, body, confirm: 'Delete', isDestructive: true }))
       remove.mutate();
   };
-  const routeWarnings = warnings.filter((warning) => !isAboutFilter(warning));
+  // The editor shows those about the filter under it.
+  const routeWarnings = warnings.filter((warning) => !/^column \d/.test(warning));
   const seeDeliveries = (
     <Button
       size="xs"
@@ -102,7 +103,7 @@ function SubscriptionDetail({ subscription }: { subscription: Subscription }) {
             )}
             {routeWarnings.map((warning) => (
               <Notice key={warning} tone="warning">
-                {inFormWords(warning, subscription.routing)}
+                {inPlainWords(warning)}
               </Notice>
             ))}
             <SubscriptionForm start={draftFrom(subscription)} saved={subscription} />

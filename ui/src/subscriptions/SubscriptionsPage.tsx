@@ -10,7 +10,6 @@ import { Empty, Loaded } from '../components/States';
 import { Time } from '../components/Time';
 import { draftFrom } from './draft';
 import { HealthStatus, LastFailure, undelivered, useHealth } from './health';
-import { inFormWords } from './problems';
 import { routeNames } from './routeKinds';
 import { useSaveSubscription } from './useSaveSubscription';
 
@@ -58,9 +57,7 @@ function SubscriptionRow({ subscription }: { subscription: Subscription }) {
       // The list may be older than an edit in another tab, which this must not undo.
       const base = await getSubscription(id);
       const draft = { ...draftFrom(base), enabled };
-      await save.mutateAsync({ draft, replay: 'none', base }).catch((error: unknown) => {
-        throw error instanceof Error ? new Error(inFormWords(error.message, base.routing)) : error;
-      });
+      await save.mutateAsync({ draft, replay: 'none', base });
     },
   });
 

@@ -69,11 +69,15 @@ impl Action for WebhookRoute {
     }
 
     fn warnings(&self, context: &RouteContext) -> Vec<InvalidField> {
-        let address = address::resolve(&self.url, &context.secrets).err();
-        let key = self.signing_key(&context.secrets).err();
-        let address = address.map(|it| InvalidField::new("url", it));
-        let key = key.map(|it| InvalidField::new("secretName", it));
-        address.into_iter().chain(key).collect()
+        let problem = match address::resolve(&self.url, &context.secrets) {
+            Ok(_) => self
+                .signing_key(&context.secrets)
+                .err()
+                .map(InvalidField::whole),
+            Err(address::AddressError::Secret(missing)) => Some(InvalidField::whole(missing)),
+            Err(problem) => Some(InvalidField::new("url", problem)),
+        };
+        Vec::from_iter(problem)
     }
 
     fn secret_members(&mut self) -> Vec<SecretMember<'_>> {
