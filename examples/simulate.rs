@@ -12,7 +12,7 @@ use axiom::internals::base::clock;
 use axiom::internals::simulator::demo::Demo;
 use axiom::internals::simulator::jira::catalog::{ANA, COMPONENTS, ME, VERSIONS};
 use axiom::internals::simulator::jira::demo::PROJECT;
-use axiom::internals::simulator::jira::{self, Edit, Text, World, activity};
+use axiom::internals::simulator::jira::{self, Audience, Edit, Text, World, activity};
 use axiom::internals::simulator::{Fault, github};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -33,6 +33,8 @@ enum Command {
         text: String,
         #[serde(default, rename = "mentionMe")]
         mention_me: bool,
+        #[serde(default)]
+        restricted: bool,
     },
     AssignToMe {
         key: String,
@@ -135,12 +137,18 @@ fn obey(demo: &Demo, rng: &mut fastrand::Rng, command: Command) -> anyhow::Resul
             key,
             text,
             mention_me,
+            restricted,
         } => {
             let text = match mention_me {
                 true => Text::mentioning(ME, &text),
                 false => text.as_str().into(),
             };
-            world.act(id_of(world, &key)?, ANA).comment(text);
+            let audience = match restricted {
+                true => Audience::Role,
+                false => Audience::Everyone,
+            };
+            let id = id_of(world, &key)?;
+            world.act(id, ANA).comment_for(audience, text);
         }
         Command::AssignToMe { key } => {
             let id = id_of(world, &key)?;

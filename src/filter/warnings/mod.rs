@@ -150,9 +150,9 @@ impl<'a> Checker<'a> {
 
     fn member(&mut self, receiver: Known<'a>, name: &str, span: Span) -> Known<'a> {
         match receiver {
-            Known::Part(part) => part.member(name).map_or_else(
-                |message| {
-                    self.warn(span, message);
+            Known::Part(part) => part.member(name, span).map_or_else(
+                |problem| {
+                    self.warn(problem.span, problem.message);
                     Known::Nothing
                 },
                 Known::Part,

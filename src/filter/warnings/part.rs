@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::SourceData;
 use crate::event::TypeName;
-use crate::filter::error::excerpt;
+use crate::filter::error::{Problem, Span, excerpt};
 use crate::filter::spelling;
 use crate::filter::syntax::Method;
 use crate::schema::{Shape, Types};
@@ -35,8 +35,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Fails with the warning, if no chosen type has such a member.
-    pub fn member(&self, name: &str) -> Result<Self, String> {
+    /// Fails with the warning for `span`, if no chosen type has such a member.
+    pub fn member(&self, name: &str, span: Span) -> Result<Self, Problem> {
         if let Some(item) = name.parse::<i32>().ok().and_then(|_| self.item()) {
             return Ok(item);
         }
@@ -45,7 +45,7 @@ impl<'a> Part<'a> {
             return Ok(member);
         }
         let shown = excerpt(name);
-        Err(if let Some((other_type, _)) = member.shapes.first() {
+        let message = if let Some((other_type, _)) = member.shapes.first() {
             let advice = self
                 .nearest_name(name)
                 .map(|it| format!("; did you mean `{it}`?"));
@@ -64,7 +64,8 @@ impl<'a> Part<'a> {
             )
         } else {
             format!("{self} is {} and has no `{shown}`", self.kind())
-        })
+        };
+        Err(Problem::new(span, message))
     }
 
     /// What a list here holds, if it is always a list.

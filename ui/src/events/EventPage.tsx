@@ -112,7 +112,7 @@ function ValidationAlert({ errors }: { errors: string[] }) {
     <Notice tone="warning" title="This event does not match its schema">
       Subscriptions treat it like any other, but a filter or script may find these fields other than
       it expects.
-      <List size="sm" mt={6} spacing={4}>
+      <List size="sm" mt={6} spacing={4} style={{ overflowWrap: 'anywhere' }}>
         {errors.map((error, index) => (
           <List.Item key={index}>
             <Code bg="transparent" p={0}>

@@ -32,20 +32,27 @@ const READERS = {
 /** What narrows the event list. Each member is a parameter of the page's address. */
 export type Filters = Partial<Record<keyof typeof READERS, string>>;
 
-export function useFilters() {
-  const [parameters, setParameters] = useSearchParams();
-  const filters: Filters = withValues(
+function readFilters(parameters: URLSearchParams): Filters {
+  return withValues(
     Object.entries(READERS).map(([name, read]) => [name, read(parameters.get(name) ?? '')]),
   );
-  const goTo = (next: Filters, replace: boolean) =>
-    setParameters(withValues(Object.entries(next)), { replace });
+}
+
+export function useFilters() {
+  const [parameters, setParameters] = useSearchParams();
+  const filters = readFilters(parameters);
+  const apply = (change: Filters, replace: boolean) => {
+    // The address may be ahead of this render, and a quick second choice must not undo the first.
+    const latest = readFilters(new URLSearchParams(window.location.search));
+    setParameters(withValues(Object.entries({ ...latest, ...change })), { replace });
+  };
   return {
     filters,
     isFiltered: Object.keys(filters).length > 0,
-    change: (change: Filters) => goTo({ ...filters, ...change }, true),
+    change: (change: Filters) => apply(change, true),
     /** A change that Back undoes. */
-    drillDown: (change: Filters) => goTo({ ...filters, ...change }, false),
-    clear: () => goTo({}, true),
+    drillDown: (change: Filters) => apply(change, false),
+    clear: () => setParameters({}, { replace: true }),
   };
 }
 
