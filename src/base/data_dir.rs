@@ -40,10 +40,7 @@ impl DataDir {
 
     /// Makes the folder, for its owner alone, if it is missing.
     pub fn make(&self) -> Result<()> {
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.0).with_context(|| {
+        make_private_folders(&self.0).with_context(|| {
             format!(
                 "cannot create the data folder {}; pass a folder that you can write to --data-dir",
                 self.0.display()
@@ -111,7 +108,8 @@ impl DataDir {
 
     /// A new file in the scratch folder, deleted when dropped.
     pub fn scratch_file(&self) -> io::Result<NamedTempFile> {
-        fs::create_dir_all(self.scratch_dir())?;
+        // The data folder itself may have been deleted.
+        make_private_folders(&self.scratch_dir())?;
         NamedTempFile::new_in(self.scratch_dir())
     }
 
@@ -142,4 +140,11 @@ impl DataDir {
             .map(|metadata| metadata.len())
             .sum()
     }
+}
+
+fn make_private_folders(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
 }

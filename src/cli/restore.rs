@@ -16,6 +16,7 @@ use crate::app::{Claim, restore};
 use crate::base::DataDir;
 use crate::service::backup::{self, PreparedRestore, StoreContents};
 use crate::service::open_store;
+use crate::store::{FORMAT_VERSION, format_of};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  axiom stop && axiom restore axiom-backup.redb && axiom")]
@@ -82,7 +83,7 @@ fn prepare(mut backup: File, path: &Path, data_dir: &DataDir) -> Result<Prepared
 fn announce(backup: &StoreContents, data_dir: &DataDir) -> io::Result<()> {
     say(format_args!("The backup holds {}.", describe(backup)))?;
     if data_dir.store_path().exists() {
-        let present = present_contents(data_dir).map(|it| describe(&it));
+        let present = describe_present(&data_dir.store_path());
         let present = present.as_deref().unwrap_or("a store that cannot be read");
         say(format_args!("It replaces {present}."))?;
     }
@@ -98,13 +99,16 @@ fn announce(backup: &StoreContents, data_dir: &DataDir) -> io::Result<()> {
 }
 
 /// Damage is the usual reason for a restore, and redb may panic on a damaged page.
-fn present_contents(data_dir: &DataDir) -> Option<StoreContents> {
+fn describe_present(path: &Path) -> Option<String> {
+    // Opening an older store would upgrade it.
+    if format_of(path).ok()?? < FORMAT_VERSION {
+        return Some("the store of an earlier release".to_owned());
+    }
     let read = || {
-        let bar = UpgradeBar::default();
-        let store = open_store(&data_dir.store_path(), &|it| bar.show(it)).ok()?;
+        let store = open_store(path, &drop).ok()?;
         StoreContents::of(&store.read().ok()?).ok()
     };
-    panic::catch_unwind(read).ok()?
+    panic::catch_unwind(read).ok()?.map(|it| describe(&it))
 }
 
 fn describe(contents: &StoreContents) -> String {

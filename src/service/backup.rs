@@ -75,6 +75,10 @@ pub enum RestoreError {
     Newer,
     #[error("That backup is no longer ready to be restored. Choose the file again.")]
     NotPrepared,
+    #[error(
+        "The data folder was deleted while Axiom ran. Quit Axiom and start it again, then restore."
+    )]
+    FolderDeleted,
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -133,6 +137,7 @@ pub fn prepare(
     copy: TempPath,
     on_progress: OnProgress<'_>,
 ) -> Result<PreparedRestore, RestoreError> {
+    refuse_without_lock(data_dir)?;
     check(&copy)?;
     let store = open_store(&copy, on_progress)?;
     store.write(|transaction| {
@@ -152,6 +157,7 @@ pub fn prepare(
 
 /// Makes it the store of the next start.
 pub fn stage(data_dir: &DataDir, id: RestoreId) -> Result<(), RestoreError> {
+    refuse_without_lock(data_dir)?;
     let staged = data_dir.staged_restore_path();
     fs::rename(id.path(data_dir), &staged).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => RestoreError::NotPrepared,
@@ -159,6 +165,14 @@ pub fn stage(data_dir: &DataDir, id: RestoreId) -> Result<(), RestoreError> {
     })?;
     private_file::sync_folder_of(&staged);
     Ok(())
+}
+
+/// A restart keeps the lock that it has, and a deleted one keeps no second instance out.
+fn refuse_without_lock(data_dir: &DataDir) -> Result<(), RestoreError> {
+    match data_dir.lock_path().exists() {
+        true => Ok(()),
+        false => Err(RestoreError::FolderDeleted),
+    }
 }
 
 pub fn discard(data_dir: &DataDir, id: RestoreId) {

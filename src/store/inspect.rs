@@ -38,6 +38,11 @@ pub(super) fn inspect(path: &Path, depth: Depth, supported: u64) -> Result<Optio
     }
 }
 
+/// The format of a store that is not open, or `None` if the file holds none yet.
+pub fn format_of(path: &Path) -> Result<Option<u64>> {
+    inspect(path, Depth::FormatVersion, FORMAT_VERSION)
+}
+
 /// Checks every page of a store that is not open.
 pub fn check_store(path: &Path) -> Result<()> {
     inspect(path, Depth::EveryPage, FORMAT_VERSION).map(drop)

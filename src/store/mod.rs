@@ -34,7 +34,7 @@ pub use documents::Documents;
 pub use error::StoreError;
 pub use format::{FORMAT_VERSION, Format, Migration, OnProgress, UpgradeProgress};
 pub use insert::{EncodedItem, EventToStore};
-pub use inspect::check_store;
+pub use inspect::{check_store, format_of};
 pub use partitions::Partition;
 pub use purge::Release;
 pub use retention::RetentionSetting;

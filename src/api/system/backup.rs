@@ -153,6 +153,7 @@ impl From<RestoreError> for ApiError {
         match error {
             RestoreError::Store(error) => error.into(),
             RestoreError::NotPrepared => Self::not_found(error),
+            RestoreError::FolderDeleted => Self::conflict(error),
             _ => Self::bad_request(error),
         }
     }

@@ -207,6 +207,23 @@ fn the_command_says_so_first_when_a_backups_events_are_past_their_age() {
     assert_eq!(rig.stored_count(), 5);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_deleted_folder_comes_back_private_and_takes_no_restore_before_a_new_start() {
+    use std::os::unix::fs::MetadataExt;
+
+    let app = TestApp::start();
+    fs::remove_dir_all(app.data_dir()).unwrap();
+    let backup = download(&app);
+    assert_eq!(app.data_dir().metadata().unwrap().mode() & 0o777, 0o700);
+    for path in ["/internal/restores", "/internal/restore"] {
+        assert_says(
+            &app.send("POST", path, &backup).error(409),
+            "Quit Axiom and start it again",
+        );
+    }
+}
+
 #[test]
 fn a_refused_file_is_told_what_it_is() {
     let app = TestApp::start();

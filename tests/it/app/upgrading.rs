@@ -69,3 +69,28 @@ fn a_command_shows_a_bar_on_a_terminal_and_only_once() {
     terminal.wait_for(&format!("{count} of {count} events"));
     assert_eq!(app.cli(&["events"]).stderr, "");
 }
+
+#[test]
+fn a_restore_does_not_upgrade_the_store_that_it_replaces() {
+    let app = TestApp::stopped();
+    add_old_store(&app);
+    let store = app.data_dir().join("axiom.redb");
+    let old = fs::read(&store).unwrap();
+    fs::write(app.scratch("backup.redb"), &old).unwrap();
+
+    let rehearsed = app.cli(&["restore", "--dry-run", "backup.redb"]);
+    assert_says(
+        rehearsed.expect(0),
+        "It replaces the store of an earlier release.",
+    );
+    assert!(fs::read(&store).unwrap() == old);
+
+    app.cli(&["restore", "backup.redb"]).expect(0);
+    let kept = Vec::from_iter(
+        fs::read_dir(app.data_dir().join("backups"))
+            .unwrap()
+            .flatten(),
+    );
+    assert_eq!(kept.len(), 1);
+    assert!(fs::read(kept[0].path()).unwrap() == old);
+}
