@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::Service;
 use super::ledger::LedgerError;
+use super::packs::{EMAIL_REMOVED, had_email_removed};
 use super::search::find_event;
 use crate::base::SeenVersion;
 use crate::event::{Timestamp, TypeName};
@@ -142,6 +143,12 @@ impl Service {
         };
         let mut warnings = Vec::from_iter(problems.iter().map(ToString::to_string));
         warnings.extend(self.routing.route_warnings(&subscription));
+        if had_email_removed(&subscription.draft()) {
+            warnings.push(format!(
+                "It holds {EMAIL_REMOVED}, which a pack has in place of its author's e-mail \
+                 address. Axiom does not fill that in; write your own address there."
+            ));
+        }
         SubscriptionReply {
             subscription,
             warnings,

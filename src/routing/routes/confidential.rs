@@ -69,7 +69,7 @@ impl RouteKind {
     /// that has them typed in. True if there was one.
     pub fn strip_passwords(&mut self) -> bool {
         static LOGIN_IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"://([^/?#\s:]*:[^/?#\s]+)@").expect("the pattern is valid")
+            Regex::new(r"((?i:https?)?)://([^/?#\s]+)@").expect("the pattern is valid")
         });
         let before = self.clone();
         for member in self.action_mut().secret_members() {
@@ -81,9 +81,14 @@ impl RouteKind {
             }
         }
         self.edit_texts(|text| {
-            let strip = |found: &Captures<'_>| match is_kept_in_a_secret(&found[1]) {
-                true => found[0].to_owned(),
-                false => format!("://{REMOVED_LOGIN}"),
+            let strip = |found: &Captures<'_>| {
+                let (web_scheme, login) = (&found[1], &found[2]);
+                // A name alone is a token on the web, but only a user in `ssh://git@host`.
+                let is_only_a_user = web_scheme.is_empty() && !login.contains(':');
+                match is_only_a_user || is_kept_in_a_secret(login) {
+                    true => found[0].to_owned(),
+                    false => format!("{web_scheme}://{REMOVED_LOGIN}"),
+                }
             };
             LOGIN_IN_TEXT.replace_all(text, strip).into_owned()
         });

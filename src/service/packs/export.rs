@@ -1,6 +1,7 @@
 //! Writing a pack that holds nothing private.
 
 use anyhow::Result;
+use percent_encoding::percent_decode_str;
 use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::Value;
@@ -9,8 +10,13 @@ use utoipa::ToSchema;
 use super::{EMAIL, EMAIL_REMOVED, Pack, PackMetadata};
 use crate::base::clock;
 use crate::routing::{Subscription, tables as db};
-use crate::service::{EMAIL_ADDRESS, Service};
+use crate::service::Service;
 use crate::sources::NewSource;
+
+/// An e-mail address, plain or percent-encoded. Any other escape is matched by itself, so that its
+/// digits are not taken for the start of an address.
+const ADDRESS_OR_ESCAPE: &str =
+    r"(?:[\w.+'-]|%2[Bb7])+(?:@|%40)[\w-]+(?:\.[\w-]+)+|%[0-9A-Fa-f]{2}";
 
 #[derive(Deserialize, ToSchema)]
 pub struct PackLabel {
@@ -27,7 +33,7 @@ pub fn export(service: &Service, label: PackLabel) -> Result<Pack> {
         route.kind.strip_passwords();
     }
     let mut lists = serde_json::to_value((sources, drafts))?;
-    remove_emails(&mut lists, &emails, &Regex::new(EMAIL_ADDRESS)?);
+    remove_emails(&mut lists, &emails, &Regex::new(ADDRESS_OR_ESCAPE)?);
     let (event_sources, subscriptions) = serde_json::from_value(lists)?;
     Ok(Pack {
         metadata: Some(PackMetadata {
@@ -61,8 +67,9 @@ fn remove_emails(value: &mut Value, emails: &[String], any_address: &Regex) {
         Value::String(text) => {
             let unless_own = |found: &Captures<'_>| {
                 // A filter's quote is no part of the address, though a name may hold one.
-                let address = found[0].trim_start_matches('\'');
-                match emails.iter().any(|it| it.eq_ignore_ascii_case(address)) {
+                let address = found[0].trim_start_matches('\'').trim_start_matches("%27");
+                let decoded = percent_decode_str(address).decode_utf8_lossy();
+                match emails.iter().any(|it| it.eq_ignore_ascii_case(&decoded)) {
                     true => found[0].replace(address, EMAIL_REMOVED),
                     false => found[0].to_owned(),
                 }

@@ -19,7 +19,7 @@ use crate::store::StoreError;
 /// The member of a source's `configuration` that names its account.
 const EMAIL: &str = "email";
 /// Stands where that address was written in any other text.
-const EMAIL_REMOVED: &str = "${email}";
+pub(super) const EMAIL_REMOVED: &str = "${email}";
 
 /// It needs `eventSources`, `subscriptions` or both.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
@@ -100,6 +100,6 @@ fn lacks_email(source: &NewSource) -> bool {
             .is_none_or(str::is_empty)
 }
 
-fn had_email_removed(draft: &SubscriptionDraft) -> bool {
+pub(super) fn had_email_removed(draft: &SubscriptionDraft) -> bool {
     serde_json::to_string(draft).is_ok_and(|it| it.contains(EMAIL_REMOVED))
 }

@@ -107,6 +107,32 @@ fn an_export_holds_no_password_and_no_accounts_address_and_an_import_asks_for_bo
 }
 
 #[test]
+fn an_encoded_address_is_removed_too_and_its_gap_is_warned_of_on_every_read() {
+    let (from, to) = (TestApp::start(), TestApp::start());
+    let mut source = pack()["eventSources"][0].take();
+    source["enabled"] = false.into();
+    source["configuration"]["email"] = "ana+x@example.com".into();
+    from.post("/event-sources", source).expect(201);
+    let typed = "to=Ana%2Bx%40example.com&q=by%20ana+x%40example.com&cc=diana%2Bx%40example.com";
+    let routing = json!([{"type": "command", "argv": ["echo", typed]}]);
+    from.post(
+        "/subscriptions",
+        json!({"name": "Mine", "routing": routing}),
+    )
+    .expect(201);
+
+    let exported = export(&from);
+    assert_eq!(
+        exported["subscriptions"][0]["routing"][0]["argv"][1],
+        "to=${email}&q=by%20${email}&cc=diana%2Bx%40example.com"
+    );
+    to.post(IMPORT, exported).expect(200);
+    let warnings = |app: &TestApp| app.get("/subscriptions/1").expect(200)["warnings"].take();
+    assert_says(&warnings(&to).to_string(), "It holds ${email}");
+    assert_eq!(warnings(&from), json!([]));
+}
+
+#[test]
 fn a_pack_of_the_first_release_imports_with_what_it_holds() {
     let (app, mut pack) = (TestApp::start(), pack());
     let url = "http://bo:hunter2@127.0.0.1:1/in";

@@ -41,6 +41,12 @@ fn a_typed_password_is_stripped_from_any_kind_of_route() {
     let mut route = command("ssh://git@h --url=ftp://ana:pw@h/a");
     assert!(route.strip_passwords());
     assert_eq!(route, command("ssh://git@h --url=ftp://${removed}@h/a"));
+    let mut route = command("git clone https://ghp_xxx@h/o/r HTTP://token@h");
+    assert!(route.strip_passwords());
+    assert_eq!(
+        route,
+        command("git clone https://${removed}@h/o/r HTTP://${removed}@h")
+    );
 }
 
 #[test]
