@@ -151,6 +151,23 @@ fn an_archive_that_is_older_than_the_notes_waits_too_until_its_folder_is_made() 
 }
 
 #[test]
+fn an_ordinary_folder_that_is_gone_is_made_again_with_or_without_notes() {
+    let mut archiving = Archiving::to("axiom/all.jsonl");
+    fs::write(archiving.drive.join("other.txt"), "in use").unwrap();
+    archiving.send(1, "completed");
+    fs::remove_dir_all(archiving.drive.join("axiom")).unwrap();
+    archiving.send(2, "completed");
+
+    archiving.axiom.stop();
+    fs::create_dir_all(archiving.axiom.scratch("home")).unwrap();
+    fs::remove_file(archiving.axiom.data_dir().join("archive-places.json")).unwrap();
+    fs::remove_dir_all(archiving.drive.join("axiom")).unwrap();
+    archiving.axiom.restart();
+    archiving.send(3, "completed");
+    assert_eq!(json_lines(&archiving.file).len(), 1);
+}
+
+#[test]
 fn a_file_that_is_rotated_away_is_begun_anew() {
     let archiving = Archiving::to("all.jsonl");
     archiving.send(1, "completed");

@@ -212,6 +212,16 @@ fn nothing_of_a_crashed_run_is_left_beside_its_repeat() {
     axiom.wait_for(id, 1, "completed");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_same_delivery_of_another_data_folder_is_left_running() {
+    let other = r#"AXIOM_DATA_DIR=/other setsid sh -c 'until [ -e go ] || [ ! -d "$PWD" ]; do sleep 0.05; done; echo $$ > child' > /dev/null 2>&1 & wait"#;
+    let (axiom, id) = running(|folder| merged(shell(folder, other), json!({"timeoutSeconds": 2})));
+    axiom.wait_for(id, 1, "exhausted");
+    fs::write(axiom.scratch("go"), "").unwrap();
+    wait_for_child(&axiom.scratch(""));
+}
+
 #[test]
 fn a_secret_in_an_argument_gets_a_warning() {
     let axiom = TestApp::start();

@@ -40,6 +40,8 @@ pub(in crate::routing::routes) struct KnownArchives {
 struct Place {
     /// `None` once the folder was seen to be missing, so that one which is made anew is taken.
     folder: Option<FolderId>,
+    /// The folder's, kept while the folder is missing.
+    device: Option<u64>,
     mount_point: Option<PathBuf>,
 }
 
@@ -68,6 +70,7 @@ impl KnownArchives {
         let mount_point = folder.ancestors().find(|it| is_mount_point(it));
         let place = Place {
             folder: folder_id(folder),
+            device: device_of(folder),
             mount_point: mount_point.map(Path::to_owned),
         };
         self.note(file, place);
@@ -98,7 +101,9 @@ impl KnownArchives {
                 let folder = None;
                 self.note(file, Place { folder, ..place });
             }
-            let waits = known.is_some() || was_used() || is_where_a_drive_belongs(folder);
+            let device = known.and_then(|it| it.device);
+            let waits = is_where_a_drive_belongs(folder)
+                || (!is_ordinary_place(folder, device) && (known.is_some() || was_used()));
             return if waits {
                 Err(Unplugged::FolderMissing)
             } else {
@@ -121,6 +126,22 @@ impl KnownArchives {
             tracing::warn!("cannot note where {} is: {error}", file.display());
         }
     }
+}
+
+/// Whether a missing folder was just deleted, or never made on this computer: what is left above
+/// it is in use, and on the folder's `device`, or else on that of the home folder.
+fn is_ordinary_place(folder: &Path, device: Option<u64>) -> bool {
+    // A link that leads nowhere may lead to a drive.
+    let nearest = folder.ancestors().find(|it| it.symlink_metadata().is_ok());
+    let Some(existing) = nearest.and_then(|it| it.canonicalize().ok()) else {
+        return false;
+    };
+    let is_among_drives = |path: &Path| DRIVE_FOLDERS.iter().any(|it| path.starts_with(it));
+    let device = device.or_else(|| device_of(&std::env::home_dir()?));
+    !is_among_drives(folder)
+        && !is_among_drives(&existing)
+        && !is_empty(&existing)
+        && device_of(&existing) == device
 }
 
 /// Whether a missing folder would be made in the place of a drive, such as `/media/ana/stick`.
@@ -153,9 +174,12 @@ fn empty_listed_mount_point(folder: &Path) -> Option<PathBuf> {
 }
 
 fn is_mount_point(folder: &Path) -> bool {
-    let device = |it: &Path| Some(folder_id(it)?.device);
-    let devices = device(folder).zip(folder.parent().and_then(device));
+    let devices = device_of(folder).zip(folder.parent().and_then(device_of));
     devices.is_some_and(|(own, parents)| own != parents)
+}
+
+fn device_of(folder: &Path) -> Option<u64> {
+    Some(folder_id(folder)?.device)
 }
 
 fn is_empty(folder: &Path) -> bool {

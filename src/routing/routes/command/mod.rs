@@ -7,6 +7,7 @@ mod tail;
 mod tether;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
@@ -30,6 +31,7 @@ const KEPT_OUTPUT_BYTES: usize = 4 * 1024;
 /// More is read than kept, so that a secret across the cut is still recognized.
 const READ_OUTPUT_BYTES: usize = 4 * KEPT_OUTPUT_BYTES;
 const DELIVERY_ID_VARIABLE: &str = "AXIOM_DELIVERY_ID";
+const DATA_DIR_VARIABLE: &str = "AXIOM_DATA_DIR";
 
 /// Runs a program, with no shell and with the event on its standard input.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -97,7 +99,7 @@ impl Action for CommandRoute {
             body: format!("{}\n", run.event),
         };
         let secrets = context.all_secrets();
-        let (failure, answer) = match self.execute(run.id, &sent, &secrets, &context.shutdown) {
+        let (failure, answer) = match self.execute(run.id, &sent, &secrets, context) {
             Ok((ending, output)) => {
                 let output = Redactor::new(secrets).redact(&output);
                 let cut = output.ceil_char_boundary(output.len().saturating_sub(KEPT_OUTPUT_BYTES));
@@ -126,8 +128,15 @@ impl CommandRoute {
         delivery_id: &str,
         request: &RouteRequest,
         secrets: &[String],
-        shutdown: &Shutdown,
+        context: &RouteContext,
     ) -> io::Result<(Ending, String)> {
+        // Instances that were restored from one backup have the same delivery ids.
+        let folder = context.data_dir.path();
+        let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let marks = [
+            (DELIVERY_ID_VARIABLE, OsStr::new(delivery_id)),
+            (DATA_DIR_VARIABLE, folder.as_os_str()),
+        ];
         let (output, output_end) = io::pipe()?;
         let (input_end, mut input) = io::pipe()?;
         let mut command = Command::new(self.program());
@@ -138,7 +147,9 @@ impl CommandRoute {
                 command.env_remove(name);
             }
         }
-        command.envs(&request.headers);
+        command
+            .envs(&request.headers)
+            .env(DATA_DIR_VARIABLE, &folder);
         command.stdin(Stdio::from(input_end));
         command.stdout(output_end.try_clone()?).stderr(output_end);
 
@@ -148,13 +159,13 @@ impl CommandRoute {
         // A program is free not to read its input.
         thread::Builder::new().spawn(move || input.write_all(event.as_bytes()).ok())?;
         // Nothing of an earlier run of this delivery may run beside its repeat.
-        strays::end_all_with(DELIVERY_ID_VARIABLE, delivery_id);
+        strays::end_all_with(&marks);
         let (mut child, tether) = tether::spawn(command)?;
 
-        let ending = self.wait(child.as_mut(), shutdown);
+        let ending = self.wait(child.as_mut(), &context.shutdown);
         if !matches!(ending, Ok(Ending::Exited(_))) {
             child.kill().ok();
-            strays::end_all_with(DELIVERY_ID_VARIABLE, delivery_id);
+            strays::end_all_with(&marks);
         }
         tether.release();
         Ok((ending?, tail.finish()))

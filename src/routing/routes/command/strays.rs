@@ -1,11 +1,13 @@
 //! Ends the processes of a run that have left its process group, as `timeout` and `setsid` do.
 //!
-//! They are known by a variable that they inherited and that no other run has. Only Linux shows
+//! They are known by variables that they inherited and that no other run has. Only Linux shows
 //! another process's environment; on Windows no process can leave its job.
 
-/// Ends every process that was started with `variable` set to `value`.
+use std::ffi::OsStr;
+
+/// Ends every process that was started with all of these variables and values.
 #[cfg(target_os = "linux")]
-pub(super) fn end_all_with(variable: &str, value: &str) {
+pub(super) fn end_all_with(marks: &[(&str, &OsStr)]) {
     use std::fs;
 
     use rustix::process::{Pid, Signal, getpid, kill_process};
@@ -13,13 +15,17 @@ pub(super) fn end_all_with(variable: &str, value: &str) {
     /// One may start another between being found and being ended.
     const MAX_ROUNDS: usize = 10;
 
-    let mark = format!("{variable}={value}");
+    let marks = Vec::from_iter(
+        marks
+            .iter()
+            .map(|(name, value)| [name.as_bytes(), value.as_encoded_bytes()].join(&b'=')),
+    );
     let marked_process = |entry: fs::DirEntry| {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
         let environment = fs::read(entry.path().join("environ")).ok()?;
-        let mut variables = environment.split(|it| *it == 0);
+        let has = |mark: &[u8]| environment.split(|it| *it == 0).any(|it| it == mark);
         // A command may have been what started this Axiom.
-        (pid != getpid() && variables.any(|it| it == mark.as_bytes())).then_some(pid)
+        (pid != getpid() && marks.iter().all(|it| has(it))).then_some(pid)
     };
     for _ in 0..MAX_ROUNDS {
         let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
@@ -33,4 +39,4 @@ pub(super) fn end_all_with(variable: &str, value: &str) {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn end_all_with(_variable: &str, _value: &str) {}
+pub(super) fn end_all_with(_marks: &[(&str, &OsStr)]) {}
