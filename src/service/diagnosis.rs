@@ -68,12 +68,7 @@ pub fn diagnose(service: &Service) -> Result<Vec<Finding>> {
     for warning in service.saved_warnings()? {
         // A route's warning may quote its address.
         if let Some(id) = warning.source_id {
-            let fix = "Correct or remove it, and save the source again.";
-            findings.push(Finding::problem(
-                &format!("source {id}"),
-                warning.message,
-                fix,
-            ));
+            findings.push(Finding::fine(&format!("source {id}"), warning.message));
         }
     }
     thread::scope(|scope| {

@@ -55,7 +55,8 @@ pub async fn warn(route: MatchedPath, request: Request, next: Next) -> ApiResult
         ignored.push("More is ignored than can be listed.".to_owned());
     }
     let reply = with_headers(reply, &ignored);
-    match operation.replies_with_a_document() {
+    let has_objects = reply.status().is_success() && operation.warns_with_objects();
+    match operation.replies_with_a_document() || has_objects {
         true => Ok(reply),
         false => with_member(reply, ignored).await,
     }

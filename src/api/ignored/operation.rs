@@ -58,6 +58,16 @@ impl Operation {
         self.is_get && self.parameters().is_empty()
     }
 
+    /// Whether the reply's own `warnings` are objects, among which a text does not belong.
+    pub fn warns_with_objects(self) -> bool {
+        let items = || {
+            let reply = self.description["responses"]["200"].pointer(JSON_SCHEMA)?;
+            let schema = DOCUMENT.pointer(reply["$ref"].as_str()?.strip_prefix('#')?)?;
+            schema.pointer("/properties/warnings/items/$ref")
+        };
+        items().is_some()
+    }
+
     pub fn ignored_parameters(self, query: &str) -> Vec<String> {
         let known = self.parameters();
         url::form_urlencoded::parse(query.as_bytes())

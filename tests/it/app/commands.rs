@@ -95,12 +95,30 @@ fn a_command_makes_no_store_in_a_folder_that_has_none() {
 #[test]
 fn status_and_doctor_show_what_is_ignored_in_a_saved_source() {
     let rig = Rig::with(json!({"configuration": {"projects": ["WEB"], "extrafields": ["Team"]}}));
-    for (command, code) in [("status", 0), ("doctor", 1)] {
+    for command in ["status", "doctor"] {
         assert_says(
-            rig.app.cli(&[command]).expect(code),
+            rig.app.cli(&[command]).expect(0),
             "`configuration.extrafields` is ignored; did you mean `extraFields`?",
         );
     }
+}
+
+#[test]
+fn verify_refuses_a_github_source_before_it_looks_for_the_secret() {
+    let mut app = TestApp::start();
+    app.post("/secrets", json!({"name": "GONE", "value": "hunter2"}))
+        .expect(201);
+    let source = json!({
+        "id": "code", "name": "Code", "sourceType": "github", "enabled": false,
+        "baseUrl": "http://127.0.0.1:1", "secretName": "GONE",
+        "configuration": {"repositories": ["o/r"]},
+    });
+    app.post("/event-sources", source).expect(201);
+    app.stop();
+    std::fs::remove_file(app.data_dir().join("secrets.json")).unwrap();
+    app.restart();
+    let refused = app.post("/event-sources/code/verify", json!({}));
+    assert_says(&refused.error(400), "Jira sources only");
 }
 
 #[test]

@@ -179,3 +179,15 @@ fn many_and_odd_names_give_a_short_reply() {
     assert_eq!(found.len(), 101);
     assert!(found.iter().all(|it| it.len() < 250), "{found:?}");
 }
+
+#[test]
+fn warnings_that_are_objects_get_no_text_among_them() {
+    let app = TestApp::start();
+    let request = json!({"expression": "true", "colour": "red"});
+    let reply = app.post("/internal/expressions/check", request);
+    assert_says(
+        reply.header("axiom-warning").unwrap(),
+        "`colour` is ignored",
+    );
+    assert_eq!(reply.expect(200)["warnings"], json!([]));
+}
