@@ -65,6 +65,11 @@ pub trait Connector: Sync {
     /// source's requests go to the service's own hosts, over HTTPS.
     fn default_token_names(&self, source: &NewSource) -> &'static [&'static str];
 
+    /// Whether its cursors alone keep it from giving any event twice.
+    fn remembers_each_event(&self) -> bool {
+        false
+    }
+
     /// The finest difference that the service's timestamps show. Cut-offs are rounded down to it.
     fn time_step_millis(&self) -> i64 {
         1

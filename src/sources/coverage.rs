@@ -59,7 +59,11 @@ impl Sources {
     /// One for each scope that the source reads, by name.
     pub fn coverage(&self, id: &SourceId) -> Result<Vec<ScopeCoverage>, SourceError> {
         let record = self.record(id)?;
-        let (readings, kept_from) = (self.readings(id)?, self.kept_from(id)?);
+        let (mut readings, kept_from) = (self.readings(id)?, self.kept_from(id)?);
+        let checkpoint = self.slot(id)?.state.lock().checkpoint;
+        if let Some(checkpoint) = checkpoint.filter(|_| readings.0.is_empty()) {
+            readings = Readings::implied_by(checkpoint, &record);
+        }
         let snapshot = self.0.store.read()?;
         let neighbours = Neighbours::of(&snapshot, id, &SourceFacts::of(&snapshot, id)?.site)?;
         let describe = |scope: &String| {
@@ -169,6 +173,17 @@ impl Readings {
             from: joined.first().map_or(start, |it| it.from.min(start)),
             until: until.max(start),
         });
+    }
+
+    /// Version 0.1.0 kept no readings, but its last whole poll read each scope that it had then.
+    fn implied_by(checkpoint: Timestamp, record: &SourceRecord) -> Self {
+        let mut readings = Self::default();
+        for scope in record.scope_names() {
+            if record.added_on(&scope) < checkpoint {
+                readings.add(&scope, record.start_of(&scope), checkpoint);
+            }
+        }
+        readings
     }
 
     fn of(&self, scope: &str) -> Reading {

@@ -76,6 +76,18 @@ pub(super) fn append(transaction: &mut Transaction, log: &PollLog) -> Result<(),
     LOGS.put(transaction, &key(source, log.created_on, log.id), log)
 }
 
+/// False, too, if the log of the last whole poll is gone.
+pub(super) fn show_nothing_stored_since_a_whole_poll(
+    transaction: &Transaction,
+    source_id: &SourceId,
+) -> Result<bool, StoreError> {
+    let logs = LOGS.list(transaction, &prefix(source_id))?;
+    let last_that_counts = (logs.into_iter().map(|(_, log)| log))
+        .filter(|log| log.status == PollStatus::Success || log.events_ingested > 0)
+        .max_by_key(|log| log.id);
+    Ok(last_that_counts.is_some_and(|log| log.status == PollStatus::Success))
+}
+
 pub(super) fn forget(
     transaction: &mut Transaction,
     source_id: &SourceId,

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::coverage::Readings;
+use super::logs;
 use super::notes::Notes;
 use super::record::RECORDS;
 use super::runner::Slot;
@@ -78,6 +79,11 @@ impl Poll {
         self.ask_record(|record| record.read_from(scope, facts, self.retention, now))
     }
 
+    /// The scope's events dated before this are history. Ask after the first reply.
+    pub fn added_on(&self, scope: &str) -> Result<Timestamp, PollError> {
+        self.ask_record(|record| record.added_on(scope))
+    }
+
     /// Names every scope that the source reads now, before any is read. One that the configuration
     /// does not list gets a start of its own, so name such a one only after the first reply.
     pub fn report_scopes(&self, found: &[FoundScope<'_>]) -> Result<(), PollError> {
@@ -108,15 +114,34 @@ impl Poll {
     /// Adds an event to a batch that is yet to be submitted. The batch holds it compressed, so an
     /// item's long history need never be in memory whole.
     pub fn push(&self, batch: &mut Batch, event: NewEvent) -> Result<(), PollError> {
-        let added_on = self.ask_record(|it| it.added_on(batch.scope()))?;
-        Ok(self.ingest.push(batch, event, added_on)?)
+        self.push_with_history(batch, event, Timestamp::MIN)
+    }
+
+    /// As [`Self::push`], for a batch that [`Self::submit_with_history`] will get with that time.
+    pub fn push_with_history(
+        &self,
+        batch: &mut Batch,
+        event: NewEvent,
+        history_before: Timestamp,
+    ) -> Result<(), PollError> {
+        let history_before = history_before.max(self.added_on(batch.scope())?);
+        Ok(self.ingest.push(batch, event, history_before)?)
     }
 
     /// Queues an item's events and cursors. Batches become durable in the order submitted, so a
     /// checkpoint submitted after the batches that it covers can never get ahead of them.
     pub fn submit(&self, batch: Batch) -> Result<(), PollError> {
-        let added_on = self.ask_record(|it| it.added_on(batch.scope()))?;
-        self.ingest.submit(batch, added_on)?;
+        self.submit_with_history(batch, Timestamp::MIN)
+    }
+
+    /// As [`Self::submit`], but the events dated before `history_before` are history too.
+    pub fn submit_with_history(
+        &self,
+        batch: Batch,
+        history_before: Timestamp,
+    ) -> Result<(), PollError> {
+        let history_before = history_before.max(self.added_on(batch.scope())?);
+        self.ingest.submit(batch, history_before)?;
         Ok(())
     }
 
@@ -255,13 +280,19 @@ impl Poll {
             }
         }
         // Store format 1 set this mark by this machine's clock. One in the future would shut out
-        // all that is new, while one before the last whole poll would let removed events back in.
+        // all that is new, while one before the last stored event would let removed events back in.
         if let Some(mark) = before.purged_before.filter(|it| *it > reading.server_time) {
-            let lowered = checkpoint.min(Some(reading.server_time));
-            SourceFacts::change(transaction, id, |it| it.purged_before = lowered)?;
+            let connector = self.as_begun.record.source.source_type.connector();
+            let cannot_double = connector.remembers_each_event()
+                || logs::show_nothing_stored_since_a_whole_poll(transaction, id)?;
+            let lowered = checkpoint
+                .filter(|_| cannot_double)
+                .map_or(reading.server_time, |it| it.min(reading.server_time));
+            SourceFacts::change(transaction, id, |it| it.purged_before = Some(lowered))?;
             self.warn(format!(
                 "While this computer's clock was ahead, retention removed the events dated before \
-                 {mark}. New ones are stored again; a backup has those that were removed."
+                 {mark}. Those from {lowered} on are stored again; a backup has those that were \
+                 removed."
             ));
         }
         SourceFacts::note_clock(transaction, id, reading)?;

@@ -36,6 +36,10 @@ use config::{Config, is_atlassian};
 pub(super) struct JiraConnector;
 
 impl Connector for JiraConnector {
+    fn remembers_each_event(&self) -> bool {
+        true
+    }
+
     fn configuration_members(&self) -> &'static [&'static str] {
         &["projects", "extraFields", "email", "apiUrl"]
     }

@@ -110,6 +110,59 @@ fn an_outage_is_not_tried_at_every_size_for_every_item() {
     assert_eq!(scene.poll(), 20);
 }
 
+fn with_a_long_timeline() -> Scene {
+    let scene = Scene::start();
+    let issue = scene.open_issue();
+    for _ in 0..420 {
+        scene.act(Comment(issue, "Again."));
+    }
+    scene.clock.advance(HOUR);
+    scene
+}
+
+/// The size of each page of a timeline that was asked for since the last call.
+fn timeline_sizes(scene: &Scene) -> Vec<usize> {
+    let requests = scene.github.server().take_requests();
+    let pages = requests.iter().filter(|it| it.path.ends_with("/timeline"));
+    pages
+        .map(|it| it.param("per_page").unwrap().parse().unwrap())
+        .collect()
+}
+
+#[test]
+fn pages_grow_back_after_a_brief_outage_and_their_marks_are_replaced() {
+    let scene = with_a_long_timeline();
+    let server = scene.github.server();
+    server.fail(4, Fault::Status(502), |it| it.path.ends_with("/timeline"));
+    assert_eq!(scene.poll(), 421);
+    scene.assert_truth();
+    let sizes = timeline_sizes(&scene);
+    let expected = [
+        100, 50, 25, 5, 1, 1, 1, 1, 1, 5, 5, 5, 5, 25, 50, 100, 100, 100, 100,
+    ];
+    assert_eq!(sizes[..expected.len()], expected);
+
+    // Without a list of comments, items are checked by their marks.
+    server.fail(usize::MAX, Fault::Status(404), |it| {
+        it.path.ends_with("/issues/comments")
+    });
+    scene.clock.advance(2 * HOUR);
+    for _ in 0..2 {
+        assert_eq!(scene.sweep(), 0);
+        assert_eq!(timeline_sizes(&scene), [100; 5]);
+    }
+}
+
+#[test]
+fn a_size_that_always_fails_is_seldom_tried_again() {
+    let scene = with_a_long_timeline();
+    scene.github.world().overwhelmed_above = Some((7, 502));
+    assert_eq!(scene.poll(), 421);
+    scene.assert_truth();
+    let sizes = timeline_sizes(&scene);
+    assert!(sizes.iter().filter(|it| **it > 7).count() <= 6, "{sizes:?}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn an_issue_with_a_long_body_and_thousands_of_comments_fits_in_150_mb() {

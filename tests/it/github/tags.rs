@@ -9,7 +9,7 @@ use axiom::internals::simulator::github::Action::{self, *};
 use axiom::internals::simulator::{Fault, Reply};
 use serde_json::{Value, json};
 
-use super::scene::{HOUR, REPOSITORY, Scene, check};
+use super::scene::{HOUR, REPOSITORY, SOURCE, Scene, check};
 
 const PUSH: Action<'static> = Push {
     branch: "main",
@@ -97,6 +97,25 @@ fn tags_that_were_known_by_name_alone_give_no_event_until_they_move() {
     scene.app.restart();
     assert_eq!(scene.poll(), 0);
     scene.act(MoveTag("latest", "main"));
+    assert_eq!(scene.poll(), 1);
+}
+
+#[test]
+fn tags_from_while_a_repository_was_out_of_the_source_give_no_event() {
+    let scene = Scene::start();
+    scene.github.add_repository("sample-org/other");
+    scene.act(Tag("latest"));
+    scene.settle();
+    let name = |repositories: &[&str]| scene.app.put(SOURCE, scene.source(repositories));
+    name(&["sample-org/other"]).expect(200);
+    for action in [PUSH, MoveTag("latest", "main"), Tag("meanwhile")] {
+        scene.act(action);
+    }
+    scene.clock.advance(HOUR);
+    scene.poll();
+    name(&["sample-org/other", REPOSITORY]).expect(200);
+    assert_eq!(scene.poll(), 0);
+    scene.act(Tag("after"));
     assert_eq!(scene.poll(), 1);
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use axiom::internals::simulator::Fault;
 use axiom::internals::simulator::github::Action;
 use axiom::internals::simulator::jira::catalog::ANA;
 use serde_json::{Value, json};
@@ -199,4 +200,36 @@ fn a_repositorys_gap_is_shown_and_filled() {
     assert_eq!(scene.poll(), 2);
     scene.assert_truth();
     assert_eq!(gaps(), json!([]));
+}
+
+#[test]
+fn what_a_moved_issue_did_in_a_filled_gap_is_history() {
+    let mut rig = Rig::with(json!({"projects": ["OPS"]}));
+    subscribe(&rig.app);
+    let_a_second_pass();
+    let id = rig.create("In the gap");
+    rig.world().move_issue(id, ANA, "OPS");
+    let_a_second_pass();
+    rig.change_source(json!({"projects": ["OPS", "WEB"]}));
+    fill(&rig.app, &rig.path(""));
+    assert_eq!(rig.poll(), 1);
+    assert_only_what_follows_is_routed(&rig);
+}
+
+#[test]
+fn a_repository_is_not_read_while_a_list_of_quiet_changes_fails() {
+    let scene = Scene::start();
+    let read_until = || coverage_of(&scene.app, SOURCE, REPOSITORY)["readUntil"].take();
+    scene.poll();
+    let before = json!(scene.clock.now());
+    let server = scene.github.server();
+    server.fail(usize::MAX, Fault::Status(500), |it| {
+        it.path.ends_with("/issues/events")
+    });
+    scene.clock.advance(HOUR);
+    scene.failed_poll();
+    assert_eq!(read_until(), before);
+    server.clear_hooks();
+    scene.poll();
+    assert_eq!(read_until(), json!(scene.clock.now()));
 }

@@ -10,6 +10,7 @@ mod polling;
 mod proxies;
 mod settings;
 mod tokens;
+mod upgraded;
 mod warnings;
 
 use std::sync::Arc;

@@ -11,7 +11,7 @@ use url::Url;
 
 pub use failure::Failure;
 pub use page_size::{size_of_page, with_page_size};
-pub use pages::{NextPage, Page, PageMark};
+pub use pages::{NextPage, Page, PageMark, SMALL_PAGES_FOR};
 
 use super::site::Site;
 use crate::base::http::Reply;
@@ -30,6 +30,7 @@ pub struct Client<'a> {
     silences: Cell<u32>,
     /// How many pages in a row have failed at every size.
     hopeless_pages: Cell<u32>,
+    growth: Cell<pages::Growth>,
     lacks_organizations: Cell<bool>,
 }
 
@@ -60,6 +61,7 @@ impl<'a> Client<'a> {
             http: http.with_rate_limit(failure::rate_limit),
             silences: Cell::new(0),
             hopeless_pages: Cell::new(0),
+            growth: Cell::default(),
             lacks_organizations: Cell::new(false),
         })
     }

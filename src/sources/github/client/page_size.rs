@@ -1,4 +1,4 @@
-//! Asking for the same rows of a list in smaller pages.
+//! Asking for the same rows of a list in smaller pages, and in larger ones again.
 
 use url::Url;
 
@@ -39,6 +39,18 @@ pub(super) fn smaller_page(url: &Url, follows_full_page: bool) -> Option<Url> {
         }
         Some(_) => at_place(&resized, 1),
     })
+}
+
+/// A page of the next size up that starts at the same row, given that the one before was full.
+pub(super) fn larger_page(url: &Url) -> Option<Url> {
+    let size = size_of_page(url)?;
+    let larger = SIZES.into_iter().rfind(|it| *it > size)?;
+    let resized = with_page_size(url, larger);
+    let Some(place) = place_of_page(url) else {
+        return Some(resized);
+    };
+    let offset = (place - 1).checked_mul(size)?;
+    (offset.is_multiple_of(larger)).then(|| at_place(&resized, offset / larger + 1))
 }
 
 fn number(url: &Url, name: &str) -> Option<usize> {

@@ -1,18 +1,24 @@
 //! Lists of several pages, and telling for free whether one has changed.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::page_size::{at_place, place_of_page, size_of_page, smaller_page};
+use super::page_size::{at_place, larger_page, place_of_page, size_of_page, smaller_page};
 use super::{Client, Failure, Fetched};
 use crate::base::http::Reply;
+use crate::event::Timestamp;
 use crate::sources::github::wire::Rows;
 
 /// After this many pages in a row that failed at every size, size is taken not to be the cause.
 const MOST_HOPELESS_PAGES: u32 = 3;
+/// A list that needed smaller pages is asked for in those for this long.
+pub const SMALL_PAGES_FOR: Duration = Duration::from_hours(1);
+/// So few marks of small pages cost too little to be worth reading the list anew.
+const FEW_MARKS: usize = 2;
 
 pub type Page<T> = Fetched<Rows<T>>;
 
@@ -67,12 +73,50 @@ impl<T> Page<T> {
 pub struct PageMark {
     url: String,
     etag: Option<String>,
+    /// When to read the list anew, in the hope of larger pages and so of fewer marks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expires: Option<Timestamp>,
+}
+
+/// Spaces out the tries at a larger page, for a list that always fails at that size.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Growth {
+    failures: u32,
+    chances_to_skip: u32,
 }
 
 impl Client<'_> {
-    /// Asks for fewer rows if that is what it takes. The pages that follow are as small.
+    /// Asks for fewer rows if that is what it takes. The pages that follow grow back.
     pub fn page<T: DeserializeOwned>(&self, page: &NextPage) -> Result<Page<T>, Failure> {
-        self.shrinking(page, |url| self.get(url))
+        match self.grown(page)? {
+            Some(grown) => Ok(grown),
+            None => self.shrinking(page, |url| self.get(url)),
+        }
+    }
+
+    /// The page at the next size up, if it is time to try that and it works.
+    fn grown<T: DeserializeOwned>(&self, page: &NextPage) -> Result<Option<Page<T>>, Failure> {
+        let url = Url::parse(&page.url)?;
+        let Some(larger) = larger_page(&url).filter(|_| page.follows_full_page) else {
+            return Ok(None);
+        };
+        let mut growth = self.growth.get();
+        if growth.chances_to_skip > 0 {
+            growth.chances_to_skip -= 1;
+            self.growth.set(growth);
+            return Ok(None);
+        }
+        match self.get::<Rows<T>>(&larger) {
+            // A server that gives fewer rows than were asked for also counts its offsets in those.
+            Ok(grown) if grown.is_full() || !grown.is_by_offset() => return Ok(Some(grown)),
+            Ok(last) if last.next_link.is_none() => return Ok(None),
+            Err(fatal @ Failure::Fatal(_)) => return Err(fatal),
+            _ => {}
+        }
+        growth.failures += 1;
+        growth.chances_to_skip = 4_u32.saturating_pow(growth.failures);
+        self.growth.set(growth);
+        Ok(None)
     }
 
     /// As [`Self::page`], but `None` if it still has that ETag. Also gives what was asked for in the end.
@@ -117,6 +161,7 @@ impl Client<'_> {
     ) -> Result<Vec<PageMark>, Failure> {
         let mut marks: Vec<PageMark> = Vec::new();
         let mut asked = HashSet::new();
+        let (full_size, mut expires) = (size_of_page(&first), None);
         let mut next = Some(NextPage::from(first));
         while let Some(wanted) = next.take() {
             let page = self.page::<T>(&wanted)?;
@@ -131,21 +176,31 @@ impl Client<'_> {
             if is_start {
                 marks.clear();
             }
+            if has_shrunk && size_of_page(&page.url) != full_size {
+                expires = Some(page.seen_at + SMALL_PAGES_FOR);
+            }
             let is_repeat = marks.last().is_some_and(|mark| mark.etag == page.etag);
             next = page
                 .next()
                 .or_else(|| page.after_full_last().filter(|_| !is_repeat));
+            let is_one_of_many = marks.len() >= FEW_MARKS;
             marks.push(PageMark {
                 url: page.url.to_string(),
                 etag: page.etag.clone(),
+                expires: expires.filter(|_| is_one_of_many),
             });
             visit(page, is_start)?;
         }
         Ok(marks)
     }
 
-    /// A list that was never read has changed, and so has one that has moved or gives an error.
+    /// A list that was never read has changed, and so has one that has moved or gives an error,
+    /// or whose marks have expired.
     pub fn has_changed(&self, marks: &[PageMark]) -> Result<bool, Failure> {
+        let now = self.access.server_now();
+        if marks.iter().filter_map(|it| it.expires).any(|it| it <= now) {
+            return Ok(true);
+        }
         for mark in marks {
             let (Ok(url), Some(etag)) = (Url::parse(&mark.url), &mark.etag) else {
                 return Ok(true);

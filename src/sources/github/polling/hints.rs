@@ -19,9 +19,11 @@ const CHECKS_IN_PLACE: usize = 25;
 const ENDED_A_POLL: &str = "hint-list-that-ended-a-poll";
 
 /// Reads the items that the lists point at. A list that ended a poll comes after all the others.
-pub fn follow(repositories: &[RepositoryPoll<'_>]) -> Result<(), Failure> {
-    let mut put_off = Vec::new();
+/// Gives the ids of the repositories that had a problem.
+pub fn follow(repositories: &[RepositoryPoll<'_>]) -> Result<Vec<u64>, Failure> {
+    let (mut put_off, mut failed) = (Vec::new(), Vec::new());
     for repository in repositories {
+        let problems = repository.poll.problem_count();
         let suspect: Option<String> = repository.poll.recall(&repository.key(ENDED_A_POLL))?;
         let mut has_gap = suspect.is_some();
         for path in HINT_LISTS
@@ -34,14 +36,17 @@ pub fn follow(repositories: &[RepositoryPoll<'_>]) -> Result<(), Failure> {
         if has_gap && !repository.client.has_anonymous_limit() {
             check_in_turn(repository)?;
         }
+        failed.extend((repository.poll.problem_count() > problems).then_some(repository.id()));
         put_off.extend(suspect.map(|path| (repository, path)));
     }
     for (repository, path) in put_off {
+        let problems = repository.poll.problem_count();
         try_reading(repository, &path)?;
         (repository.poll).submit(Batch::default().forget(repository.key(ENDED_A_POLL)))?;
         queue::work_off_new(repository)?;
+        failed.extend((repository.poll.problem_count() > problems).then_some(repository.id()));
     }
-    Ok(())
+    Ok(failed)
 }
 
 /// Says whether the list showed all that it should.

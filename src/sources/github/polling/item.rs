@@ -7,7 +7,7 @@ use super::queue::{self, Task};
 use super::repository::RepositoryPoll;
 use super::watch::{self, Standing};
 use super::{activity, arrivals};
-use crate::event::Timestamp;
+use crate::event::{Payload, Timestamp};
 use crate::sources::Batch;
 use crate::sources::github::client::{Failure, Fetched, PageMark};
 use crate::sources::github::normalize::{ItemCursors, ItemHistory, item_events};
@@ -109,8 +109,19 @@ fn read(
     };
     let history = reader.history(item, item_seen_at, &cursors)?;
     let mut commit = repository.batch_of(Vec::new());
+    let was_read = cursors.is_read;
     for event in item_events(repository.context(), &history, &mut cursors) {
-        repository.poll.push(&mut commit, event)?;
+        let is_arrival = matches!(event.payload, Payload::IssueCreated(_))
+            && event.timestamp != history.item.created_at;
+        if is_arrival && was_read {
+            // Either it is a repeat, or version 0.1.0 read the issue and announced no transfer.
+            let arrival = repository.batch_of(vec![event]);
+            repository
+                .poll
+                .submit_with_history(arrival, Timestamp::MAX)?;
+        } else {
+            repository.poll.push(&mut commit, event)?;
+        }
     }
     let commit = commit.remember(key, &cursors)?;
     let reading = Reading {

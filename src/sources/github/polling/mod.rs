@@ -36,6 +36,7 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
     let mut polled: Vec<RepositoryPoll<'_>> = Vec::new();
     // Those that were read without a problem, each with its start.
     let mut whole = Vec::new();
+    let mut names_read = Vec::new();
     for (index, name) in names.iter().enumerate() {
         match RepositoryPoll::open(poll, &client, name) {
             Ok(repository) => {
@@ -48,7 +49,7 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
                     whole.extend((poll.problem_count() == problems).then_some((id, since)));
                 }
                 if whole.iter().any(|it| it.0 == id && it.1 <= since) {
-                    poll.mark_read(name);
+                    names_read.push((name, id));
                 }
             }
             Err(failure) => {
@@ -61,7 +62,12 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
         }
     }
     // These come last, so that one which hangs or is rate-limited holds up nothing else.
-    hints::follow(&polled)?;
+    let failed = hints::follow(&polled)?;
+    for (name, id) in names_read {
+        if !failed.contains(&id) {
+            poll.mark_read(name);
+        }
+    }
     if let Some(warning) = client.partial_results_warning() {
         poll.warn(warning);
     }

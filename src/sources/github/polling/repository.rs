@@ -69,6 +69,11 @@ impl<'a> RepositoryPoll<'a> {
         self.known.repository.id
     }
 
+    /// When it was last added to the source.
+    pub fn added_on(&self) -> Result<Timestamp, Failure> {
+        Ok(self.poll.added_on(self.name)?)
+    }
+
     pub fn has_issues(&self) -> bool {
         self.known.repository.has_issues != Some(false)
     }

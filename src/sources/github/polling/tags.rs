@@ -33,26 +33,37 @@ struct TagList {
     has_targets: bool,
     rest_seconds: Option<u64>,
     rests_until: Option<Timestamp>,
+    /// When the repository was added to the source, as of the last reading.
+    added_on: Option<Timestamp>,
 }
 
 /// Says whether there was a new or a moved tag.
 pub fn read(repository: &RepositoryPoll<'_>) -> Result<bool, Failure> {
     let (poll, key) = (repository.poll, repository.key("tags"));
     let mut list: TagList = poll.recall(&key)?.unwrap_or_default();
-    if repository.rests(list.rests_until) {
+    let added_on = repository.added_on()?;
+    // What happened to tags while the repository was out of the source has no date to tell it by.
+    let is_added_again = list.added_on.is_some_and(|it| it < added_on);
+    if !is_added_again && repository.rests(list.rests_until) {
         return Ok(false);
     }
-    let has_changed = !list.has_targets || repository.client.has_changed(&list.pages)?;
-    let has_new_tags = has_changed && compare(repository, &mut list)?;
+    let has_changed =
+        is_added_again || !list.has_targets || repository.client.has_changed(&list.pages)?;
+    let has_new_tags = has_changed && compare(repository, &mut list, is_added_again)?;
     let rest = (list.rest_seconds).map(|seconds| Duration::from_secs(seconds).min(LONGEST_REST));
     list.rests_until = rest.map(|rest| repository.now() + rest);
-    if has_changed || rest.is_some() {
+    if has_changed || rest.is_some() || list.added_on.is_none() {
+        list.added_on = list.added_on.max(Some(added_on));
         poll.remember(key, &list)?;
     }
     Ok(has_new_tags)
 }
 
-fn compare(repository: &RepositoryPoll<'_>, list: &mut TagList) -> Result<bool, Failure> {
+fn compare(
+    repository: &RepositoryPoll<'_>,
+    list: &mut TagList,
+    starts_over: bool,
+) -> Result<bool, Failure> {
     let mut tags = Rows::<GitRef>::default();
     let url = repository.url("/git/matching-refs/tags")?;
     let pages = repository.client.each_page(url, |page, is_start| {
@@ -71,7 +82,7 @@ fn compare(repository: &RepositoryPoll<'_>, list: &mut TagList) -> Result<bool, 
         pages => pages?,
     };
     list.has_targets = true;
-    let before = recall_targets(repository)?;
+    let before = recall_targets(repository)?.filter(|_| !starts_over);
     let is_baseline = before.is_none();
     let mut missing = before.unwrap_or_default();
     let (mut targets, mut events) = (Targets::new(), Vec::new());

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::repository::RepositoryPoll;
 use crate::event::Timestamp;
-use crate::sources::github::client::{Failure, NextPage, Page, size_of_page, with_page_size};
+use crate::sources::github::client::{
+    Failure, NextPage, Page, SMALL_PAGES_FOR, size_of_page, with_page_size,
+};
 
 /// A row may show up this long after its own time.
 const OVERLAP: Duration = Duration::from_mins(15);
-/// A list that needed smaller pages is asked for in those for this long.
-const SMALL_PAGES_FOR: Duration = Duration::from_hours(1);
 
 pub struct List<'a, T> {
     /// Also the key of its cursor.

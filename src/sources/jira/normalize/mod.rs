@@ -38,6 +38,7 @@ pub struct Activity<'a> {
 }
 
 /// Hands `emit` the events of each activity that `wanted` accepts, one at a time and oldest first.
+/// `wanted` is asked about them all before the first is emitted.
 pub fn normalize<E>(
     mut issue: Issue,
     site: &Site<'_>,

@@ -1,6 +1,7 @@
 //! What polls remember, and under which keys. These shapes are part of the store's format.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -56,11 +57,19 @@ pub struct IssueCursor {
     pub walked_at: Option<Timestamp>,
     /// The activities that have given their events.
     pub emitted: BTreeSet<String>,
+    /// False if version 0.1.0 wrote it, which passed over most changes of parent.
+    #[serde(default)]
+    pub is_whole: bool,
 }
 
 impl IssueCursor {
     pub fn key(id: &str) -> String {
         format!("issue/{id}")
+    }
+
+    /// The times of the activities that were read, and may yet have given no events.
+    pub fn passed_over(&self) -> Option<RangeInclusive<Timestamp>> {
+        (!self.is_whole).then_some(self.start..=self.version.updated)
     }
 
     /// Whether reading that version for events from `start` on could give nothing new.

@@ -1,5 +1,8 @@
 //! Turns what was read into events and cursors, one issue after another.
 
+use std::cell::Cell;
+use std::time::Duration;
+
 use super::cursors::{IssueCursor, STATUSES_KEY, Version, unread_key};
 use super::reader::Reading;
 use super::site_names::SiteNames;
@@ -21,6 +24,8 @@ pub struct Recorder<'a> {
     api: &'a Api,
     /// Each configured project, and where its events begin.
     starts: Vec<(&'a str, Timestamp)>,
+    /// Each configured project, and where its history ends.
+    additions: Vec<(&'a str, Timestamp)>,
     settings: &'a [Setting],
     extra_fields: &'a ExtraFields,
     statuses: StatusCategories,
@@ -50,7 +55,9 @@ impl<'a> Recorder<'a> {
         extra_fields: &'a ExtraFields,
     ) -> Result<Self> {
         let starts = (projects.iter()).map(|key| Ok((key.as_str(), poll.start_of(key)?)));
+        let additions = (projects.iter()).map(|key| Ok((key.as_str(), poll.added_on(key)?)));
         Ok(Self {
+            additions: additions.collect::<Result<_>>()?,
             poll,
             api,
             starts: starts.collect::<Result<_>>()?,
@@ -155,6 +162,7 @@ impl<'a> Recorder<'a> {
     fn submit(&self, issue: Issue, finder: Finder<'_>) -> Result<()> {
         let key = IssueCursor::key(issue.id.as_str());
         let known: Option<IssueCursor> = self.poll.recall(&key)?;
+        let passed_over = known.as_ref().and_then(IssueCursor::passed_over);
         let (mut emitted, walked_at) = known
             .map(|it| (it.emitted, it.walked_at))
             .unwrap_or_default();
@@ -165,22 +173,39 @@ impl<'a> Recorder<'a> {
             names: &self.site_names.names,
         };
         let version = Version::of(&issue);
+        let history_before = Cell::new(Timestamp::MIN);
         let is_wanted = |activity: Activity<'_>| {
             // An issue that was moved spent its past in a project that may have its own start.
             let own = self.starts.iter().find(|it| it.0 == activity.project_key);
-            activity.at >= own.map_or(finder.start, |it| it.1)
-                && emitted.insert(activity.id.to_owned())
+            let is_new = activity.at >= own.map_or(finder.start, |it| it.1)
+                && emitted.insert(activity.id.to_owned());
+            let was_read = passed_over
+                .as_ref()
+                .is_some_and(|it| it.contains(&activity.at));
+            if is_new && (was_read || self.predates_its_project(&activity)) {
+                let just_after = activity.at + Duration::from_millis(1);
+                history_before.set(history_before.get().max(just_after));
+            }
+            is_new
         };
         let mut batch = Batch::new(finder.project, Vec::new());
         normalize(issue, &site, is_wanted, |event| {
-            self.poll.push(&mut batch, event)
+            self.poll
+                .push_with_history(&mut batch, event, history_before.get())
         })?;
         let cursor = IssueCursor {
             start: finder.start,
             version,
             walked_at: finder.walked_at.or(walked_at),
             emitted,
+            is_whole: true,
         };
-        Ok(self.poll.submit(batch.remember(key, &cursor)?)?)
+        let batch = batch.remember(key, &cursor)?;
+        Ok(self.poll.submit_with_history(batch, history_before.get())?)
+    }
+
+    /// Whether it happened in a project that the source was given only later.
+    fn predates_its_project(&self, activity: &Activity<'_>) -> bool {
+        (self.additions.iter()).any(|it| it.0 == activity.project_key && activity.at < it.1)
     }
 }
