@@ -13,7 +13,7 @@ fuzz_target!(|input: &str| {
     let (source, event) = input.split_once("\n---\n").unwrap_or((input, EVENT));
     match Filter::parse(source) {
         Ok(filter) => {
-            filter.warnings(&REGISTRY, &[]);
+            filter.warnings(&REGISTRY, &[], &[]);
             let me = input.len().is_multiple_of(2).then_some("sample-ana");
             check(filter, event, me);
         }

@@ -29,6 +29,7 @@ macro_rules! text_id {
         pub struct $name(std::borrow::Cow<'static, str>);
 
         impl $name {
+            #[allow(dead_code, reason = "not every id needs it")]
             pub fn as_str(&self) -> &str {
                 &self.0
             }

@@ -133,7 +133,7 @@ impl Service {
         let lists = (sources.iter()).filter_map(|it| it.configuration["extraFields"].as_array());
         let names = lists.flatten().filter_map(|it| it.as_str());
         let extra_fields = Vec::from_iter(names.map(str::to_owned));
-        filter.warnings_with_extra_fields(&self.registry, event_types, &extra_fields)
+        filter.warnings(&self.registry, event_types, &extra_fields)
     }
 
     fn review(&self, subscription: Subscription) -> SubscriptionReply {

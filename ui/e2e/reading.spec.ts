@@ -74,7 +74,8 @@ test('every event that is announced is reached from the announcement, whatever i
 test('events that were removed leave the list', async ({ page, axiom, simulators }) => {
   await axiom.connect(simulators, 'github');
   await page.goto('/events');
-  await scrollTo(page, 600);
+  // Unlike a scroll position, the pointer still holds the list once rows have left it.
+  await rows(page).first().hover();
   await axiom.call('DELETE', '/api/v1/event-sources/sample-github?deleteEvents=true');
   await simulators.tell({ do: 'create', title: 'News' });
   await axiom.poll('jira');

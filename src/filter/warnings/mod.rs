@@ -15,12 +15,8 @@ use source_data::SourceData;
 
 impl Filter {
     /// What cannot match any event of `event_types`, in the order written. No types means all.
-    pub fn warnings(&self, registry: &Registry, event_types: &[TypeName]) -> Vec<Problem> {
-        self.warnings_with_extra_fields(registry, event_types, &[])
-    }
-
-    /// As [`Self::warnings`], given the names of the sources' extra fields.
-    pub fn warnings_with_extra_fields(
+    /// `extra_fields` are those that the sources read.
+    pub fn warnings(
         &self,
         registry: &Registry,
         event_types: &[TypeName],

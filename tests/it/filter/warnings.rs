@@ -218,7 +218,7 @@ fn the_source_data_of_a_registered_type_is_free() {
     let filter = parse("event.sourceData.anything.at[0].all.stream().anyMatch(x -> x.more == 'y')");
     assert!(
         filter
-            .warnings(&registry, &["build.done".into()])
+            .warnings(&registry, &["build.done".into()], &[])
             .is_empty()
     );
 }

@@ -48,8 +48,12 @@ function EditForm({ opened }: { opened: Source }) {
         const doubts = doubtsOf(await trySource(draft));
         if (doubts.length > 0) return doubts;
       }
-      await updateSource(draft, base.modifiedOn, isSameSite);
+      const { warnings = [] } = await updateSource(draft, base.modifiedOn, isSameSite);
       modals.closeAll();
+      if (edited.includes('baseUrl') && warnings.length > 0) {
+        const children = <Doubts title="Check this" doubts={warnings} />;
+        modals.open({ title: `Saved ${draft.name}`, children });
+      }
       return undefined;
     },
   });

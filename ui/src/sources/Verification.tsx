@@ -1,6 +1,6 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
-import { verifySource } from '../api/sources';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { coverageQuery, verifySource } from '../api/sources';
 import type { Schemas, Source } from '../api/types';
 import { Section } from '../components/Page';
 import { Facts, Panel, Row, Rows } from '../components/Panel';
@@ -18,22 +18,24 @@ const WHY_NOT_CHECKED: Record<Schemas['NotCheckedReason'], string> = {
 };
 
 export function Verification({ source }: { source: Source }) {
+  const { data: scopes = [] } = useQuery(coverageQuery(source.id));
+  const version = JSON.stringify([source.modifiedOn, scopes.flatMap((it) => it.gaps)]);
   const verify = useMutation({
     meta: { showsError: true, readOnly: true },
-    mutationFn: ({ id }: Source) => verifySource(id),
+    mutationFn: ({ id }: { id: string; version: string }) => verifySource(id),
   });
   const start = (
     <Button
       variant="default"
       size="xs"
       loading={verify.isPending}
-      onClick={() => verify.mutate(source)}
+      onClick={() => verify.mutate({ id: source.id, version })}
     >
       Verify
     </Button>
   );
-  // A report says nothing of a source that has been edited since.
-  const report = verify.variables?.modifiedOn === source.modifiedOn && verify.data;
+  // A report says nothing of a source that has been edited since, or whose gaps were filled.
+  const report = verify.variables?.version === version && verify.data;
   return (
     <Section
       title="Verification"
