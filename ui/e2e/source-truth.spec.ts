@@ -198,6 +198,7 @@ test('a paused source is called that everywhere, and the event list says so', as
   await expect(section(page, 'Status')).toContainText('Paused');
   await expect(section(page, 'Status')).not.toContainText('Every');
   await goTo(page, 'Sources');
+  await expect(section(page, 'Status')).toBeHidden();
   await expect(page.getByRole('main').getByRole('listitem')).toContainText('Paused');
   await goTo(page, 'Events');
   await expect(page.getByText('Sample Jira is paused')).toBeVisible();

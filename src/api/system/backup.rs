@@ -64,7 +64,7 @@ pub struct RestorePreview {
     request_body(content = BackupFile, content_type = "application/octet-stream"),
     responses(
         (status = 201, description = "It is ready to be restored", body = RestorePreview),
-        (status = 409, description = "The demo cannot keep it"),
+        (status = 409, description = "This is the demo, or the data folder is gone"),
     ))]
 pub async fn prepare_restore(
     State(service): State<Arc<Service>>,
@@ -117,7 +117,7 @@ pub async fn discard_restore(
     request_body(content = BackupFile, content_type = "application/octet-stream"),
     responses(
         (status = 202, description = "Axiom is restarting"),
-        (status = 409, description = "The demo cannot keep it"),
+        (status = 409, description = "This is the demo, or the data folder is gone"),
     ))]
 pub async fn restore_backup(
     service: State<Arc<Service>>,

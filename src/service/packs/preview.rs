@@ -11,7 +11,9 @@ use crate::store::Transaction;
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PackPreview {
-    /// As it was read. Leave out or rename what clashes, and import that.
+    /// The `Pack` as it was read, with any faulty member. Leave out or rename what clashes, and
+    /// import that.
+    #[schema(value_type = HashMap<String, serde_json::Value>)]
     pack: Pack,
     /// One for each in the pack.
     event_sources: Vec<PackItem>,

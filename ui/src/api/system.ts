@@ -58,7 +58,10 @@ export const finishRestore = (id: string) =>
 export const discardRestore = (id: string) =>
   unwrap(client.DELETE('/internal/restores/{id}', { params: { path: { id } } }));
 
-export const previewPack = (file: File) =>
+/** The server has read it as a pack, though a member may break the rules. */
+export type PackPreview = Omit<Schemas['PackPreview'], 'pack'> & { pack: Schemas['Pack'] };
+
+export const previewPack = (file: File): Promise<PackPreview> =>
   unwrap(client.POST('/internal/packs/preview', upload(file, 'application/json')));
 
 export const importPack = (body: Schemas['Pack']) =>

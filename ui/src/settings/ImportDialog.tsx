@@ -3,14 +3,14 @@ import { useForm, type UseFormReturnType } from '@mantine/form';
 import { modals } from '@mantine/modals';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { importPack, instanceQuery } from '../api/system';
+import { importPack, instanceQuery, type PackPreview } from '../api/system';
 import type { Schemas } from '../api/types';
 import { inPlainWords } from '../api/wording';
 import { DialogButtons } from '../components/dialogs';
 import { Row, Rows } from '../components/Panel';
 import { ErrorNotice, Notice } from '../components/Tone';
 import { count } from '../lib/format';
-import { type Choices, chosenPack, firstChoices, type PackPreview } from './packChoices';
+import { type Choices, chosenPack, firstChoices } from './packChoices';
 
 type Previewed = PackPreview & { warnings?: string[] };
 

@@ -1,6 +1,5 @@
+import type { PackPreview } from '../api/system';
 import type { Route, Schemas } from '../api/types';
-
-export type PackPreview = Schemas['PackPreview'];
 type PackItem = Schemas['PackItem'];
 
 /** What the user has decided for one source or subscription of a pack. */

@@ -22,7 +22,7 @@ export function Verification({ source }: { source: Source }) {
   const version = JSON.stringify([source.modifiedOn, scopes.flatMap((it) => it.gaps)]);
   const verify = useMutation({
     meta: { showsError: true, readOnly: true },
-    mutationFn: ({ id }: { id: string; version: string }) => verifySource(id),
+    mutationFn: (asked: { id: string; version: string }) => verifySource(asked.id),
   });
   const start = (
     <Button
