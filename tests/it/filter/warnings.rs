@@ -17,6 +17,7 @@ pub fn check(expression: &str, types: &[EventType], expected: &[&str]) {
     let warnings = parse(expression).warnings(
         &REGISTRY,
         &Vec::from_iter(types.iter().map(|&it| it.into())),
+        &[],
     );
     assert_eq!(
         Vec::from_iter(warnings.iter().map(ToString::to_string)),
