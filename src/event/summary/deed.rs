@@ -85,7 +85,11 @@ impl Deed {
             BranchDeleted(it) => Self::new(format!("deleted {} in", git("branch", &it.git_ref))),
             ReleasePublished(it) => {
                 let name = short(&it.name).or_else(|| short(&it.tag_name));
-                Self::new(format!("published {} of", named("release", name)))
+                let release = match name {
+                    Some(name) if name.to_lowercase().starts_with("release") => name,
+                    name => named("release", name),
+                };
+                Self::new(format!("published {release} of"))
             }
             Custom(_) => return None,
         })

@@ -63,6 +63,7 @@ fn it_says_who_did_what() {
             "force-pushed 20 or more commits to main in acme/shop"],
         ["tag.created", {"ref": "refs/tags/v1"}, "created the tag v1 in acme/shop"],
         ["release.published", {"tagName": "v2"}, "published the release v2 of acme/shop"],
+        ["release.published", {"name": "Release 2"}, "published Release 2 of acme/shop"],
         ["release.published", {"name": "Two"}, "published the release Two of acme/shop"],
     ]);
     for row in table.as_array().unwrap() {

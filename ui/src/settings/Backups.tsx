@@ -91,7 +91,7 @@ function RestorePreview({ preview: { present, backup } }: { preview: Schemas['Re
       )}
       <div>
         What is replaced is kept in the data folder, and your secrets stay. Sources read what
-        happened since the backup again, and its subscriptions act on that again.
+        happened since the backup again, and the restored subscriptions act on it again.
       </div>
     </Stack>
   );

@@ -22,7 +22,10 @@ export function Retention() {
   const choices = [...new Set([...DAYS, current ?? 0])].sort((a, b) => a - b);
 
   return (
-    <Setting name="Keep events" description={describe(isOnHold, retention.data?.countedUntil)}>
+    <Setting
+      name="Keep events"
+      description={describe(current, isOnHold, retention.data?.countedUntil)}
+    >
       {isOnHold && (
         <Button
           size="xs"
@@ -51,9 +54,14 @@ export function Retention() {
   );
 }
 
-function describe(isOnHold: boolean, countedUntil: string | undefined): string {
+function describe(
+  days: number | undefined,
+  isOnHold: boolean,
+  countedUntil: string | undefined,
+): string {
   if (isOnHold)
     return 'On hold since the restore: no event is deleted until you apply this, or choose another time.';
+  if (days === 0) return 'No event is deleted for its age.';
   const rule =
     'Older events are deleted once their deliveries are done, and are not read from the source again.';
   return countedUntil
@@ -66,7 +74,7 @@ async function confirmPurge(days: number): Promise<boolean> {
   if (overdue === 0) return true;
   return ask({
     title: `Delete ${count(overdue, 'event')}?`,
-    body: `That many are older than ${count(days, 'day')}. One whose delivery is not done stays until it is. Only a backup can bring them back.`,
+    body: `That many are older than ${count(days, 'day')}. Only a backup can bring them back. An event stays while a delivery still needs it.`,
     confirm: 'Delete them',
     isDestructive: true,
   });
