@@ -108,6 +108,7 @@ fn connect(
                 name: name.to_owned(),
                 value: Some(value.to_owned()),
                 description: Some("For the sample data".to_owned()),
+                ..SecretInput::default()
             })?;
         }
     }
@@ -150,7 +151,8 @@ fn ids_in_use(service: &Service) -> Result<Vec<SourceId>> {
     ids.extend(
         snapshot
             .partition_counts()?
-            .map(|it| it.0.source_id.clone()),
+            .map(|it| it.0.source_id.clone())
+            .filter(|it| !it.holds_notices()),
     );
     Ok(ids)
 }

@@ -5,6 +5,7 @@ pub mod allocator;
 pub mod clock;
 mod clock_reading;
 mod data_dir;
+mod expiry;
 mod file_identity;
 pub mod http;
 mod id;
@@ -19,6 +20,7 @@ mod timestamp;
 
 pub use clock_reading::ClockReading;
 pub use data_dir::DataDir;
+pub use expiry::Expiry;
 pub use file_identity::FileIdentity;
 pub(crate) use id::{number_id, text_id};
 pub use invalid_field::InvalidField;

@@ -7,7 +7,7 @@ use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::base::{DataDir, InvalidField, Timestamp, clock, private_file, text_file};
+use crate::base::{DataDir, Expiry, InvalidField, Timestamp, clock, private_file, text_file};
 
 const MAX_NAME_CHARS: usize = 128;
 const MAX_VALUE_BYTES: usize = 64 * 1024;
@@ -27,17 +27,27 @@ pub struct Secret {
     pub name: String,
     #[schema(required)]
     pub description: Option<String>,
+    /// Absent unless a person or GitHub has said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub expires_on: Option<Timestamp>,
     pub created_on: Timestamp,
     pub modified_on: Timestamp,
 }
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct SecretInput {
     /// What sources and routes call it.
     pub name: String,
     /// Required on creating. On changing, leave it out to keep the stored value.
     pub value: Option<String>,
     pub description: Option<String>,
+    /// When it stops working: an instant, or a day such as `2026-10-21`, which stands for its start
+    /// in UTC. Null for never. Left out, the stored one is kept unless the value changes.
+    #[serde(default)]
+    #[schema(value_type = Option<String>)]
+    pub expires_on: Expiry,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -126,6 +136,7 @@ impl Secrets {
                 id: SecretId(file.last_id + 1),
                 name: file.free_name(&input.name, None)?,
                 description: input.description,
+                expires_on: input.expires_on.or(None),
                 created_on: now,
                 modified_on: now,
             };
@@ -143,13 +154,30 @@ impl Secrets {
             let position = file.position(id)?;
             let name = file.free_name(&input.name, Some(id))?;
             let secret = &mut file.secrets[position];
-            if let Some(value) = &input.value {
-                secret.value = checked_value(value)?;
+            let value = input.value.as_deref().map(checked_value).transpose()?;
+            if let Some(value) = value.filter(|it| *it != secret.value) {
+                (secret.value, secret.about.expires_on) = (value, None);
             }
+            secret.about.expires_on = input.expires_on.or(secret.about.expires_on);
             secret.about.name = name;
             secret.about.description = input.description;
             secret.about.modified_on = clock::now();
             Ok(secret.about.clone())
+        })
+    }
+
+    /// Records what a token's issuer says of it, in each secret that still holds that token.
+    pub fn note_expiry(&self, token: &str, expires_on: Timestamp) -> Result<(), SecretError> {
+        let is_behind =
+            |it: &StoredSecret| it.value == token && it.about.expires_on != Some(expires_on);
+        if !self.file.read().secrets.iter().any(is_behind) {
+            return Ok(());
+        }
+        self.change(|file| {
+            for secret in file.secrets.iter_mut().filter(|it| is_behind(it)) {
+                secret.about.expires_on = Some(expires_on);
+            }
+            Ok(())
         })
     }
 

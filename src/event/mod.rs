@@ -3,6 +3,7 @@
 mod definitions;
 mod envelope;
 mod item_key;
+mod notice;
 mod payload;
 mod raw_json;
 mod summary;
@@ -15,6 +16,7 @@ use uuid::Uuid;
 pub use definitions::*;
 pub use envelope::Envelope;
 pub use item_key::ItemKey;
+pub use notice::*;
 pub use payload::*;
 pub use raw_json::RawJson;
 pub use summary::{ChangeKind, Summary, one_line};
@@ -42,7 +44,7 @@ pub struct Event {
     pub id: Uuid,
     /// Unique together with `eventSourceId`.
     pub source_event_id: String,
-    /// The kind of source: `jira` or `github`.
+    /// The kind of source: `jira`, `github`, or `system` for Axiom's own notices.
     pub source: String,
     pub event_source_id: SourceId,
     #[serde(rename = "type")]

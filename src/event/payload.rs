@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Actor, Change, Commit, NormalizedComment, NormalizedIssue, NormalizedLabel,
-    NormalizedPullRequest, NormalizedReview, Timestamp, TypeName,
+    Actor, ArchiveVersionPayload, Change, Commit, DeliveryExhaustedPayload, NormalizedComment,
+    NormalizedIssue, NormalizedLabel, NormalizedPullRequest, NormalizedReview,
+    SecretExpiringPayload, SourceFailingPayload, SourceRecoveredPayload, Timestamp, TypeName,
 };
 
 /// Declares [`EventType`] and [`Payload`] from one list, so that they cannot disagree.
@@ -91,6 +92,11 @@ event_types! {
     "tag.created" => TagCreated(RefCreatedPayload),
     "branch.deleted" => BranchDeleted(RefDeletedPayload),
     "release.published" => ReleasePublished(ReleasePayload),
+    "source.failing" => SourceFailing(SourceFailingPayload),
+    "source.recovered" => SourceRecovered(SourceRecoveredPayload),
+    "secret.expiring" => SecretExpiring(SecretExpiringPayload),
+    "delivery.exhausted" => DeliveryExhausted(DeliveryExhaustedPayload),
+    "archive.version_created" => ArchiveVersionCreated(ArchiveVersionPayload),
 }
 
 impl EventType {
@@ -298,5 +304,10 @@ item_is!(
     PushPayload,
     RefCreatedPayload,
     RefDeletedPayload,
-    ReleasePayload
+    ReleasePayload,
+    SourceFailingPayload,
+    SourceRecoveredPayload,
+    SecretExpiringPayload,
+    DeliveryExhaustedPayload,
+    ArchiveVersionPayload
 );

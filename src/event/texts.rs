@@ -35,6 +35,11 @@ struct PayloadTexts<'a> {
     /// These two are a release's.
     name: Option<String>,
     body: Option<String>,
+    /// These two are a notice's: what it is about, and its cause or its object's key.
+    #[serde(alias = "secretName", alias = "subscriptionName", alias = "bucket")]
+    source_name: Option<String>,
+    #[serde(alias = "key")]
+    error: Option<String>,
     /// A custom type's, which may have any shape.
     #[serde(borrow)]
     data: Option<&'a RawValue>,
@@ -105,6 +110,7 @@ impl<'a> Texts<'a> {
             .flat_map(|it| [&it.number, &it.title, &it.body])
             .chain([&payload.tag_name, &payload.git_ref])
             .chain([&payload.name, &payload.body])
+            .chain([&payload.source_name, &payload.error])
             .filter_map(Option::as_deref)
     }
 }

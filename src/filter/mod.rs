@@ -4,6 +4,7 @@
 mod error;
 mod eval;
 mod explain;
+mod notices;
 mod pattern;
 mod reading;
 mod scan;

@@ -7,6 +7,7 @@
 mod batch;
 mod budget;
 mod cursors;
+mod notices;
 mod prepare;
 mod writer;
 
@@ -21,6 +22,7 @@ use serde::de::DeserializeOwned;
 
 pub use batch::{Batch, Inserted, Outcome, Receipt};
 pub use cursors::{forget_source, recall};
+pub use notices::Notices;
 
 use crate::base::Shutdown;
 use crate::event::{NewEvent, SourceId, Timestamp};

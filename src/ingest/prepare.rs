@@ -70,7 +70,7 @@ fn find_repeats(to: &Destination, events: &[NewEvent]) -> Result<Vec<bool>, Stor
     events.iter().map(is_repeat).collect()
 }
 
-fn validate(to: &Destination, event: NewEvent) -> Result<Event, StoreError> {
+pub(super) fn validate(to: &Destination, event: NewEvent) -> Result<Event, StoreError> {
     let schema = to.registry.schema_uri(&event.payload.type_name());
     let mut event = event.into_event(Arrival {
         schema: schema.as_deref().unwrap_or_default(),

@@ -130,7 +130,7 @@ pub(super) fn edited(
                 .fold(now, Ord::max);
             let asks = start != now && start < present;
             let all = asks.then_some(Start::Given(Timestamp::MAX));
-            (Vec::new(), SourceStarts::after(readings), all)
+            (Vec::new(), SourceStarts::after(readings, last_seq), all)
         }
         Some(old) => {
             let matched_through = db::matched_through(view)?;

@@ -9,6 +9,7 @@ mod coordinator;
 mod delivery;
 mod delivery_worker;
 mod engine;
+mod exhaustion;
 mod ids;
 mod matcher;
 mod members;
@@ -51,6 +52,7 @@ pub use trouble::Trouble;
 
 use crate::base::{DataDir, Secrets, Shutdown};
 use crate::event::Timestamp;
+use crate::ingest::Notices;
 use crate::store::{Seq, Snapshot, Store, StoreError};
 use engine::Engine;
 use routes::RouteContext;
@@ -71,11 +73,12 @@ impl Routing {
         secrets: Arc<Secrets>,
         data_dir: DataDir,
         shutdown: Shutdown,
+        notices: Notices,
         last_online_at: LastOnlineAt,
     ) -> Result<Self, StoreError> {
         let engine = Engine::new(
             store,
-            RouteContext::new(secrets, data_dir, shutdown),
+            RouteContext::new(secrets, data_dir, shutdown, notices),
             last_online_at,
         )?;
         Ok(Self {

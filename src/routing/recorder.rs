@@ -10,8 +10,9 @@ use parking_lot::Mutex;
 
 use super::engine::Engine;
 use super::tables::{self as db, Hold, Receiver};
-use super::{DeliveryStatus, Failure, RouteId, RouteOutcome, Subscription, SubscriptionId};
+use super::{DeliveryStatus, Failure, RouteId, RouteOutcome, SubscriptionId, exhaustion};
 use crate::base::clock;
+use crate::ingest::Notices;
 use crate::store::{Seq, StoreError, Transaction};
 
 /// Unlike a ledger id, it stays the same if a disk error undoes the delivery and it is made again.
@@ -57,7 +58,7 @@ impl Recorder {
         let recorded = engine.write(|tx| {
             let mut recorded = Vec::new();
             for (key, run) in runs {
-                recorded.extend(record(tx, &key, run)?.then_some(key));
+                recorded.extend(record(tx, &engine.context.notices, &key, run)?.then_some(key));
             }
             Ok::<_, StoreError>(recorded)
         })?;
@@ -70,19 +71,25 @@ impl Recorder {
 }
 
 /// False if a disk error has undone the delivery, which the matcher will then make again.
-fn record(tx: &mut Transaction, key: &RunKey, run: FinishedRun) -> Result<bool, StoreError> {
+fn record(
+    tx: &mut Transaction,
+    notices: &Notices,
+    key: &RunKey,
+    run: FinishedRun,
+) -> Result<bool, StoreError> {
     let (id, now) = (key.subscription_id, clock::now());
     // The routes may have been edited meanwhile.
-    let Some(Subscription { routing, .. }) = db::subscription(tx, id)? else {
+    let Some(subscription) = db::subscription(tx, id)? else {
         return Ok(true);
     };
     let Some(mut delivery) = db::delivery_of(tx, key.seq, id)? else {
         return Ok(!tx.has_event_at(key.seq)?);
     };
+    let routing = &subscription.routing;
     run.outcome.into_iter().for_each(|it| delivery.note(it));
     let ends_attempt = match run.failure {
         Some(_) => delivery.status.is_open() && routing.iter().any(|it| it.id == key.route_id),
-        None => delivery.next_run(&routing).is_none(),
+        None => delivery.next_run(routing).is_none(),
     };
     if ends_attempt {
         delivery.end_attempt(run.failure.as_ref(), now, fastrand::f64());
@@ -96,7 +103,11 @@ fn record(tx: &mut Transaction, key: &RunKey, run: FinishedRun) -> Result<bool, 
     if let Some((receiver, until)) = run.to_hold.zip(delivery.due_at) {
         db::put_hold(tx, receiver, Hold { since: now, until })?;
     }
-    db::put_delivery(tx, &mut delivery).map(|()| true)
+    db::put_delivery(tx, &mut delivery)?;
+    if ends_attempt && delivery.status == DeliveryStatus::Exhausted {
+        exhaustion::report(tx, notices, &subscription, &delivery, now)?;
+    }
+    Ok(true)
 }
 
 impl From<Failure> for FinishedRun {

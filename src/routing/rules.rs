@@ -125,7 +125,12 @@ impl Rules {
             .get(&head.partition.event_type)
             .into_iter()
             .flatten();
-        (of_type.chain(&self.of_any_type))
+        // Only a rule that names a notice's type takes it.
+        let of_any_type = match head.partition.source_id.holds_notices() {
+            true => &[],
+            false => self.of_any_type.as_slice(),
+        };
+        (of_type.chain(of_any_type))
             .map(|&index| &self.all[index])
             .filter(|it| {
                 head.seq > it.rule.after_seq

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::base::ClockReading;
-use crate::event::{SourceId, Timestamp};
-use crate::store::{EventHead, SourceFacts};
+use crate::event::{NOTICE_SOURCE, SourceId, Timestamp};
+use crate::store::{EventHead, Seq, SourceFacts};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +31,8 @@ enum SourceStart {
     Settled(Timestamp),
     /// Nothing shows when it was, so every event that is no history counts as later.
     Unknown,
+    /// For Axiom's own notices, which arrive as they happen and so need no clock.
+    AfterArrival(Seq),
 }
 
 impl Start {
@@ -38,6 +40,9 @@ impl Start {
         let dated = event.timestamp;
         match self {
             Self::Given(start) => dated >= start,
+            Self::Creation(_) if event.partition.source_id.holds_notices() => {
+                event.seq > starts.last_arrival_before()
+            }
             // GitHub drops the fraction, so its event may be from the very end of that second.
             Self::Creation(start) if dated.as_millis() % 1000 == 0 => {
                 dated + Duration::from_millis(999) >= starts.at_source(start, event, source)
@@ -58,9 +63,16 @@ impl Start {
 
 impl SourceStarts {
     /// For a subscription that is made now, with each source's last reading.
-    pub fn after(readings: Vec<(SourceId, ClockReading)>) -> Self {
+    pub fn after(readings: Vec<(SourceId, ClockReading)>, last_seq: Seq) -> Self {
         let after = |(id, reading)| (id, SourceStart::After(reading));
-        Self(readings.into_iter().map(after).collect())
+        let of_notices = (NOTICE_SOURCE.into(), SourceStart::AfterArrival(last_seq));
+        Self(
+            readings
+                .into_iter()
+                .map(after)
+                .chain([of_notices])
+                .collect(),
+        )
     }
 
     /// Settles each source whose clock has been read since `created_on`. True if there was one.
@@ -80,6 +92,14 @@ impl SourceStarts {
             has_changed = true;
         }
         has_changed
+    }
+
+    /// A subscription that has none is older than any notice.
+    fn last_arrival_before(&self) -> Seq {
+        match self.0.get(NOTICE_SOURCE) {
+            Some(SourceStart::AfterArrival(seq)) => *seq,
+            _ => Seq::default(),
+        }
     }
 
     fn at_source(&self, here: Timestamp, event: &EventHead, source: &SourceFacts) -> Timestamp {

@@ -85,7 +85,7 @@ pub enum RestoreError {
 
 impl StoreContents {
     pub fn of(snapshot: &Snapshot) -> Result<Self, StoreError> {
-        let all = Selection::default();
+        let all = Selection::all_but_notices();
         let newest = snapshot.select(&all, Order::NewestFirst)?.next();
         let newest = newest.map(|it| snapshot.head_at(it?)).transpose()?;
         let (sources, subscriptions) = (Sources::list_in(snapshot)?, db::subscriptions(snapshot)?);

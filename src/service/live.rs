@@ -19,6 +19,7 @@ pub struct Follower {
     store: Store,
     arrivals: watch::Receiver<Seq>,
     filter: Filter,
+    wants_notices: bool,
 }
 
 impl Service {
@@ -41,6 +42,7 @@ impl Service {
             position,
             store: self.store.clone(),
             arrivals: self.store.arrivals(),
+            wants_notices: filter.asks_for_notices(),
             filter,
         })
     }
@@ -65,8 +67,10 @@ impl Follower {
             let event = event?;
             self.position = event.head.seq;
             bytes_read += event.json.len();
-            let me = (logins.get(&event.head.partition.source_id)).and_then(Option::as_deref);
-            if self.filter.matches(&event.json, me) == Ok(true) {
+            let source_id = &event.head.partition.source_id;
+            let me = logins.get(source_id).and_then(Option::as_deref);
+            let is_listed = self.wants_notices || !source_id.holds_notices();
+            if is_listed && self.filter.matches(&event.json, me) == Ok(true) {
                 matches.push(event);
             }
             if bytes_read >= BATCH_BYTES || unwanted.is_cancelled() {

@@ -14,10 +14,12 @@ mod retention;
 pub mod search;
 mod secrets;
 mod subscriptions;
+mod type_usage;
 
 use std::sync::Arc;
 
 use crate::base::{DataDir, Secrets, Shutdown};
+use crate::ingest::Notices;
 use crate::routing::{self, Routing};
 use crate::schema::Registry;
 use crate::sources::{self, Sources};
@@ -32,6 +34,7 @@ pub use overview::DataOverview;
 pub use retention::Retention;
 pub use secrets::{SecretChangeError, SecretUse};
 pub use subscriptions::{SubscriptionHealth, SubscriptionReply};
+pub use type_usage::TypeUsage;
 
 const EMAIL_ADDRESS: &str = r"[\w.+'-]+@[\w-]+(\.[\w-]+)+";
 
@@ -73,6 +76,7 @@ impl Service {
                 Arc::clone(&secrets),
                 data_dir.clone(),
                 shutdown.clone(),
+                Notices::new(store.clone(), Arc::clone(&registry)),
                 sources::last_online_at,
             )?,
             data_dir,

@@ -30,7 +30,7 @@ impl Service {
         Ok(DataOverview {
             data_dir: self.data_dir.path().display().to_string(),
             data_size_bytes: self.data_dir.size(),
-            event_count: self.store.read()?.count(&Selection::default())?,
+            event_count: self.store.read()?.count(&Selection::all_but_notices())?,
             missing_secrets: secrets_in_use.iter().filter(is_missing).cloned().collect(),
             secrets_in_use,
             saved_warnings: self.saved_warnings()?,

@@ -142,7 +142,7 @@ fn confirmed_time(snapshot: &Snapshot) -> Result<Option<Timestamp>, StoreError> 
     let mut confirmed = readings.iter().map(|it| it.1.server_time).max();
     if confirmed.is_none()
         && let Some(newest) = snapshot
-            .select(&Selection::default(), Order::NewestFirst)?
+            .select(&Selection::all_but_notices(), Order::NewestFirst)?
             .next()
     {
         // A server dated it.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Service;
-use crate::base::{Secret, SecretError, SecretId, SecretInput};
+use crate::base::{Expiry, Secret, SecretError, SecretId, SecretInput};
 use crate::routing::{self, tables as db};
 use crate::store::StoreError;
 
@@ -62,6 +62,7 @@ impl Service {
                 name: old.name,
                 value,
                 description: old.description,
+                expires_on: old.expires_on.map_or(Expiry::Never, Expiry::On),
             });
             Ok(secret)
         });

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 use url::Url;
 
 use super::http_client::Client;
+use super::observations::Observations;
 use super::server_clock::ServerClock;
 use super::{NewSource, PollError};
 use crate::base::{Secrets, Shutdown};
@@ -15,6 +16,7 @@ pub struct Access {
     pub source: NewSource,
     token: Option<String>,
     pub(super) server_clock: Arc<ServerClock>,
+    pub(super) observed: Arc<Observations>,
     cancel: Shutdown,
 }
 
@@ -43,6 +45,7 @@ impl Access {
             source,
             token,
             server_clock: Arc::default(),
+            observed: Arc::default(),
             cancel,
         })
     }
@@ -58,6 +61,7 @@ impl Access {
             origin,
             headers,
             Arc::clone(&self.server_clock),
+            Arc::clone(&self.observed),
             self.cancel.clone(),
         )
     }
@@ -65,6 +69,11 @@ impl Access {
     /// The time by the service's latest `Date` header, or by this machine's clock if it sent none.
     pub fn server_now(&self) -> Timestamp {
         self.server_clock.now()
+    }
+
+    /// Keeps what the service says of its token. A poll hands that on to the token's secret.
+    pub fn note_token_expiry(&self, expires_on: Timestamp) {
+        *self.observed.token_expires_on.lock() = Some(expires_on);
     }
 
     /// Tells tokens apart, and is safe to store.
@@ -75,6 +84,7 @@ impl Access {
     pub(super) fn redact_error(&self, error: PollError) -> PollError {
         match error {
             PollError::Failed(message) => PollError::Failed(self.redact(&message)),
+            PollError::TokenRejected(message) => PollError::TokenRejected(self.redact(&message)),
             other => other,
         }
     }

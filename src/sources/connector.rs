@@ -8,6 +8,7 @@ use super::{
     Access, NewSource, Poll, PollError, SourceRecord, VerifyError, VerifyReport, github, jira,
 };
 use crate::base::InvalidField;
+use crate::event::TypeName;
 use crate::store::Store;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -64,6 +65,11 @@ pub trait Connector: Sync {
     /// The secrets, then environment variables, to try without a `secretName`. Empty unless the
     /// source's requests go to the service's own hosts, over HTTPS.
     fn default_token_names(&self, source: &NewSource) -> &'static [&'static str];
+
+    /// The types that its polls can give, for the Catalogue.
+    fn event_types(&self) -> Vec<TypeName> {
+        Vec::new()
+    }
 
     /// Whether its cursors alone keep it from giving any event twice.
     fn remembers_each_event(&self) -> bool {

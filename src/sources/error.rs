@@ -11,6 +11,9 @@ pub enum PollError {
     /// The service answered, but not with what was needed.
     #[error("{0}")]
     Failed(String),
+    /// The service does not accept the token, which no waiting mends.
+    #[error("{0}")]
+    TokenRejected(String),
     /// No whole answer came.
     #[error("{0}")]
     Unreachable(String),

@@ -1,17 +1,20 @@
 //! The client that every source uses: it stays with one origin, and heeds `Retry-After`.
 
+use std::io::ErrorKind;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use ureq::Agent;
+use ureq::{Agent, Timeout};
 use url::{Origin, Url};
 
 use super::PollError;
+use super::observations::Observations;
 use super::server_clock::ServerClock;
 use crate::base::InvalidField;
 use crate::base::Shutdown;
 use crate::base::clock;
-use crate::base::http::{ProxyError, Reply, agent_config, parse_http_date};
+use crate::base::http::{ProxyError, Reply, agent_config, parse_http_date, seems_offline};
 
 /// After decompression. Several pages are in hand at once, each also in its parsed form.
 const MOST_PAGE_BYTES: u64 = 8 << 20;
@@ -34,6 +37,7 @@ pub struct Client {
     headers: Vec<(&'static str, String)>,
     rate_limit: RateLimitRule,
     server_clock: Arc<ServerClock>,
+    observed: Arc<Observations>,
     cancel: Shutdown,
 }
 
@@ -42,6 +46,7 @@ impl Client {
         origin: &Url,
         headers: Vec<(&'static str, String)>,
         server_clock: Arc<ServerClock>,
+        observed: Arc<Observations>,
         cancel: Shutdown,
     ) -> Self {
         Self {
@@ -50,6 +55,7 @@ impl Client {
             headers,
             rate_limit: standard_rate_limit,
             server_clock,
+            observed,
             cancel,
         }
     }
@@ -139,8 +145,10 @@ impl Client {
             .fold(agent.get(url.as_str()), |request, (name, value)| {
                 request.header(name, value)
             });
-        let (head, mut body) = request
-            .call()
+        let sent = request.call();
+        let may_be_offline = sent.as_ref().is_err_and(reached_nobody);
+        (self.observed.may_be_offline).store(may_be_offline, Ordering::Relaxed);
+        let (head, mut body) = sent
             .map_err(|error| unreachable(&url, &error))?
             .into_parts();
         let date = head.headers.get("date").and_then(|date| date.to_str().ok());
@@ -195,6 +203,13 @@ pub fn parse_address(field: &str, text: &str) -> Result<Url, InvalidField> {
         "must be the site's address alone, with no ?, # or space",
     )?;
     Ok(url)
+}
+
+/// Behind a router that has lost its line, connecting finds no route or no answer.
+fn reached_nobody(error: &ureq::Error) -> bool {
+    seems_offline(error)
+        || matches!(error, ureq::Error::Timeout(Timeout::Connect))
+        || matches!(error, ureq::Error::Io(it) if it.kind() == ErrorKind::HostUnreachable)
 }
 
 fn host_of(url: &Url) -> String {

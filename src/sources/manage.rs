@@ -10,7 +10,7 @@ use super::record::RECORDS;
 use super::source::Checked;
 use super::{Access, NewSource, PollError, Source, SourceError, SourceRecord, Sources, warnings};
 use crate::base::{InvalidField, SeenVersion, clock};
-use crate::event::SourceId;
+use crate::event::{SourceId, TypeName};
 use crate::store::{Read, SourceFacts, StoreError, Transaction};
 
 /// A source as it was saved.
@@ -54,6 +54,11 @@ impl Sources {
 
     pub fn get(&self, id: &SourceId) -> Result<Source, SourceError> {
         Ok(self.record(id)?.source)
+    }
+
+    /// The types that a source can give, whether or not it has yet.
+    pub fn event_types_of(&self, source: &Source) -> Vec<TypeName> {
+        source.source_type.connector().event_types()
     }
 
     pub fn record(&self, id: &SourceId) -> Result<SourceRecord, SourceError> {

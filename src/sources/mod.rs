@@ -6,12 +6,15 @@ mod connector;
 mod coverage;
 mod deleted;
 mod error;
+mod expiry;
 pub mod github;
 mod http_client;
 pub mod jira;
 mod logs;
 mod manage;
 mod notes;
+mod observations;
+mod outage;
 mod poll;
 mod record;
 mod runner;
@@ -39,6 +42,8 @@ pub use deleted::DeletedSource;
 pub use error::{PollError, SourceError};
 pub use logs::{PollLog, PollStatus};
 pub use manage::SavedSource;
+#[cfg(feature = "internals")]
+pub use outage::{FailedPoll, Outage};
 pub use poll::{Poll, Trigger};
 pub use record::SourceRecord;
 pub use scheduler::wait_after;
@@ -51,6 +56,7 @@ pub use verify_report::VerifyReport;
 
 use crate::base::{Secrets, Shutdown};
 use crate::event::SourceId;
+use crate::ingest::Notices;
 use crate::schema::Registry;
 use crate::store::{Release, Store};
 
@@ -62,6 +68,7 @@ struct Shared {
     store: Store,
     secrets: Arc<Secrets>,
     registry: Arc<Registry>,
+    notices: Notices,
     /// Is told of the events that go with a deleted source.
     release: Release<'static>,
     slots: Mutex<HashMap<SourceId, Arc<runner::Slot>>>,
@@ -80,6 +87,7 @@ impl Sources {
         release: Release<'static>,
     ) -> Self {
         Self(Arc::new(Shared {
+            notices: Notices::new(store.clone(), Arc::clone(&registry)),
             store,
             secrets,
             registry,

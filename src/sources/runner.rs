@@ -3,15 +3,17 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, RwLock};
 
+use super::outage::{FailedPoll, Outage};
 use super::poll::Standing;
-use super::state::{STATES, SourceState};
+use super::scheduler::planned_wait;
+use super::state::{STATES, SourceState, last_online_at};
 use super::{
-    Access, Connector, Poll, PollError, PollLog, PollStatus, Progress, SourceError, SourceRecord,
-    SourceType, Sources, Trigger, logs,
+    Access, Connector, Poll, PollError, PollLog, PollStatus, Progress, Source, SourceError,
+    SourceRecord, SourceType, Sources, Trigger, logs,
 };
 use crate::base::Shutdown;
 use crate::base::allocator::release_freed_memory;
@@ -43,6 +45,7 @@ struct Outcome {
     inserted: Inserted,
     server_began_at: Option<Timestamp>,
     token_digest: Option<String>,
+    may_be_offline: bool,
 }
 
 impl Sources {
@@ -67,7 +70,8 @@ impl Sources {
         slot.is_changed.store(false, Ordering::Relaxed);
         // Only now, since the source may have been edited while this waited for its turn.
         let record = self.record(id)?;
-        let connector = connector_of(record.source.source_type);
+        let source = record.source.clone();
+        let connector = connector_of(source.source_type);
         let (began_at, stopwatch) = (clock::now(), Instant::now());
         *slot.progress.lock() = Some(Progress {
             message: "Connecting".to_owned(),
@@ -80,7 +84,7 @@ impl Sources {
                     ..Outcome::default()
                 }
             });
-        let log = self.conclude(id, &slot, &outcome, began_at, stopwatch);
+        let log = self.conclude(&source, &slot, &outcome, began_at, stopwatch);
         *slot.progress.lock() = None;
         drop(turn);
         self.release_memory_if_idle();
@@ -153,6 +157,7 @@ impl Sources {
         let polled = polled.and(poll.record().map(drop));
         let polled = polled.and(poll.submit_coverage());
         let flushed = poll.ingest.flush().map_err(PollError::from);
+        self.save_token_expiry(&poll.access);
         let redacted = |notes: Vec<String>| notes.iter().map(|it| poll.access.redact(it)).collect();
         Ok(Outcome {
             error: flushed
@@ -164,20 +169,51 @@ impl Sources {
             inserted: poll.ingest.inserted(),
             server_began_at: poll.access.server_clock.first_seen(),
             token_digest: Some(poll.access.token_digest()),
+            may_be_offline: poll.access.observed.may_be_offline.load(Ordering::Relaxed),
         })
+    }
+
+    fn save_token_expiry(&self, access: &Access) {
+        let stated = *access.observed.token_expires_on.lock();
+        if let Some((token, expires_on)) = access.token().zip(stated)
+            && let Err(error) = self.0.secrets.note_expiry(token, expires_on)
+        {
+            tracing::error!("cannot record when a token expires: {error}");
+        }
+    }
+
+    /// A wrong host name looks like a missing network, unless another source was read since the
+    /// poll before.
+    fn is_online(&self, outcome: &Outcome, before: &SourceState, now: Timestamp) -> bool {
+        let last_read = || last_online_at(&self.0.store.read().ok()?).ok()?;
+        let is_since = |read: Timestamp| before.last_attempt_at.is_some_and(|it| it < read);
+        !outcome.may_be_offline || last_read().is_some_and(|it| is_since(it) && it <= now)
     }
 
     fn conclude(
         &self,
-        id: &SourceId,
+        source: &Source,
         slot: &Slot,
         outcome: &Outcome,
         began_at: Timestamp,
         stopwatch: Instant,
     ) -> PollLog {
-        let now = clock::now();
+        let (id, now) = (&source.id, clock::now());
         let (failure, detail) = outcome.describe();
-        let mut state = slot.state.lock().clone();
+        let before = slot.state.lock().clone();
+        let mut state = before.clone();
+        let interval = Duration::from_secs(source.poll_interval.into());
+        let planned = planned_wait(&before, interval) + stopwatch.elapsed();
+        let failed = failure.as_deref().map(|error| FailedPoll {
+            began_at: outcome.server_began_at.unwrap_or(began_at),
+            error,
+            is_token_rejected: matches!(outcome.error, Some(PollError::TokenRejected(_))),
+            is_online: self.is_online(outcome, &before, now),
+            time_passed: now
+                .since(before.last_attempt_at.unwrap_or(now))
+                .min(planned),
+        });
+        let notice = Outage::follow(&mut state.outage, source, failed);
         outcome.apply_to(&mut state, failure.clone(), began_at, now);
         let log = PollLog {
             id: state.polls,
@@ -204,10 +240,17 @@ impl Sources {
                 return Err(IngestError::Cancelled);
             }
             STATES.put(transaction, id, &state)?;
+            if let Some(notice) = notice.clone() {
+                self.0.notices.give_in(transaction, notice)?;
+            }
             Ok(logs::append(transaction, &log)?)
         });
         if slot.cancel.is_requested() {
             return log;
+        }
+        if saved.is_err() && notice.is_some() {
+            // The next poll then gives the notice.
+            state.outage = before.outage;
         }
         *slot.state.lock() = state;
         if let Err(error) = saved {

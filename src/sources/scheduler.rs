@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
+use super::outage::Outage;
 use super::state::SourceState;
 use super::{Source, SourceError, Sources, Trigger};
 use crate::base::clock;
@@ -59,6 +60,9 @@ impl Sources {
                 tracing::error!("cannot read the sources: {error}");
                 Duration::from_secs(5)
             });
+            if let Err(error) = self.warn_of_expiring_secrets() {
+                tracing::error!("cannot warn of a secret that expires: {error}");
+            }
             let mut is_wanted = is_wanted.lock();
             signal.wait_while_for(&mut is_wanted, |is_wanted| !*is_wanted, nap);
             *is_wanted = false;
@@ -103,6 +107,10 @@ impl Sources {
         Ok(nap)
     }
 
+    pub(super) fn is_any_poll_scheduled(&self) -> bool {
+        (self.0.slots.lock().values()).any(|it| it.is_scheduled.load(Ordering::Acquire))
+    }
+
     /// A rate limit binds the token that met it, so another need not sit out the pause.
     fn has_replaced_paused_token(&self, source: &Source, state: &SourceState) -> bool {
         state.paused_token.as_ref().is_some_and(|paused| {
@@ -124,8 +132,15 @@ fn time_until_due(
     match state.paused_until {
         Some(until) => until.since(now),
         None if is_changed => Duration::ZERO,
-        None => (last_attempt + wait_after(state.back_off_steps, interval)).since(now),
+        None => (last_attempt + planned_wait(state, interval)).since(now),
     }
+}
+
+/// A back-off ends early for the poll that shows whether a failure has lasted long enough to report.
+pub(super) fn planned_wait(state: &SourceState, interval: Duration) -> Duration {
+    let back_off = wait_after(state.back_off_steps, interval);
+    let patience_left = state.outage.as_ref().and_then(Outage::patience_left);
+    patience_left.map_or(back_off, |it| it.clamp(interval, back_off))
 }
 
 /// The wait after that many failures in a row: from the second on it doubles, up to 16 intervals

@@ -6,9 +6,9 @@ use utoipa::ToSchema;
 
 use super::SourceType;
 use crate::base::InvalidField;
-use crate::event::{SourceId, Timestamp};
+use crate::event::{NOTICE_SOURCE, SourceId, Timestamp};
 
-const RESERVED_IDS: [&str; 4] = ["health", "test", "system", "intake"];
+const RESERVED_IDS: [&str; 4] = ["health", "test", NOTICE_SOURCE, "intake"];
 const DEFAULT_POLL_SECONDS: u32 = 60;
 
 /// A source as it is written.

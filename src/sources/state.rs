@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 use utoipa::ToSchema;
 
+use super::outage::Outage;
 use super::{Source, SourceError, SourceType, Sources, warnings};
 use crate::base::clock;
 use crate::base::http;
@@ -30,6 +31,7 @@ pub(super) struct SourceState {
     pub paused_until: Option<Timestamp>,
     /// A digest of the token that was asked to pause.
     pub paused_token: Option<String>,
+    pub outage: Option<Outage>,
     #[serde(skip)]
     pub store_failed: bool,
 }

@@ -73,6 +73,7 @@ impl Sources {
             name,
             value: Some(token),
             description: Some("The gh tool's login".to_owned()),
+            ..SecretInput::default()
         };
         match existing {
             Some(existing) => secrets.update(existing.id, secret),

@@ -27,6 +27,8 @@ pub struct Selection {
     /// The events of the item that has or had this `ref`, under whatever `ref` they were stored.
     pub subject_url: Option<String>,
     pub actor_login: Option<String>,
+    /// Leaves out Axiom's own notices.
+    pub hides_notices: bool,
 }
 
 /// By `timestamp`, then by the order of storing.
@@ -54,6 +56,21 @@ impl Bucket {
 }
 
 impl Selection {
+    /// What a list shows when it is asked for nothing in particular.
+    pub fn all_but_notices() -> Self {
+        Self::default().as_listed()
+    }
+
+    /// Without Axiom's own notices, unless it picks them by their source or their type.
+    pub fn as_listed(&self) -> Self {
+        let picks_types =
+            self.types.is_some() || self.type_prefix.as_ref().is_some_and(|it| !it.is_empty());
+        Self {
+            hides_notices: !picks_types && self.source_id.is_none(),
+            ..self.clone()
+        }
+    }
+
     fn takes(&self, partition: &Partition) -> bool {
         let is = |wanted: &Option<String>, actual: &str| {
             wanted
@@ -68,6 +85,7 @@ impl Selection {
                 start.is_some_and(|it| it.eq_ignore_ascii_case(prefix))
             })
             && is(&self.source_id, &partition.source_id)
+            && !(self.hides_notices && partition.source_id.holds_notices())
             && is(&self.scope, &partition.scope)
             && self.is_valid.is_none_or(|it| it == partition.is_valid)
     }

@@ -1,6 +1,7 @@
 //! What the store itself knows of each source id, also after the source is deleted.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +10,10 @@ use crate::base::ClockReading;
 use crate::event::{SourceId, Timestamp};
 
 const FACTS: Documents<SourceFacts> = Documents::new(Table::named("source_facts"));
+
+/// A reading of a server's clock vouches for ours from a little before it until this long after.
+const READING_LIFE: Duration = Duration::from_hours(24);
+const READING_LEAD: Duration = Duration::from_mins(2);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -40,6 +45,20 @@ impl SourceFacts {
         Ok(all
             .filter_map(|(id, it)| Some((id.into(), it.clock()?)))
             .collect())
+    }
+
+    /// What the sources' servers call the moment that this machine calls `now`. `None` if none was
+    /// read lately, or this machine's clock has jumped since. Of several, the nearest is believed.
+    pub fn time_at_servers(reader: &impl Read, now: Timestamp) -> Result<Option<Timestamp>> {
+        let vouches = |it: &ClockReading| {
+            (it.server_time - READING_LEAD..it.server_time + READING_LIFE)
+                .contains(&it.at_server(now))
+        };
+        let readings = Self::clocks(reader)?.into_iter().map(|it| it.1);
+        let nearest = readings
+            .filter(vouches)
+            .min_by_key(|it| it.skew_millis.abs());
+        Ok(nearest.map(|it| it.at_server(now)))
     }
 
     /// The log may lack any of its events that are dated before this, owing to retention.

@@ -8,6 +8,7 @@ mod github;
 mod jira;
 mod jira_source;
 mod layers;
+mod notices;
 mod promise;
 mod routing;
 mod schemas;

@@ -16,6 +16,7 @@ use crate::store::{Selection, Seq};
 pub struct IndexedFilters {
     /// The start of a type's name, such as `issue.comment`.
     filter_type: Option<String>,
+    /// Axiom's own notices are listed only if this is `system`, or if their type is asked for.
     filter_event_source_id: Option<String>,
     /// A project's key or a repository's `owner/name`.
     scope: Option<String>,
@@ -71,7 +72,6 @@ impl<S: Send + Sync> FromRequestParts<S> for Filters {
         let Query(content) = Query::<ContentFilters>::from_request_parts(parts, state).await?;
         Ok(Self {
             selection: Selection {
-                types: None,
                 type_prefix: indexed.filter_type,
                 source_id: indexed.filter_event_source_id,
                 scope: indexed.scope,
@@ -80,6 +80,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Filters {
                 until: indexed.until,
                 subject_url: indexed.subject_url,
                 actor_login: indexed.filter_actor,
+                ..Selection::default()
             },
             content: ContentQuery {
                 in_ref: content.filter_ref,

@@ -1,5 +1,7 @@
 //! Routes: the schema of each event type, its released versions, and how they differ.
 
+mod usage;
+
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -21,6 +23,7 @@ pub fn routes() -> OpenApiRouter<Arc<Service>> {
         .routes(routes!(list_schema_versions))
         .routes(routes!(get_schema_version))
         .routes(routes!(list_schema_changes))
+        .routes(routes!(usage::list_type_usage))
 }
 
 /// An event type.

@@ -2,9 +2,11 @@
 
 mod agent;
 mod no_proxy;
+mod offline;
 mod proxy;
 mod reply;
 
 pub use agent::{Agents, agent_config, is_loopback};
+pub use offline::seems_offline;
 pub use proxy::{Proxies, ProxyError};
 pub use reply::{Reply, parse_http_date};

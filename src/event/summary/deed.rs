@@ -32,7 +32,7 @@ impl Deed {
         self
     }
 
-    /// `None` for a type that is not built in.
+    /// `None` for a notice, and for a type that is not built in.
     pub(super) fn of(payload: &Payload, actor: Option<&Actor>, data: &SourceData) -> Option<Self> {
         use Payload::*;
         let people = People { actor };
@@ -91,7 +91,12 @@ impl Deed {
                 };
                 Self::new(format!("published {release} of"))
             }
-            Custom(_) => return None,
+            SourceFailing(_)
+            | SourceRecovered(_)
+            | SecretExpiring(_)
+            | DeliveryExhausted(_)
+            | ArchiveVersionCreated(_)
+            | Custom(_) => return None,
         })
     }
 }

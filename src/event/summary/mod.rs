@@ -3,6 +3,7 @@
 mod change;
 mod deed;
 mod line;
+mod notice;
 mod value;
 
 use std::fmt;
@@ -90,6 +91,11 @@ impl Summary {
         let texts = Texts::of(event_json);
         let actor: Option<Actor> = event.actor.parse();
         let payload: Option<Payload> = event.payload.parse();
+        if let Some(notice) =
+            (payload.as_ref()).and_then(|it| notice::summary(it, &event.subject_url))
+        {
+            return notice;
+        }
         let data: SourceData = event.source_data.parse().unwrap_or_default();
 
         let source = || one_line(&event.event_source_id, MAX_TITLE_CHARS);

@@ -16,7 +16,7 @@ pub struct Part<'a> {
     path: String,
     /// One for each event type that has this place.
     shapes: Vec<(&'a TypeName, &'a Shape)>,
-    /// The types that the filter will see. None means all.
+    /// The types that the filter will see. None means all but the notices.
     chosen_types: &'a [TypeName],
     source_data: &'a SourceData,
 }
@@ -197,11 +197,9 @@ impl<'a> Part<'a> {
     }
 
     fn chosen(&self) -> impl Iterator<Item = &'a Shape> {
-        let is_chosen =
-            |event_type| self.chosen_types.is_empty() || self.chosen_types.contains(event_type);
         self.shapes
             .iter()
-            .filter(move |it| is_chosen(it.0))
+            .filter(move |it| it.0.is_taken_by(self.chosen_types))
             .map(|it| it.1)
     }
 }

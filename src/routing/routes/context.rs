@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{archive, notify};
 use crate::base::http::Agents;
 use crate::base::{DataDir, Secrets, Shutdown};
+use crate::ingest::Notices;
 
 const TOKEN_VARIABLES: [&str; 4] = ["JIRA_API_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "AXIOM_TOKEN"];
 
@@ -13,18 +14,25 @@ pub struct RouteContext {
     pub secrets: Arc<Secrets>,
     pub data_dir: DataDir,
     pub shutdown: Shutdown,
+    pub notices: Notices,
     pub(super) webhooks: Agents,
     pub(super) archives: archive::KnownArchives,
     pub(super) bursts: notify::Bursts,
 }
 
 impl RouteContext {
-    pub fn new(secrets: Arc<Secrets>, data_dir: DataDir, shutdown: Shutdown) -> Self {
+    pub fn new(
+        secrets: Arc<Secrets>,
+        data_dir: DataDir,
+        shutdown: Shutdown,
+        notices: Notices,
+    ) -> Self {
         Self {
             archives: archive::KnownArchives::load(&data_dir),
             secrets,
             data_dir,
             shutdown,
+            notices,
             webhooks: Agents::default(),
             bursts: notify::Bursts::default(),
         }

@@ -21,6 +21,8 @@ use utoipa::ToSchema;
 use super::RouteId;
 use super::members::null_as_default;
 use crate::base::InvalidField;
+use crate::event::TypeName;
+use crate::schema::Registry;
 
 use confidential::SecretMember;
 use run::RouteRun;
@@ -74,9 +76,19 @@ pub(super) trait Action {
     fn receiver(&self, _context: &RouteContext) -> Option<String> {
         None
     }
+
+    /// The topic that it sends that type to, if it sends to topics.
+    fn topic(&self, _event_type: &TypeName, _registry: &Registry) -> Option<String> {
+        None
+    }
 }
 
 impl RouteKind {
+    /// The topic that it sends that type to, if it sends to topics.
+    pub fn topic(&self, event_type: &TypeName, registry: &Registry) -> Option<String> {
+        self.action().topic(event_type, registry)
+    }
+
     pub(super) fn check(&self, enabled: bool) -> Result<(), InvalidField> {
         match self.member_lacking_password() {
             Some(member) if enabled => Err(InvalidField::new(member, LACKS_PASSWORD)),

@@ -20,6 +20,8 @@ pub struct Tally {
     pub failing_since: Option<Timestamp>,
     /// In the future only if the clock has been set back since.
     pub latest_wait_began_at: Option<Timestamp>,
+    /// When it last gave a `delivery.exhausted` that was no repeat.
+    pub last_alarm_at: Option<Timestamp>,
 }
 
 /// How many deliveries have each status.

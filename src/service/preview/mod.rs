@@ -21,7 +21,7 @@ const FILTER_FIELD: &str = "filterExpression";
 pub struct PreviewQuery {
     /// Blank matches everything.
     pub filter: Option<String>,
-    /// An event of another type does not match. Empty means all.
+    /// An event of another type does not match. Empty means all but the notices.
     pub event_types: Vec<TypeName>,
     /// Leaves the events that do not match off the page.
     pub matched_only: bool,
@@ -51,17 +51,20 @@ impl Service {
             .check_names("eventTypes", &query.event_types)?;
         let warnings = self.filter_warnings(&filter, &query.event_types);
         let snapshot = self.store.read()?;
+        let everything = Selection {
+            hides_notices: !query.event_types.iter().any(TypeName::is_notice),
+            ..Selection::default()
+        };
         let trial = Trial {
             filter,
             of_the_types: Selection {
                 types: Some(query.event_types).filter(|it| !it.is_empty()),
-                ..Selection::default()
+                ..everything.clone()
             },
             logins: snapshot.source_logins()?,
             snapshot,
             positions: query.positions,
         };
-        let everything = Selection::default();
         let mut tally = Tally::default();
         let page = if trial.filter.is_blank() {
             tally.matched = trial.snapshot.count(&trial.of_the_types)?;

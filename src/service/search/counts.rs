@@ -51,7 +51,7 @@ impl Service {
         bars: &Bars,
         unwanted: &CancellationToken,
     ) -> Result<Vec<u64>> {
-        let snapshot = self.store.read()?;
+        let (snapshot, query) = (self.store.read()?, &query.as_listed()?);
         let mut walk = Walk::new(&snapshot, query, unwanted)?;
         let mut counts = vec![0; bars.edges.len() - 1];
         if !walk.can_use_counts() {
@@ -88,7 +88,7 @@ impl Service {
     ) -> Result<BTreeMap<Timestamp, u64>> {
         let snapshot = self.store.read()?;
         let query = EventQuery {
-            selection,
+            selection: content.listed_of(&selection)?,
             content,
             ..EventQuery::default()
         };
@@ -107,7 +107,7 @@ impl Service {
         query: &EventQuery,
         unwanted: &CancellationToken,
     ) -> Result<Arrivals> {
-        let snapshot = self.store.read()?;
+        let (snapshot, query) = (self.store.read()?, &query.as_listed()?);
         let mut walk = Walk::new(&snapshot, query, unwanted)?;
         let (mut count, mut earliest) = (0, Timestamp::MAX);
         walk.each_match(|rank| {

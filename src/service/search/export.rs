@@ -31,7 +31,7 @@ pub struct Export {
 
 impl Service {
     pub fn export_events(&self, selection: Selection, content: &ContentQuery) -> Result<Export> {
-        let snapshot = self.store.read()?;
+        let (snapshot, selection) = (self.store.read()?, content.listed_of(&selection)?);
         Ok(Export {
             stored_through: snapshot.last_seq()?,
             store: self.store.clone(),

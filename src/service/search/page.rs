@@ -38,7 +38,7 @@ impl Service {
         positions: Range<usize>,
         unwanted: &CancellationToken,
     ) -> Result<FoundEvents> {
-        Walk::new(&self.store.read()?, query, unwanted)?.page(positions)
+        Walk::new(&self.store.read()?, &query.as_listed()?, unwanted)?.page(positions)
     }
 
     /// As [`Self::find_events`], with what a list needs to stay whole while events come and go,
@@ -49,7 +49,7 @@ impl Service {
         positions: Range<usize>,
         unwanted: &CancellationToken,
     ) -> Result<(FoundEvents, LogState, Option<Timestamp>)> {
-        let snapshot = self.store.read()?;
+        let (snapshot, query) = (self.store.read()?, &query.as_listed()?);
         let mut walk = Walk::new(&snapshot, query, unwanted)?;
         let oldest = snapshot
             .select(&query.selection, Order::OldestFirst)?

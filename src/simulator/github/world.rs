@@ -9,6 +9,8 @@ use crate::event::Timestamp;
 pub struct World {
     /// The one token that is accepted. Changing it also changes every ETag.
     pub token: String,
+    /// When the token expires, as its header is to read: `2026-02-04 16:42:10 UTC`.
+    pub token_expiration: Option<String>,
     /// The most rows on a page, whatever is asked for.
     pub largest_page: usize,
     /// A request for a larger page than this gets that status, as one that takes too long does.
@@ -227,6 +229,7 @@ impl World {
     pub(super) fn new() -> Self {
         Self {
             token: TOKEN.to_owned(),
+            token_expiration: None,
             largest_page: 100,
             overwhelmed_above: None,
             names_encoding_of_nothing: false,

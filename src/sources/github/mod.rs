@@ -13,6 +13,7 @@ use url::Url;
 
 use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
 use crate::base::InvalidField;
+use crate::event::{EventType, TypeName};
 use site::Site;
 
 pub(super) struct GithubConnector;
@@ -46,6 +47,11 @@ impl Connector for GithubConnector {
             Ok(site) if site.is_hosted_by_github => &["GH_TOKEN", "GITHUB_TOKEN"],
             _ => &[],
         }
+    }
+
+    fn event_types(&self) -> Vec<TypeName> {
+        let all = EventType::ALL.iter().map(|&it| TypeName::from(it));
+        all.filter(|it| !it.is_notice()).collect()
     }
 
     fn time_step_millis(&self) -> i64 {

@@ -78,6 +78,7 @@ impl From<Failure> for PollError {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Other(error) => error,
+            Failure::Token(message) => Self::TokenRejected(message),
             other => Self::Failed(other.to_string()),
         }
     }

@@ -30,6 +30,7 @@ use super::{
     VerifyReport,
 };
 use crate::base::InvalidField;
+use crate::event::{EventType, TypeName};
 use crate::store::Store;
 use config::{Config, is_atlassian};
 
@@ -38,6 +39,11 @@ pub(super) struct JiraConnector;
 impl Connector for JiraConnector {
     fn remembers_each_event(&self) -> bool {
         true
+    }
+
+    fn event_types(&self) -> Vec<TypeName> {
+        let all = EventType::ALL.iter().map(|&it| TypeName::from(it));
+        all.filter(|it| it.starts_with("issue.")).collect()
     }
 
     fn configuration_members(&self) -> &'static [&'static str] {

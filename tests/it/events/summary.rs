@@ -181,7 +181,8 @@ fn any_type_and_any_bytes_get_words() {
 
 #[test]
 fn every_type_names_its_subject_even_with_no_other_member() {
-    for event_type in EventType::ALL {
+    let is_about_an_item = |it: &&EventType| !EventType::NOTICES.contains(it);
+    for event_type in EventType::ALL.iter().filter(is_about_an_item) {
         let said = summary(&event(event_type.name(), json!({}))).to_string();
         assert!(
             said.contains("WEB-1") || said.contains("acme/shop"),

@@ -100,7 +100,10 @@ fn all_31_types_are_produced() {
         .collect();
     assert_eq!(
         produced,
-        EventType::ALL.iter().map(|it| it.name()).collect()
+        (EventType::ALL.iter())
+            .filter(|it| !EventType::NOTICES.contains(it))
+            .map(|it| it.name())
+            .collect()
     );
     assert_eq!(produced.len(), 31);
     let observed = events

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod model;
+mod notices;
 mod repeats;
 mod retention;
 mod upgrade;

@@ -69,12 +69,16 @@ fn each_recipe_picks_what_its_name_says_and_skips_ones_own_actions() {
     let axiom = TestApp::start_with(&["--demo"], &[]);
     let events = settled_events(&axiom);
     let recipes = axiom.read("/internal/recipes");
-    assert_eq!(list(&recipes).len(), 8);
+    assert_eq!(list(&recipes).len(), 9);
     for recipe in list(&recipes) {
         let name = text(&recipe["id"]);
         let as_shipped = axiom.post("/subscriptions", recipe.clone()).expect(201);
         assert_eq!(as_shipped["warnings"], json!([]), "{name}");
 
+        // Nothing fails in the demo. `notices::deliveries` tries this one.
+        if name == "axiom-needs-attention" {
+            continue;
+        }
         let file = axiom.scratch(name);
         let replayed =
             json!({"processEventsFrom": LONG_AGO, "routing": [{"type": "archive", "path": file}]});

@@ -14,6 +14,7 @@ mod references;
 mod registry;
 mod routes;
 mod scratch;
+mod usage;
 mod validate;
 
 pub use judge::{assert_valid_event, registry};

@@ -75,6 +75,7 @@ fn selection(rng: &mut Rng) -> Selection {
             format!("https://example.test/browse/web-{}", rng.u8(..4))
         }),
         actor_login: sometimes(rng, |rng| pick(rng, &["ann", "BO", "nobody"]).to_owned()),
+        hides_notices: false,
     }
 }
 

@@ -8,6 +8,9 @@ import { isConnected, useSession } from './session';
 /** Queries whose key starts with this are read again whenever events arrive. */
 export const LIVE = 'live';
 
+/** Every event. The stream sends Axiom's own notices only to a filter that names them. */
+const WITH_NOTICES = "true || event.source == 'system'";
+
 /** Keeps the live queries fresh. A broken stream is also how the page learns that Axiom stopped. */
 export function useLiveUpdates(): void {
   const queryClient = useQueryClient();
@@ -49,7 +52,10 @@ async function followArrivals(onArrival: () => void, signal: AbortSignal): Promi
 
 /** `EventSource` cannot send the token's header, so this reads the stream with `fetch`. */
 async function readStream(onArrival: () => void, signal: AbortSignal): Promise<void> {
-  const body = await unwrap(client.GET('/api/v1/stream/live', { parseAs: 'stream', signal }));
+  const params = { query: { filter: WITH_NOTICES } };
+  const body = await unwrap(
+    client.GET('/api/v1/stream/live', { params, parseAs: 'stream', signal }),
+  );
   // Whatever arrived while the stream was closed.
   onArrival();
   const parser = createParser({ onEvent: onArrival });

@@ -12,6 +12,11 @@ export const eventTypesQuery = queryOptions({
   ...SELDOM_CHANGES,
 });
 
+export const typeUsageQuery = queryOptions({
+  queryKey: ['type-usage'],
+  queryFn: () => unwrap(client.GET('/api/v1/schemas/usage')),
+});
+
 export const eventSchemaQuery = (type: string) =>
   queryOptions({
     queryKey: ['event-schema', type],

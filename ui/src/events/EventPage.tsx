@@ -16,6 +16,7 @@ import { Notice } from '../components/Tone';
 import { usePageKeys } from '../components/usePageKeys';
 import { fullTime } from '../lib/format';
 import { webAddress } from '../lib/links';
+import { NoticeDetails } from '../notices/NoticeDetails';
 import { SourceLink } from '../sources/SourceName';
 import { DeliveryRow } from '../subscriptions/DeliveryRow';
 import { ItemSnapshot } from './ItemSnapshot';
@@ -80,6 +81,7 @@ function EventDetail({ event, summary }: SummarizedEvent) {
     >
       <Columns aside={<Timeline event={event} />} asideWidth={300}>
         <ValidationAlert errors={event.validationErrors ?? []} />
+        <NoticeDetails event={event} />
         <WhatChanged event={event} summary={summary} />
         {item && <ItemSnapshot event={event} item={item} />}
         <Deliveries event={event} />

@@ -5,6 +5,8 @@ import type { AxiomEvent, Summary } from '../api/types';
 import { ExternalLink } from '../components/ExternalLink';
 import { Initials } from '../components/Initials';
 import { CoverLink } from '../components/Panel';
+import { NoticeIcon } from '../notices/NoticeIcon';
+import { NOTICE_SOURCE } from '../notices/notices';
 import { DeletedSourceBadge } from '../sources/SourceName';
 import classes from './events.module.css';
 import { isRestricted } from './members';
@@ -21,7 +23,11 @@ interface EventRowProps {
 export function EventRow({ event, summary, isLink = true, children }: EventRowProps) {
   return (
     <div className={classes.row}>
-      <Initials name={event.actor ? summary.actor : '?'} />
+      {event.source === NOTICE_SOURCE ? (
+        <NoticeIcon type={event.type} />
+      ) : (
+        <Initials name={event.actor ? summary.actor : '?'} />
+      )}
       <Box flex={1} miw={0}>
         {isLink && (
           <CoverLink to={`/events/${event.id}`}>

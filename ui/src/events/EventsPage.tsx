@@ -7,6 +7,7 @@ import { LoadError, Loading } from '../components/States';
 import { Notice } from '../components/Tone';
 import { usePageKeys } from '../components/usePageKeys';
 import { count } from '../lib/format';
+import { NoticesOffer } from '../notices/NoticesOffer';
 import { FirstPolls } from '../sources/PollProgress';
 import { SilentSources } from '../sources/SilentSources';
 import { ActivityChart, useActivity } from './ActivityChart';
@@ -41,6 +42,8 @@ export function EventsPage() {
   usePageKeys([['n', jumpToArrivals]]);
 
   const first = list.data?.pages[0];
+  // Axiom's own notices may be all there is, and only a filter shows them.
+  const hasAnyEvent = first?.totalCount !== 0 || first.log.storedThrough > first.log.removedCount;
   const activity = useActivity(first);
   // A search may stop counting once it has a page. The chart counts to the end.
   const exactTotal = first?.totalCountExact
@@ -70,8 +73,9 @@ export function EventsPage() {
     >
       <Stack gap="md">
         <FirstPolls />
+        <NoticesOffer />
         <SilentSources only={filters.source} />
-        {(isFiltered || first?.totalCount !== 0 || list.isPlaceholderData) && (
+        {(isFiltered || hasAnyEvent || list.isPlaceholderData) && (
           <>
             <ActivityChart activity={activity} isOutdated={list.isPlaceholderData} />
             <FilterBar />

@@ -1,4 +1,5 @@
 import type { Schemas } from '../api/types';
+import { NOTICE_SOURCE } from '../notices/notices';
 import type { Filters } from './filters';
 
 type Mix = Schemas['EventFacet'];
@@ -21,7 +22,9 @@ const isFacet = (name: string): name is Facet => name in TAKES;
 export function countWith(mixes: Mix[], filters: Filters, facet: Facet, value: string) {
   const chosen = Object.entries({ ...filters, [facet]: value });
   if (!chosen.every(([name]) => isFacet(name))) return undefined;
+  const showsNotices = chosen.some(([name]) => name === 'source' || name === 'type');
   return mixes
+    .filter((mix) => showsNotices || mix.eventSourceId !== NOTICE_SOURCE)
     .filter((mix) => chosen.every(([name, value]) => isFacet(name) && TAKES[name](mix, value)))
     .reduce((sum, { count }) => sum + count, 0);
 }

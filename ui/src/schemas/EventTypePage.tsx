@@ -3,15 +3,15 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download, Zap } from 'lucide-react';
 import { Link, useParams } from 'react-router';
 import { eventSchemaQuery, getSchemaVersion, schemaChangesQuery } from '../api/schemas';
-import { subscriptionsQuery } from '../api/subscriptions';
 import type { Schemas } from '../api/types';
 import { JsonBlock } from '../components/CodeBlock';
 import { Columns, Page, Section } from '../components/Page';
-import { CoverLink, Row, Rows } from '../components/Panel';
-import { Loaded, LoadedPage, Nothing } from '../components/States';
+import { Row, Rows } from '../components/Panel';
+import { Loaded, LoadedPage } from '../components/States';
 import { saveJson } from '../lib/download';
 import { textAt } from '../lib/json';
 import { FieldBrowser } from './FieldBrowser';
+import { TypeUsage } from './TypeUsage';
 
 const BACK = { to: '/catalogue', label: 'Catalogue' };
 
@@ -45,7 +45,7 @@ export function EventTypePage() {
             asideWidth={380}
             aside={
               <>
-                <Subscribers type={type} />
+                <TypeUsage type={type} />
                 <Versions type={type} />
                 {Array.isArray(schema.examples) && (
                   <Section title="Example">
@@ -62,35 +62,6 @@ export function EventTypePage() {
         </Page>
       )}
     </LoadedPage>
-  );
-}
-
-function Subscribers({ type }: { type: string }) {
-  return (
-    <Section title="Used by">
-      <Loaded query={useQuery(subscriptionsQuery)}>
-        {(all) => {
-          const users = all.filter(
-            ({ eventTypes }) =>
-              eventTypes.length === 0 || eventTypes.some((other) => other === type),
-          );
-          if (users.length === 0) return <Nothing>No subscription takes this type.</Nothing>;
-          return (
-            <Rows>
-              {users.map(({ id, name, enabled, eventTypes }) => (
-                <Row key={id}>
-                  <Group gap="xs" fz="sm">
-                    <CoverLink to={`/subscriptions/${id}`}>{name}</CoverLink>
-                    {eventTypes.length === 0 && <Badge>All types</Badge>}
-                    {!enabled && <Badge>Off</Badge>}
-                  </Group>
-                </Row>
-              ))}
-            </Rows>
-          );
-        }}
-      </Loaded>
-    </Section>
   );
 }
 

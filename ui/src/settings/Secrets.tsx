@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { deleteSecret, secretsQuery } from '../api/system';
@@ -8,10 +8,13 @@ import { Section } from '../components/Page';
 import { Rows } from '../components/Panel';
 import { Loaded, Nothing } from '../components/States';
 import { Time } from '../components/Time';
-import { someOf } from '../lib/format';
+import { HOUR, someOf } from '../lib/format';
+import { useNow } from '../lib/useNow';
 import { openSecretDialog } from './SecretDialog';
 import { Setting } from './Setting';
 import { useSecretUsers } from './useSecretUsers';
+
+const WEEK = 7 * 24 * HOUR;
 
 export function Secrets() {
   const remove = useMutation({ mutationFn: deleteSecret });
@@ -55,6 +58,7 @@ export function Secrets() {
                     <>
                       {secret.description && `${secret.description} · `}Changed{' '}
                       <Time at={secret.modifiedOn} />
+                      {secret.expiresOn && <Expiry at={secret.expiresOn} />}
                     </>
                   }
                 >
@@ -81,5 +85,17 @@ export function Secrets() {
         }
       </Loaded>
     </Section>
+  );
+}
+
+function Expiry({ at }: { at: string }) {
+  const left = Date.parse(at) - useNow();
+  return (
+    <>
+      {' · '}
+      <Text span inherit c={left <= WEEK ? 'var(--warning)' : undefined}>
+        {left > 0 ? 'Expires' : 'Expired'} <Time at={at} />
+      </Text>
+    </>
   );
 }

@@ -2,12 +2,14 @@ import { Anchor, Badge } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'react-router';
 import { deletedSourcesQuery, sourcesQuery } from '../api/sources';
+import { NOTICE_SOURCE, sourcePath } from '../notices/notices';
 
 /** What to call the source that an event names, which may have been deleted since. */
 export function useSourceName(): (id: string) => string {
   const { data: sources } = useQuery(sourcesQuery);
   const { data: deleted } = useQuery(deletedSourcesQuery);
   return (id) => {
+    if (id === NOTICE_SOURCE) return 'Axiom';
     const gone = deleted?.find((source) => source.id === id);
     return gone ? `${gone.name} (deleted)` : (sources?.find((it) => it.id === id)?.name ?? id);
   };
@@ -15,7 +17,7 @@ export function useSourceName(): (id: string) => string {
 
 export function SourceLink({ id }: { id: string }) {
   return (
-    <Anchor component={Link} to={`/sources/${id}`} inherit>
+    <Anchor component={Link} to={sourcePath(id)} inherit>
       {useSourceName()(id)}
     </Anchor>
   );

@@ -1,11 +1,12 @@
 import { Box, Select, Text } from '@mantine/core';
 import { Section } from '../components/Page';
 import { Panel } from '../components/Panel';
+import { isNoticeType } from '../notices/notices';
 import { Breakable } from '../schemas/Breakable';
 import { FieldBrowser } from '../schemas/FieldBrowser';
 import classes from '../schemas/fields.module.css';
 import { useEventSchemas } from '../schemas/useEventSchemas';
-import { EXAMPLES } from './examples';
+import { EXAMPLES, NOTICE_EXAMPLES } from './examples';
 
 interface FieldsPanelProps {
   /** The subscription's types. With none, every type can be picked. */
@@ -26,7 +27,9 @@ export function FieldsPanel({
   const { eventTypes, fields } = useEventSchemas(type);
   const choices =
     subscribedTypes.length > 0 ? subscribedTypes : eventTypes.map((known) => known.type);
-  const examples = EXAMPLES.filter(({ needs }) => fields.data?.some(({ path }) => path === needs));
+  const examples = (isNoticeType(type) ? NOTICE_EXAMPLES : EXAMPLES).filter(({ needs }) =>
+    fields.data?.some(({ path }) => path === needs),
+  );
 
   return (
     <>

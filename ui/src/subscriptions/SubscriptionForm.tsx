@@ -25,6 +25,7 @@ import { useLeaveWarning } from '../components/useLeaveWarning';
 import { usePageKeys } from '../components/usePageKeys';
 import { combineEdits, editedFields } from '../lib/edits';
 import { fullTime } from '../lib/format';
+import { inFamilies } from '../schemas/families';
 import { useFields } from '../schemas/useFields';
 import { type Draft, draftFrom } from './draft';
 import { ExpressionEditor, type ExpressionEditorHandle } from './ExpressionEditor';
@@ -130,8 +131,10 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
           />
           <MultiSelect
             label="Event types"
-            placeholder={draft.eventTypes.length === 0 ? 'All types' : undefined}
-            data={eventTypes.map(({ type }) => type)}
+            placeholder={
+              draft.eventTypes.length === 0 ? 'All types but Axiom’s own notices' : undefined
+            }
+            data={inFamilies(eventTypes.map(({ type }) => type))}
             searchable
             hidePickedOptions
             nothingFoundMessage="No such type"

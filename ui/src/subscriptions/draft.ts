@@ -2,6 +2,7 @@ import type { AxiomEvent, EventType, Route } from '../api/types';
 import { repositoryOf } from '../events/members';
 import { literal } from '../lib/filterSyntax';
 import { textAt } from '../lib/json';
+import { NOTICE_SOURCE } from '../notices/notices';
 
 /** What the subscription form edits. */
 export interface Draft {
@@ -40,9 +41,12 @@ export function draftLike(event: AxiomEvent): Draft {
     'event.payload.change.field': 'change' in payload ? payload.change?.field : undefined,
     'event.payload.label.name': 'label' in payload ? payload.label?.name : undefined,
     'event.payload.branch': 'branch' in payload ? payload.branch : undefined,
+    'event.payload.sourceId': 'sourceId' in payload ? payload.sourceId : undefined,
+    'event.payload.bucket': 'bucket' in payload ? payload.bucket : undefined,
   }).flatMap(([path, value]) => (value ? [`${path} == ${literal(value)}`] : []));
+  const place = project ?? repository ?? event.eventSourceId;
   return draftFrom({
-    name: `${event.type} in ${project ?? repository ?? event.eventSourceId}`,
+    name: place === NOTICE_SOURCE ? event.type : `${event.type} in ${place}`,
     eventTypes: [event.type],
     filterExpression: conditions.join('\n&& '),
   });

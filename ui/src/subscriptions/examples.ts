@@ -57,3 +57,32 @@ export const EXAMPLES = [
     expression: "event.sourceData.repository.fullName == 'owner/name'",
   },
 ];
+
+/** A notice has no actor, project or repository, so none of the above suits it. */
+export const NOTICE_EXAMPLES = [
+  {
+    name: 'Of one source',
+    needs: 'event.payload.sourceId',
+    expression: "event.payload.sourceId == 'github'",
+  },
+  {
+    name: 'The token was rejected',
+    needs: 'event.payload.tokenRejected',
+    expression: 'event.payload.tokenRejected == true',
+  },
+  {
+    name: 'Only the last warning',
+    needs: 'event.payload.daysLeft',
+    expression: 'event.payload.daysLeft <= 1',
+  },
+  {
+    name: 'Only the first of many',
+    needs: 'event.payload.repeated',
+    expression: 'event.payload.repeated != true',
+  },
+  {
+    name: 'In one bucket',
+    needs: 'event.payload.bucket',
+    expression: "event.payload.bucket == 'name'",
+  },
+];

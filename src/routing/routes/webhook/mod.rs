@@ -4,14 +4,14 @@ mod body;
 mod signature;
 
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Read};
+use std::io::Read;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
-use ureq::{Agent, Timeout};
+use ureq::Agent;
 use url::Url;
 use utoipa::ToSchema;
 
@@ -24,6 +24,7 @@ use super::{
 use crate::base::Secrets;
 use crate::base::clock;
 use crate::base::http::Reply;
+use crate::base::http::seems_offline;
 
 use body::WebhookFormat;
 
@@ -208,17 +209,7 @@ fn answer(reply: &Reply, redactor: &Redactor) -> RouteAnswer {
 
 /// Tells a computer without a network from a receiver that is down.
 pub fn connection_failure(error: &ureq::Error) -> Failure {
-    let is_offline = match error {
-        ureq::Error::HostNotFound | ureq::Error::Timeout(Timeout::Resolve) => true,
-        ureq::Error::Io(error) => {
-            matches!(
-                error.kind(),
-                ErrorKind::NetworkUnreachable | ErrorKind::NetworkDown
-            ) || is_failed_lookup(error)
-        }
-        _ => false,
-    };
-    if is_offline {
+    if seems_offline(error) {
         let message = format!(
             "Cannot find the receiver: this computer is offline, or the host name is wrong ({error})"
         );
@@ -228,13 +219,4 @@ pub fn connection_failure(error: &ureq::Error) -> Failure {
         ureq::Error::Timeout(_) => format!("The receiver did not answer in time ({error})"),
         _ => format!("Cannot reach the receiver ({error})"),
     })
-}
-
-/// The standard library gives a failed name lookup no kind of its own.
-fn is_failed_lookup(error: &std::io::Error) -> bool {
-    const WINSOCK_LOOKUP_ERRORS: std::ops::RangeInclusive<i32> = 11_001..=11_004;
-    match error.raw_os_error() {
-        Some(code) => WINSOCK_LOOKUP_ERRORS.contains(&code),
-        None => error.to_string().contains("failed to lookup address"),
-    }
 }

@@ -51,7 +51,10 @@ fn within_the_limit(world: &mut World, request: &Request, now: Timestamp) -> Rep
             return with_limit_headers(error(403, "API rate limit exceeded"), limit);
         }
     }
-    let reply = conditional(route(world, request, token.is_some()), request, token);
+    let mut reply = conditional(route(world, request, token.is_some()), request, token);
+    if let Some(expiration) = token.and(world.token_expiration.as_ref()) {
+        reply = reply.with_header("GitHub-Authentication-Token-Expiration", expiration);
+    }
     let Some(limit) = &mut world.rate_limit else {
         return reply;
     };

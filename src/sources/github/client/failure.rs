@@ -78,7 +78,7 @@ impl Failure {
         let said = stated_reason(reply).map_or_else(String::new, |it| format!(" ({it})"));
         let message = match status {
             401 if has_token => {
-                return Self::Fatal(PollError::failed(format!(
+                return Self::Fatal(PollError::TokenRejected(format!(
                     "{host} rejected the token{said}. It has expired or been revoked: create a new \
                      one, and replace the source's secret."
                 )));

@@ -3,6 +3,7 @@
 mod failure;
 mod page_size;
 mod pages;
+mod token_expiry;
 
 use std::cell::Cell;
 
@@ -110,6 +111,10 @@ impl<'a> Client<'a> {
             Some(2..) => self.http.get(url, condition.as_slice()),
             _ => self.http.get_indivisible(url, condition.as_slice()),
         };
+        let stated = |reply| token_expiry::stated_in(reply, self.access.server_now());
+        if let Some(expires_on) = sent.as_ref().ok().and_then(stated) {
+            self.access.note_token_expiry(expires_on);
+        }
         let is_silence = matches!(sent, Err(PollError::Unreachable(_)));
         self.silences.set(if is_silence {
             self.silences.get() + 1

@@ -1,0 +1,80 @@
+//! Storing Axiom's own notices, the events of the source `system`.
+//!
+//! A notice commits in its giver's transaction, with the change that it tells of, so a crash can
+//! leave neither without the other. Its id does the rest: one that was given before is dropped.
+
+use std::sync::Arc;
+
+use serde_json::Map;
+
+use super::{Destination, prepare};
+use crate::base::{Shutdown, clock};
+use crate::event::{
+    ArchiveVersionPayload, Envelope, EventType, NOTICE_SOURCE, NewEvent, Notice, RawJson,
+};
+use crate::schema::Registry;
+use crate::store::{EncodedItem, EventToStore, Result, SourceFacts, Store, Transaction};
+
+/// Where notices go. It starts no thread.
+#[derive(Clone)]
+pub struct Notices(Arc<Destination>);
+
+impl Notices {
+    pub fn new(store: Store, registry: Arc<Registry>) -> Self {
+        Self(Arc::new(Destination {
+            store,
+            registry,
+            source_id: NOTICE_SOURCE.into(),
+            source_type: NOTICE_SOURCE,
+            cancel: Shutdown::default(),
+        }))
+    }
+
+    /// Durably gives the one `archive.version_created` of a delivery, however often it is called.
+    /// An announcement that was itself archived is not announced.
+    pub fn announce(
+        &self,
+        delivery_id: &str,
+        archived: &Envelope,
+        version: ArchiveVersionPayload,
+    ) -> Result<()> {
+        if archived.event_type == EventType::ArchiveVersionCreated.into() {
+            return Ok(());
+        }
+        self.give(Notice::archive_version(delivery_id, archived, version))
+    }
+
+    /// Stores it durably, unless it was given before.
+    pub fn give(&self, notice: Notice) -> Result<()> {
+        if self.was_given(&notice)? {
+            return Ok(());
+        }
+        (self.0.store).write(|it| self.give_in(it, notice).map(drop))
+    }
+
+    /// Also if retention has removed it since.
+    pub fn was_given(&self, notice: &Notice) -> Result<bool> {
+        (self.0.store.read()?).has_had_event(&self.0.source_id, &notice.id)
+    }
+
+    /// As [`Self::give`], as part of a durable transaction. False if it was given before.
+    pub fn give_in(&self, transaction: &mut Transaction, notice: Notice) -> Result<bool> {
+        let now = clock::now();
+        let event = NewEvent {
+            source_event_id: notice.id,
+            subject_url: notice.subject_url,
+            timestamp: SourceFacts::time_at_servers(transaction, now)?.unwrap_or(now),
+            actor: None,
+            payload: notice.payload,
+            source_data: RawJson::of(&Map::new()),
+        };
+        let event = prepare::validate(&self.0, event)?;
+        let to_store = EventToStore {
+            json: serde_json::to_vec(&event)?,
+            event: &event,
+            is_history: false,
+        };
+        let item = EncodedItem::new("", &[to_store]);
+        Ok(transaction.insert_events(&self.0.source_id, [&item])? == [true])
+    }
+}
