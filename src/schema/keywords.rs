@@ -1,6 +1,6 @@
 //! The grammar of JSON Schema: its drafts, and which keywords hold schemas or only words.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Place, Problem};
 
@@ -86,4 +86,29 @@ pub fn place_under(place: &Place, keyword: &str, name: &str) -> Place {
         "items" | "additionalItems" | "contains" => place.items(),
         _ => place.clone(),
     }
+}
+
+/// The schemas directly within one, definitions included, each with its keyword and its name.
+pub fn inner_schemas(
+    schema: &mut Map<String, Value>,
+) -> impl Iterator<Item = (&str, &str, &mut Value)> {
+    schema.iter_mut().flat_map(|(keyword, value)| {
+        let keyword = keyword.as_str();
+        let held = match holds_definitions(keyword) {
+            true => Holds::NamedSchemas,
+            false => holds(keyword),
+        };
+        match (held, value) {
+            (Holds::NamedSchemas, Value::Object(named)) => Vec::from_iter(
+                named
+                    .iter_mut()
+                    .map(|(name, it)| (keyword, name.as_str(), it)),
+            ),
+            (Holds::Schemas, Value::Array(schemas)) => {
+                Vec::from_iter(schemas.iter_mut().map(|it| (keyword, "", it)))
+            }
+            (Holds::Schemas, only) => vec![(keyword, "", only)],
+            _ => Vec::new(),
+        }
+    })
 }

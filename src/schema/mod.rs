@@ -4,6 +4,7 @@
 //! refuses what cannot be trusted, and [`Validator`] hands them to valico.
 
 mod assembly;
+mod bundle;
 mod compatibility;
 mod example;
 mod fault;
@@ -14,14 +15,17 @@ mod registry;
 mod repository;
 mod shape;
 mod standalone;
+mod tools;
 mod unresolved;
 mod validator;
+mod yaml_file;
 
 pub use assembly::EventFiles;
+pub use bundle::Bundle;
 pub use compatibility::{Change, Mode, changes};
 pub use fault::{Fault, Place, Problem};
 pub use registry::Registry;
-pub use repository::{Lineage, Release, Repository};
+pub use repository::{Lineage, Published, Release, Repository, SchemaDirs};
 pub use shape::{Shape, Types};
 pub use standalone::Standalone;
 pub use unresolved::Unresolved;

@@ -42,6 +42,16 @@ impl Standalone {
         problems.extend(checked.err());
         problems.into_iter().map(|it| Fault::new(&self.file, it))
     }
+
+    /// How each example of a whole event fails the schema.
+    pub(super) fn top_example_faults(&self) -> Vec<Fault> {
+        let examples = self.json["examples"]
+            .as_array()
+            .map_or(&[][..], Vec::as_slice);
+        let problems = failures(examples, &self.shape, &Place::root());
+        let problems = problems.unwrap_or_else(|problem| vec![problem]);
+        Vec::from_iter(problems.iter().map(|it| Fault::new(&self.file, it)))
+    }
 }
 
 #[cfg(feature = "internals")]
@@ -62,14 +72,8 @@ fn check_examples(
     problems: &mut Vec<Problem>,
 ) -> Result<(), Problem> {
     if let Some(Value::Array(examples)) = schema.get("examples") {
-        let validator = Validator::compile(&Shape::read_part(schema, draft, place)?)?;
-        for (example, number) in examples.iter().zip(1..) {
-            problems.extend(validator.validate(example).iter().map(|error| {
-                place.problem(format!(
-                    "example {number} is not valid ({error}); correct the example or the schema"
-                ))
-            }));
-        }
+        let shape = Shape::read_part(schema, draft, place)?;
+        problems.extend(failures(examples, &shape, place)?);
     }
     for (keyword, value) in schema.as_object().into_iter().flatten() {
         let inner: Vec<(&str, &Value)> = match (keywords::holds(keyword), value) {
@@ -90,4 +94,17 @@ fn check_examples(
         }
     }
     Ok(())
+}
+
+fn failures(examples: &[Value], shape: &Shape, place: &Place) -> Result<Vec<Problem>, Problem> {
+    let validator = Validator::compile(shape)?;
+    let mut problems = Vec::new();
+    for (example, number) in examples.iter().zip(1..) {
+        problems.extend(validator.validate(example).iter().map(|error| {
+            place.problem(format!(
+                "example {number} is not valid ({error}); correct the example or the schema"
+            ))
+        }));
+    }
+    Ok(problems)
 }

@@ -14,8 +14,16 @@ pub enum Unresolved {
     NotAPath,
     #[error("leaves the repository; put the schema inside it")]
     OutsideRepository,
-    #[error("names no file in the repository; check its path and version")]
+    #[error(
+        "names no file in the repository; check its path and version, or give the repository \
+         that has it with --schema-dir"
+    )]
     NoSuchFile,
+    #[error(
+        "names no file in the repository, and nothing is fetched from {0}; give a copy of that \
+         repository with --schema-dir"
+    )]
+    NotFetched(String),
     #[error("names another file, but this schema must be self-contained")]
     NotSelfContained,
     #[error("cannot be used: {0}")]

@@ -6,12 +6,12 @@ mod validate;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Subcommand;
 
 use super::output::{count, plain, say};
 use crate::app::desktop;
-use crate::schema::{Fault, Mode, Repository, changes};
+use crate::schema::{Bundle, Fault, Mode, Registry, Repository, SchemaDirs, changes};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -21,10 +21,12 @@ pub struct Args {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Write each current.json as its version, with its $refs inlined
+    /// Write each current schema as its version, with its $refs inlined
     Materialize {
         /// The schema repository
         dir: PathBuf,
+        #[command(flatten)]
+        others: Others,
     },
     /// Check a repository's layout, schemas, examples and compatibility
     Check {
@@ -33,6 +35,8 @@ enum Command {
         /// Also fail if a released file has changed since this branch, tag or commit
         #[arg(long, value_name = "GIT_REF")]
         base: Option<String>,
+        #[command(flatten)]
+        others: Others,
     },
     /// Show the changes between two schema files, and the modes that they keep
     Diff {
@@ -40,23 +44,46 @@ enum Command {
         old: PathBuf,
         /// The later schema
         new: PathBuf,
+        #[command(flatten)]
+        others: Others,
     },
     /// Validate events, each against its own $schema
     Validate {
         /// JSON or JSON Lines; - reads standard input
         file: PathBuf,
-        /// A repository with schemas besides Axiom's own
+        /// A repository with schemas besides Axiom's own; may be repeated
         #[arg(long, value_name = "DIR")]
-        schema_dir: Option<PathBuf>,
+        schema_dir: Vec<PathBuf>,
     },
+    /// Print one JSON Schema for all the types, from which to generate bindings
+    Bundle {
+        /// A schema repository, whose types take the place of Axiom's own
+        dir: Option<PathBuf>,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+struct Others {
+    /// A further repository in which $refs are looked up; may be repeated
+    #[arg(long, value_name = "DIR")]
+    schema_dir: Vec<PathBuf>,
+}
+
+impl Others {
+    fn open(&self, dir: &Path) -> Result<Repository, Fault> {
+        Repository::open(dir)?.referring_to(&self.schema_dir)
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let passed = match args.command {
-        Command::Materialize { dir } => materialize(&dir)?,
-        Command::Check { dir, base } => check(&dir, base.as_deref())?,
-        Command::Diff { old, new } => diff(&old, &new).map(|()| true)?,
-        Command::Validate { file, schema_dir } => validate::run(&file, schema_dir.as_deref())?,
+        Command::Materialize { dir, others } => materialize(&others.open(&dir)?)?,
+        Command::Check { dir, base, others } => check(&others.open(&dir)?, base.as_deref())?,
+        Command::Diff { old, new, others } => {
+            diff(&old, &new, &others.schema_dir).map(|()| true)?
+        }
+        Command::Validate { file, schema_dir } => validate::run(&file, &schema_dir)?,
+        Command::Bundle { dir } => bundle(dir)?,
     };
     Ok(if passed {
         ExitCode::SUCCESS
@@ -65,15 +92,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     })
 }
 
-fn materialize(dir: &Path) -> Result<bool> {
-    match Repository::open(dir)?.materialize() {
+fn materialize(repository: &Repository) -> Result<bool> {
+    match repository.materialize() {
         Ok(written) if written.is_empty() => say("Every current schema is already materialized.")?,
         Ok(written) => written
             .iter()
-            .try_for_each(|file| say(format_args!("Wrote {}", shown(dir, file))))?,
+            .try_for_each(|file| say(format_args!("Wrote {}", repository.shown(file))))?,
         Err(faults) => {
             for fault in &faults {
-                desktop::tell(plain(&diagnostic(dir, "error", fault)));
+                desktop::tell(plain(&diagnostic(repository, "error", fault)));
             }
             return Ok(false);
         }
@@ -81,12 +108,12 @@ fn materialize(dir: &Path) -> Result<bool> {
     Ok(true)
 }
 
-fn check(dir: &Path, base: Option<&str>) -> Result<bool> {
-    let report = Repository::open(dir)?.check(base);
+fn check(repository: &Repository, base: Option<&str>) -> Result<bool> {
+    let report = repository.check(base);
     for (severity, faults) in [("warning", &report.warnings), ("error", &report.errors)] {
         faults
             .iter()
-            .try_for_each(|fault| say(diagnostic(dir, severity, fault)))?;
+            .try_for_each(|fault| say(diagnostic(repository, severity, fault)))?;
     }
     let outcome = match (report.errors.len() as u64, report.warnings.len() as u64) {
         (0, 0) => "all in order".to_owned(),
@@ -102,10 +129,10 @@ fn check(dir: &Path, base: Option<&str>) -> Result<bool> {
     Ok(report.errors.is_empty())
 }
 
-fn diff(old: &Path, new: &Path) -> Result<()> {
+fn diff(old: &Path, new: &Path, schema_dirs: &[PathBuf]) -> Result<()> {
     let changes = changes(
-        &Repository::loose_schema(old)?,
-        &Repository::loose_schema(new)?,
+        &Repository::loose_schema(old, schema_dirs)?,
+        &Repository::loose_schema(new, schema_dirs)?,
     );
     for change in &changes {
         match &change.broken_modes()[..] {
@@ -126,17 +153,35 @@ fn diff(old: &Path, new: &Path) -> Result<()> {
     Ok(say(format_args!("Keeps: {}", listed(&kept)))?)
 }
 
-fn diagnostic(dir: &Path, severity: &str, fault: &Fault) -> String {
-    format!("{}: {severity}: {}", shown(dir, &fault.file), fault.message)
+fn bundle(dir: Option<PathBuf>) -> Result<bool> {
+    let bundle = match dir {
+        None => Bundle::of(&Registry::load()?),
+        Some(dir) => {
+            let (published, faults) = SchemaDirs::open(std::slice::from_ref(&dir)).all();
+            for Fault { file, message } in &faults {
+                desktop::tell(plain(&format!("{file}: error: {message}")));
+            }
+            if !faults.is_empty() {
+                return Ok(false);
+            }
+            let bundle = Bundle::of_published(&published)?;
+            ensure!(
+                !bundle.is_empty(),
+                "{} has no released version of an event's schema; run `axiom schemas materialize`",
+                dir.display()
+            );
+            bundle
+        }
+    };
+    format!("{:#}", bundle.to_json())
+        .lines()
+        .try_for_each(say)?;
+    Ok(true)
 }
 
-/// A file's path as the user would type it.
-fn shown(dir: &Path, file: &str) -> String {
-    dir.join(file)
-        .components()
-        .collect::<PathBuf>()
-        .display()
-        .to_string()
+fn diagnostic(repository: &Repository, severity: &str, fault: &Fault) -> String {
+    let file = repository.shown(&fault.file);
+    format!("{file}: {severity}: {}", fault.message)
 }
 
 fn listed(modes: &[Mode]) -> String {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -18,14 +18,15 @@ const MAX_REMEMBERED_SCHEMAS: usize = 1000;
 const MAX_URI_BYTES: usize = 1000;
 
 /// Whether every event is valid.
-pub fn run(file: &Path, schema_dir: Option<&Path>) -> Result<bool> {
+pub fn run(file: &Path, schema_dirs: &[PathBuf]) -> Result<bool> {
     let mut schemas = Schemas {
         repositories: vec![Repository::embedded()],
         validators: HashMap::new(),
     };
-    schemas
-        .repositories
-        .extend(schema_dir.map(Repository::open).transpose()?);
+    for dir in schema_dirs {
+        let repository = Repository::open(dir)?.referring_to(schema_dirs)?;
+        schemas.repositories.push(repository);
+    }
     let (name, source): (String, Box<dyn Read>) = if file == Path::new("-") {
         ("stdin".to_owned(), Box::new(io::stdin().lock()))
     } else {

@@ -27,6 +27,14 @@ pub fn changes(old: &Standalone, new: &Standalone) -> Vec<Change> {
     found.0
 }
 
+/// Whether the two accept the same values, however they are worded.
+pub fn mean_the_same(old: &Standalone, new: &Standalone) -> bool {
+    let mut found = Changes::default();
+    let around = Surroundings::default();
+    found.compare(&old.shape, &new.shape, &Place::root(), &around);
+    found.0.is_empty()
+}
+
 #[derive(Default)]
 struct Changes(Vec<Change>);
 

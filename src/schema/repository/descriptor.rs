@@ -1,22 +1,31 @@
-//! `descriptor.json`: who defines a lineage, and what each version promises.
+//! A lineage's descriptor: who defines it, and what each version promises. The names are jEAP's.
 
 use semver::Version;
 use serde::Deserialize;
 
-use super::{Lineage, Repository, uri};
-use crate::schema::{Fault, Mode, json_file};
+use super::{Lineage, Repository, format};
+use crate::schema::{Fault, Mode};
 
-pub const DESCRIPTOR: &str = "descriptor.json";
+pub const DESCRIPTOR: &str = "descriptor";
+const MAX_TOPIC_BYTES: usize = 249;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Descriptor {
+    #[serde(alias = "eventName", alias = "commandName")]
     name: String,
+    #[serde(alias = "publishingSystem")]
     defining_system: String,
     description: String,
     #[serde(rename = "scope")]
     _scope: Scope,
     documentation_url: Option<String>,
+    topic: Option<String>,
+    #[serde(default)]
+    topics: Vec<String>,
+    /// For the versions that state none.
+    compatibility_mode: Option<Mode>,
+    #[serde(default)]
     versions: Vec<Listing>,
 }
 
@@ -40,31 +49,28 @@ struct Listing {
 pub struct Promise {
     pub mode: Mode,
     pub to: Version,
+    /// The descriptor gives the mode.
+    pub is_stated: bool,
 }
 
 impl Repository {
     pub(super) fn descriptor(&self, lineage: &Lineage) -> Result<Option<Descriptor>, Fault> {
         let file = lineage.descriptor_file();
-        let Some(text) = self.files.read(&file)? else {
+        let Some(document) = self.document(&file)? else {
             return Ok(None);
         };
-        // Syntax first, so that it reads like any other file's.
-        json_file::parse(&file, &text)?;
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
-            .map(Some)
-            .map_err(|error| {
-                let message = match error.path().iter().next() {
-                    Some(_) => error.to_string(),
-                    None => error.inner().to_string(),
-                };
-                Fault::new(file, message)
-            })
+        let listings = document.json["versions"].as_array().into_iter().flatten();
+        let mut schemas = listings.flat_map(|it| [&it["valueSchema"], &it["keySchema"]]);
+        if let Some(avro) = schemas.find(|it| it.as_str().is_some_and(format::is_avro)) {
+            return Err(Fault::new(file, format!("{avro} {}", format::AVRO_REFUSAL)));
+        }
+        format::typed(&file, document.json.clone()).map(Some)
     }
 }
 
 impl Lineage {
     pub(super) fn descriptor_file(&self) -> String {
-        uri::join(&self.title, DESCRIPTOR)
+        self.file_named(DESCRIPTOR)
     }
 
     /// The first version has nothing to keep.
@@ -80,10 +86,11 @@ impl Lineage {
         } else {
             Mode::None
         };
+        let stated = (listing.and_then(|it| it.compatibility_mode))
+            .or(descriptor.and_then(|it| it.compatibility_mode));
         Some(Promise {
-            mode: listing
-                .and_then(|it| it.compatibility_mode)
-                .unwrap_or(usual),
+            mode: stated.unwrap_or(usual),
+            is_stated: stated.is_some(),
             to: listing
                 .and_then(|it| it.compatible_version.as_ref())
                 .unwrap_or(previous)
@@ -93,6 +100,11 @@ impl Lineage {
 }
 
 impl Descriptor {
+    /// `topic` first, which is where events go unless they are sent elsewhere.
+    pub(super) fn topics(&self) -> impl Iterator<Item = &String> {
+        self.topic.iter().chain(&self.topics)
+    }
+
     pub(super) fn lists(&self, version: &Version) -> bool {
         self.listing(version).is_some()
     }
@@ -118,6 +130,12 @@ impl Descriptor {
             problems.push(format!(
                 "documentationUrl: {error}; write a whole address, such as https://example.com/docs"
             ));
+        }
+        let is_allowed = |it: char| it.is_ascii_alphanumeric() || "._-".contains(it);
+        for topic in self.topics() {
+            if !(1..=MAX_TOPIC_BYTES).contains(&topic.len()) || !topic.chars().all(is_allowed) {
+                problems.push(format!("topic: {topic:?} is no name for a topic; use up to {MAX_TOPIC_BYTES} letters, digits, dots, dashes and underscores"));
+            }
         }
         for (index, listing) in self.versions.iter().enumerate() {
             let version = &listing.version;

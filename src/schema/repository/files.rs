@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use rust_embed::Embed;
 use walkdir::{DirEntry, WalkDir};
 
+use super::format::{self, Format};
+use super::uri;
 use crate::base::text_file;
 use crate::schema::Fault;
 
@@ -45,13 +47,27 @@ impl Files {
         }
     }
 
-    /// Every JSON file, sorted.
+    /// Every file that may be a schema, sorted.
     pub fn list(&self) -> Result<Vec<String>, Fault> {
+        self.list_under("", usize::MAX)
+    }
+
+    /// Those of them that are directly in one folder.
+    pub fn list_in(&self, folder: &str) -> Result<Vec<String>, Fault> {
+        let mut names = self.list_under(folder, 1)?;
+        names.retain(|name| uri::split(name).0 == folder);
+        Ok(names)
+    }
+
+    fn list_under(&self, folder: &str, depth: usize) -> Result<Vec<String>, Fault> {
         let mut names = match self {
             Self::Embedded => Released::iter().map(String::from).collect(),
-            Self::Folder(root) => walk(root)?,
+            Self::Folder(root) => match locate(root, folder)? {
+                Some(start) => walk(root, &start, depth)?,
+                None => Vec::new(),
+            },
         };
-        names.retain(|name| name.ends_with(".json"));
+        names.retain(|name| Format::of(name).is_some() || format::is_avro(name));
         names.sort();
         Ok(names)
     }
@@ -59,7 +75,9 @@ impl Files {
     pub fn read(&self, name: &str) -> Result<Option<String>, Fault> {
         let text = match self {
             Self::Embedded => Released::get(name).map(|file| text_file::decode(&file.data)),
-            Self::Folder(root) => locate(root, name)?.map(|path| read_text(&path)),
+            Self::Folder(root) => locate(root, name)?
+                .filter(|path| path.is_file())
+                .map(|path| read_text(&path)),
         };
         text.transpose().map_err(|error| Fault::new(name, error))
     }
@@ -68,7 +86,12 @@ impl Files {
 fn locate(root: &Path, name: &str) -> Result<Option<PathBuf>, Fault> {
     let path = match root.join(name).canonicalize() {
         Ok(path) => path,
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+            ) =>
+        {
             return Ok(None);
         }
         Err(error) => return Err(Fault::new(name, error)),
@@ -79,7 +102,7 @@ fn locate(root: &Path, name: &str) -> Result<Option<PathBuf>, Fault> {
             "is a link that leaves the repository; put the file itself there",
         ));
     }
-    Ok(path.is_file().then_some(path))
+    Ok(Some(path))
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
@@ -91,13 +114,17 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     text_file::read_to_string(path)
 }
 
-fn walk(root: &Path) -> Result<Vec<String>, Fault> {
+fn walk(root: &Path, start: &Path, depth: usize) -> Result<Vec<String>, Fault> {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
     };
     let mut names = Vec::new();
-    for entry in WalkDir::new(root).into_iter().filter_entry(is_wanted) {
+    for entry in WalkDir::new(start)
+        .max_depth(depth)
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
         let entry = entry.map_err(|error| Fault::new(".", error))?;
         if !entry.file_type().is_dir() {
             names.extend(entry.path().strip_prefix(root).map(slashed));

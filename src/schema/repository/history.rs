@@ -3,10 +3,8 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
-
-use super::Repository;
 use super::lineage::released_version;
+use super::{Repository, format};
 use crate::base::text_file;
 use crate::schema::Fault;
 
@@ -52,8 +50,13 @@ impl Repository {
             let then = git(&["cat-file", "blob", &format!("{commit}:./{file}")])?;
             let then = text_file::decode(&then)
                 .ok()
-                .and_then(|text| serde_json::from_str::<Value>(&text).ok());
-            let happened = match self.read(file) {
+                .and_then(|text| format::parse(file, &text).ok());
+            let now = match self.document(file) {
+                // The version may live on in another format.
+                Ok(None) => self.document_at(format::stem_of(file)),
+                now => now,
+            };
+            let happened = match now {
                 // Saved with other line endings or indentation, it is the same schema.
                 Ok(Some(now)) if then.as_ref() == Some(&now.json) => continue,
                 Ok(None) => "was deleted",

@@ -8,11 +8,14 @@ use semver::Version;
 use serde_json::Value;
 
 use super::descriptor::DESCRIPTOR;
+use super::edition::Edition;
+use super::format::{self, Format, stem_of};
+use super::settings::Exemptions;
 use super::{Repository, builtin, uri};
 use crate::schema::inline::Document;
-use crate::schema::{Fault, Standalone};
+use crate::schema::{Fault, Problem, Standalone, tools};
 
-pub const CURRENT: &str = "current.json";
+pub const CURRENT: &str = "current";
 
 #[derive(Debug, Default)]
 pub struct Lineage {
@@ -20,64 +23,93 @@ pub struct Lineage {
     pub(super) title: String,
     /// The released versions, oldest first.
     pub versions: Vec<Version>,
-    has_descriptor: bool,
+    /// By their names without extension. Of several, the first is believed.
+    pub(super) files: BTreeMap<String, Vec<String>>,
     current: Option<Result<Rc<Document>, Fault>>,
-    /// JSON files whose names mean nothing here.
+    /// Files whose names mean nothing here, and Avro's.
     pub(super) strays: Vec<String>,
 }
 
 /// The schema that people edit, as it would be released.
 pub struct Current {
     pub version: Version,
-    pub schema: Standalone,
+    pub edition: Edition,
+    /// The ignored keywords that are in the file itself, and so can still be corrected.
+    pub own_ignored: Vec<Problem>,
 }
 
 impl Repository {
-    /// A lineage's released versions and descriptor; its `current.json` is not read.
+    /// A lineage's released versions and descriptor; its `current` file is not read.
     pub fn lineage(&self, title: &str) -> Result<Option<Lineage>, Fault> {
-        Ok(self.folders(false)?.remove(title).filter(Lineage::exists))
+        let mut folders = self.folders(self.files.list_in(title)?);
+        Ok(folders.remove(title).filter(Lineage::exists))
     }
 
+    /// All that the settings do not ignore.
     pub(super) fn lineages(&self) -> Result<Vec<Lineage>, Fault> {
-        let mut folders = self.folders(true)?;
+        let files = self.files.list()?;
+        let avro = files.iter().find(|it| format::is_avro(it)).cloned();
+        let mut folders = self.folders(files);
         for (title, document) in builtin::currents(self.files.root()?)? {
             let lineage = lineage_at(&mut folders, &title);
             lineage.current = Some(document.map(Rc::new));
         }
-        let lineages: Vec<_> = folders.into_values().filter(Lineage::exists).collect();
+        let mut lineages: Vec<_> = folders.into_values().filter(Lineage::exists).collect();
         if lineages.is_empty() {
-            return Err(Fault::new(
-                ".",
-                "holds no schemas; write each as TITLE/current.json, such as ci/build/finished/current.json",
-            ));
+            let message = "holds no schemas; write each as TITLE/current.json or TITLE/current.yaml, such as ci/build/finished/current.json";
+            return Err(avro.map_or(Fault::new(".", message), |file| {
+                Fault::new(file, format::AVRO_REFUSAL)
+            }));
+        }
+        let exemptions = Exemptions::of(&self.settings)?;
+        for lineage in &mut lineages {
+            let title = &lineage.title;
+            let is_ignored = |it: &Version| exemptions.ignores(&format!("/{title}/{it}"));
+            lineage.versions.retain(|it| !is_ignored(it));
+            if lineage.files.contains_key(CURRENT) && lineage.current.is_none() {
+                lineage.current = self.document(&lineage.file_named(CURRENT)).transpose();
+            }
+            lineage.current.take_if(|current| {
+                let version = current.as_ref().ok().and_then(|it| version_of(&it.json));
+                version.is_some_and(|it| is_ignored(&it))
+            });
         }
         Ok(lineages)
     }
 
-    fn folders(&self, read_current: bool) -> Result<BTreeMap<String, Lineage>, Fault> {
+    pub(super) fn folders(&self, mut files: Vec<String>) -> BTreeMap<String, Lineage> {
+        files.sort_by_key(|file| {
+            self.settings
+                .formats()
+                .position(|it| Some(it) == Format::of(file))
+        });
         let mut folders = BTreeMap::new();
-        for file in self.files.list()? {
-            let (title, name) = file.rsplit_once('/').unwrap_or(("", &file));
+        for file in files {
+            let (title, name) = uri::split(stem_of(&file));
             let lineage = lineage_at(&mut folders, title);
-            match (name, released_version(name)) {
-                (_, Some(version)) => lineage.versions.push(version),
-                (CURRENT, _) if read_current => lineage.current = self.document(&file).transpose(),
-                (DESCRIPTOR, _) => lineage.has_descriptor = true,
-                (CURRENT | "latest.json", _) => {}
-                _ => lineage.strays.push(file.clone()),
+            if format::is_avro(&file) || !(has_meaning(name) || name == "latest") {
+                lineage.strays.push(file);
+            } else if has_meaning(name) {
+                lineage.files.entry(name.to_owned()).or_default().push(file);
             }
         }
+        for lineage in folders.values_mut() {
+            lineage.versions = lineage
+                .files
+                .keys()
+                .filter_map(|it| parse_version(it))
+                .collect();
+            lineage.versions.sort();
+        }
         folders
-            .values_mut()
-            .for_each(|lineage| lineage.versions.sort());
-        Ok(folders)
     }
 
     pub(super) fn current(&self, lineage: &Lineage) -> Result<Option<Current>, Fault> {
         let Some(document) = lineage.current.clone().transpose()? else {
             return Ok(None);
         };
-        let schema = self.standalone(&document)?;
+        let edition = self.edition(&document)?;
+        let schema = &edition.schema;
         let version = version_of(&schema.json).ok_or_else(|| {
             let message = format!(
                 "`$id` must end in a version of three numbers, such as \"/{}/1.0.0\"",
@@ -85,29 +117,29 @@ impl Repository {
             );
             Fault::new(&schema.file, message)
         })?;
-        lineage.check_identity(&schema, &version)?;
-        Ok(Some(Current { version, schema }))
-    }
-}
-
-impl Lineage {
-    pub(super) fn file_of(&self, version: &Version) -> String {
-        uri::join(&self.title, &format!("{version}.json"))
-    }
-
-    fn exists(&self) -> bool {
-        self.current.is_some() || self.has_descriptor || !self.versions.is_empty()
+        self.check_identity(lineage, schema, &version)?;
+        let own_ignored = match edition.ignored.is_empty() {
+            true => Vec::new(),
+            false => tools::prune(&mut document.json.clone()),
+        };
+        Ok(Some(Current {
+            version,
+            edition,
+            own_ignored,
+        }))
     }
 
-    /// `title` and `$id` must say where the file is.
+    /// `title` and `$id` must say where the file is. To jsonschema-tools the end of the path will
+    /// do for an `$id`, which gives a warning.
     pub(super) fn check_identity(
         &self,
+        Lineage { title, .. }: &Lineage,
         schema: &Standalone,
         version: &Version,
-    ) -> Result<(), Fault> {
-        let Self { title, .. } = self;
+    ) -> Result<Option<Fault>, Fault> {
         let expected_id = format!("/{title}/{version}");
         let [given_title, given_id] = ["title", "$id"].map(|keyword| &schema.json[keyword]);
+        let id = percent_decode_str(given_id.as_str().unwrap_or_default()).decode_utf8_lossy();
         let shown = |given: &Value| {
             if given.is_null() {
                 "missing".to_owned()
@@ -122,18 +154,43 @@ impl Lineage {
                 "`title` is {} but must be the folder's path, {title:?}; correct it, or move the folder",
                 shown(given_title)
             )
-        } else if percent_decode_str(given_id.as_str().unwrap_or_default()).decode_utf8_lossy()
-            != expected_id
+        } else if id == expected_id {
+            return Ok(None);
+        } else if self.follows_tools(&schema.file)
+            && expected_id.ends_with(&*id)
+            && version_of(&schema.json).as_ref() == Some(version)
         {
+            let message = format!("`$id` is {given_id}, which is only the end of {expected_id:?}");
+            return Ok(Some(Fault::new(&schema.file, message)));
+        } else {
             format!(
                 "`$id` is {} but must be {expected_id:?}; correct it",
                 shown(given_id)
             )
-        } else {
-            return Ok(());
         };
         Err(Fault::new(&schema.file, message))
     }
+}
+
+impl Lineage {
+    pub(super) fn file_of(&self, version: &Version) -> String {
+        self.file_named(&version.to_string())
+    }
+
+    /// The file that is believed, or the JSON file that there would be.
+    pub(super) fn file_named(&self, name: &str) -> String {
+        let found = self.files.get(name).and_then(|it| it.first()).cloned();
+        found.unwrap_or_else(|| uri::join(&self.title, &format!("{name}.json")))
+    }
+
+    fn exists(&self) -> bool {
+        let is_in_avro = |file: &String| has_meaning(uri::split(stem_of(file)).1);
+        self.current.is_some() || !self.files.is_empty() || self.strays.iter().any(is_in_avro)
+    }
+}
+
+fn has_meaning(name: &str) -> bool {
+    matches!(name, CURRENT | DESCRIPTOR) || parse_version(name).is_some()
 }
 
 fn lineage_at<'a>(folders: &'a mut BTreeMap<String, Lineage>, title: &str) -> &'a mut Lineage {
@@ -150,10 +207,10 @@ pub fn version_of(schema: &Value) -> Option<Version> {
 
 /// The version of a file named like `1.0.0.json`.
 pub fn released_version(file_name: &str) -> Option<Version> {
-    parse_version(file_name.strip_suffix(".json")?)
+    Format::of(file_name).and(parse_version(stem_of(file_name)))
 }
 
-fn parse_version(text: &str) -> Option<Version> {
+pub fn parse_version(text: &str) -> Option<Version> {
     Version::parse(text)
         .ok()
         .filter(|it| it.pre.is_empty() && it.build.is_empty())

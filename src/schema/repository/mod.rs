@@ -3,97 +3,92 @@
 mod builtin;
 mod check;
 mod descriptor;
+mod edition;
 mod files;
+mod format;
 mod history;
 mod lineage;
+mod lookup;
 mod materialize;
+mod promises;
 mod releases;
+mod schema_dirs;
+mod settings;
 mod single_file;
 mod uri;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use semver::Version;
-
-use super::inline::{Document, no_other_files};
-use super::{Fault, Standalone, Unresolved, json_file};
+use super::Fault;
+use super::inline::Document;
 use files::Files;
-use lineage::CURRENT;
 pub use lineage::Lineage;
 pub use releases::Release;
+pub use schema_dirs::{Published, SchemaDirs};
+use settings::Settings;
 
 pub struct Repository {
     files: Files,
+    /// The top of the schemas, by way of the path that the user gave.
+    shown_root: PathBuf,
+    settings: Settings,
+    /// Where a `$ref` is looked up if this one lacks it.
+    others: Vec<Repository>,
     /// Each file is parsed once, however many `$ref`s name it.
     documents: RefCell<HashMap<String, Rc<Document>>>,
+    /// The `current` files that are being materialized, each for a `$ref` in the one before.
+    materializing: RefCell<Vec<String>>,
 }
 
 impl Repository {
+    /// `folder` holds the schemas, or the `.jsonschema-tools.yaml` that says where they are.
     pub fn open(folder: &Path) -> Result<Self, Fault> {
-        Ok(Self::of(Files::folder(folder)?))
+        let settings = Settings::find(Files::folder(folder)?.root()?)?;
+        let shown_root = folder.join(&settings.schema_base_path);
+        Ok(Self::of(Files::folder(&shown_root)?, shown_root, settings))
     }
 
     /// Every released version of Axiom's own types.
     pub fn embedded() -> Self {
-        Self::of(Files::Embedded)
+        Self::of(Files::Embedded, PathBuf::new(), Settings::default())
     }
 
-    fn of(files: Files) -> Self {
+    fn of(files: Files, shown_root: PathBuf, settings: Settings) -> Self {
         Self {
             files,
+            shown_root,
+            settings,
+            others: Vec::new(),
             documents: RefCell::default(),
+            materializing: RefCell::default(),
         }
     }
 
-    /// The schema that an event's `$schema` names, or `None` if the repository has none there.
-    pub fn schema_at(&self, uri: &str) -> Result<Option<Standalone>, Unresolved> {
-        let document = self.find(&uri::path_of("", uri)?)?;
-        Ok(document.map(|it| self.standalone(&it)).transpose()?)
+    /// Lets `$ref`s name the schemas in `schema_dirs`, and in the folders among `schemaBaseUris`.
+    pub fn referring_to(mut self, schema_dirs: &[PathBuf]) -> Result<Self, Fault> {
+        let folders = schema_dirs
+            .iter()
+            .cloned()
+            .chain(self.settings.base_folders());
+        let others = folders.map(|it| Self::open(&it));
+        self.others = others.collect::<Result<_, _>>()?;
+        Ok(self)
     }
 
-    /// A released version, which may refer to no other file.
-    pub fn released(&self, lineage: &Lineage, version: &Version) -> Result<Standalone, Fault> {
-        let file = lineage.file_of(version);
-        let document = self
-            .read(&file)?
-            .ok_or_else(|| Fault::new(&file, "the file is missing"))?;
-        Standalone::of(&document, &no_other_files)
+    /// The path of one of its files, as the user would type it.
+    pub fn shown(&self, file: &str) -> String {
+        let path = self.shown_root.join(file);
+        PathBuf::from_iter(path.components()).display().to_string()
     }
 
-    fn standalone(&self, document: &Document) -> Result<Standalone, Fault> {
-        Standalone::of(document, &|from, uri| {
-            let found = self.find(&uri::path_of(&from.name, uri)?)?;
-            found.ok_or(Unresolved::NoSuchFile)
-        })
-    }
-
-    /// Follows the links that a repository need not have: `1.0.0` and `latest`.
-    fn find(&self, path: &str) -> Result<Option<Rc<Document>>, Fault> {
-        let stem = path.strip_suffix(".json").unwrap_or(path);
-        let (title, name) = stem.rsplit_once('/').unwrap_or(("", stem));
-        if name != "latest"
-            && let Some(document) = self.document(&format!("{stem}.json"))?
-        {
-            return Ok(Some(document));
-        }
-        // A version that is about to be materialized is still only in `current.json`.
-        let current = self.document(&uri::join(title, CURRENT))?;
-        let upcoming = current
-            .as_ref()
-            .and_then(|it| lineage::version_of(&it.json));
-        if name == "latest" {
-            let newest = self
-                .lineage(title)?
-                .and_then(|mut it| it.versions.pop())
-                .max(upcoming);
-            return newest.map_or(Ok(None), |version| {
-                self.find(&uri::join(title, &version.to_string()))
-            });
-        }
-        Ok(current.filter(|_| upcoming.is_some_and(|version| version.to_string() == name)))
+    /// The file with this path and any extension.
+    fn document_at(&self, stem: &str) -> Result<Option<Rc<Document>>, Fault> {
+        let mut formats = self.settings.formats();
+        let found = formats.find_map(|it| self.document(&format!("{stem}.{it}")).transpose());
+        found.transpose()
     }
 
     fn document(&self, file: &str) -> Result<Option<Rc<Document>>, Fault> {
@@ -108,12 +103,25 @@ impl Repository {
     }
 
     fn read(&self, file: &str) -> Result<Option<Document>, Fault> {
-        let parse = |text: String| {
-            Ok(Document {
-                name: file.to_owned(),
-                json: json_file::parse(file, &text)?,
-            })
+        let Some(mut text) = self.files.read(file)? else {
+            return Ok(None);
         };
-        self.files.read(file)?.map(parse).transpose()
+        let mut source = file.to_owned();
+        if let Some(target) = link_in(file, &text)
+            && let Some(linked) = self.files.read(&target)?
+        {
+            (source, text) = (target, linked);
+        }
+        Ok(Some(Document {
+            name: file.to_owned(),
+            json: format::parse(&source, &text)?,
+        }))
     }
+}
+
+/// Where git cannot make links, it checks one out as a file that holds the target's path.
+fn link_in(file: &str, text: &str) -> Option<String> {
+    let target = text.trim();
+    format::Format::of(target).filter(|_| !target.contains(char::is_whitespace))?;
+    uri::path_of(file, target).ok()
 }

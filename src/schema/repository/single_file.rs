@@ -1,18 +1,18 @@
 //! A schema file that is named by its path, and need not be in any repository.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Repository, files};
+use super::{Repository, files, format};
 use crate::schema::inline::Document;
-use crate::schema::{Fault, Standalone, json_file};
+use crate::schema::{Fault, Standalone};
 
 impl Repository {
     /// Reads a file from anywhere. Its `$ref`s resolve in the repository that its `title` implies,
-    /// or else in its own folder.
-    pub fn loose_schema(path: &Path) -> Result<Standalone, Fault> {
+    /// or else in its own folder, and then in `schema_dirs`. It is made ready to be compared.
+    pub fn loose_schema(path: &Path, schema_dirs: &[PathBuf]) -> Result<Standalone, Fault> {
         let shown = path.display().to_string();
         let text = files::read_text(path).map_err(|error| Fault::new(&shown, error))?;
-        let json = json_file::parse(&shown, &text)?;
+        let json = format::parse(&shown, &text)?;
         let absolute = std::path::absolute(path).map_err(|error| Fault::new(&shown, error))?;
         let folder = absolute.parent().unwrap_or(&absolute);
         let title = json["title"]
@@ -28,8 +28,13 @@ impl Repository {
             name: files::slashed(&name),
             json,
         };
-        Self::open(root)?
-            .standalone(&document)
-            .map_err(|fault| Fault::new(shown, fault.message))
+        let repository = Self::open(root)?.referring_to(schema_dirs)?;
+        let schema = repository
+            .edition(&document)
+            .and_then(|it| match it.as_written {
+                Some(_) => repository.comparable(&it),
+                None => Ok(it.schema),
+            });
+        schema.map_err(|fault| Fault::new(shown, fault.message))
     }
 }

@@ -30,6 +30,11 @@ pub fn path_of(from: &str, uri: &str) -> Result<String, Unresolved> {
     Ok(steps.join("/"))
 }
 
+/// A path's folder, and its last step.
+pub fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
 pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() {
         name.to_owned()

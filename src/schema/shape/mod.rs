@@ -3,6 +3,7 @@
 mod merge;
 mod parse;
 mod types;
+mod unenforced;
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +14,7 @@ use serde_json::{Number, Value};
 use super::keywords::Draft;
 use super::{Place, Problem};
 pub use types::Types;
+pub use unenforced::why_unenforced;
 
 /// Everything that a value must satisfy. The default accepts anything.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]

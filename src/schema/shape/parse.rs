@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
 
+use super::unenforced::{UNKNOWN, WHOLE_FACTOR, why_unenforced};
 use super::{Bound, Clause, Shape, Types, canonical};
 use crate::schema::keywords::{self, Draft};
 use crate::schema::{Place, Problem};
@@ -72,6 +73,9 @@ impl Parser<'_> {
     }
 
     fn constraint(&self, keyword: Keyword<'_>, shape: &mut Shape) -> Result<(), Problem> {
+        if let Some(why) = why_unenforced(keyword.name, keyword.siblings, self.draft) {
+            return Err(keyword.refuse(why));
+        }
         let is_seven = self.draft == Draft::Seven;
         match keyword.name {
             "type" => shape.types = keyword.types()?,
@@ -84,21 +88,14 @@ impl Parser<'_> {
             "items" if keyword.value.is_array() && is_seven => {
                 shape.tuple = self.shapes(keyword)?
             }
-            "items" => shape.items = self.inner(keyword)?.boxed_unless_anything(),
-            "additionalItems" if is_seven => {
-                if !keyword.siblings.get("items").is_some_and(Value::is_array) {
-                    return Err(
-                        keyword.refuse("does nothing without an array of `items`; remove it")
-                    );
-                }
-                shape.items = self.inner(keyword)?.boxed_unless_anything();
+            "items" | "additionalItems" => {
+                shape.items = self.inner(keyword)?.boxed_unless_anything()
             }
-            "dependencies" if is_seven => self.dependencies(keyword, shape)?,
-            "dependentRequired" | "dependentSchemas" if !is_seven => {
+            "dependencies" | "dependentRequired" | "dependentSchemas" => {
                 self.dependencies(keyword, shape)?
             }
-            "minContains" | "maxContains" if !is_seven => keyword.needs("contains")?,
-            "then" | "else" => keyword.needs("if")?,
+            // Read with `contains` and `if`.
+            "minContains" | "maxContains" | "then" | "else" => {}
             name => match name.parse::<Bound>() {
                 Ok(bound) => keyword.set_bound(bound, shape)?,
                 Err(_) => shape.clauses.extend(self.clause(keyword)?),
@@ -119,7 +116,7 @@ impl Parser<'_> {
             "format" => Clause::Format(keyword.text()?.to_owned()),
             "multipleOf" => match keyword.count() {
                 Ok(factor) if factor > 0 => Clause::MultipleOf(factor),
-                _ => return Err(keyword.refuse("must be a whole number above 0, since the validator gets fractions wrong; count in a smaller unit")),
+                _ => return Err(keyword.refuse(WHOLE_FACTOR)),
             },
             "uniqueItems" => return Ok(keyword.flag()?.then_some(Clause::UniqueItems)),
             "contains" => Clause::Contains {
@@ -129,8 +126,10 @@ impl Parser<'_> {
             },
             "propertyNames" => Clause::PropertyNames(self.inner(keyword)?),
             "not" => Clause::Not(self.inner(keyword)?),
-            "if" => Clause::Conditional(Box::new([branch("if")?, branch("then")?, branch("else")?])),
-            _ => return Err(keyword.unsupported()),
+            "if" => {
+                Clause::Conditional(Box::new([branch("if")?, branch("then")?, branch("else")?]))
+            }
+            _ => return Err(keyword.refuse(UNKNOWN)),
         }))
     }
 
@@ -182,38 +181,12 @@ impl<'a> Keyword<'a> {
             .problem(format!("`{}` {why}", self.name.escape_debug()))
     }
 
-    fn unsupported(self) -> Problem {
-        self.refuse(match self.name {
-            "prefixItems" | "unevaluatedItems" | "unevaluatedProperties" | "$dynamicRef" | "$dynamicAnchor"
-            | "$recursiveRef" | "$recursiveAnchor" | "$anchor" | "$vocabulary" | "contentEncoding"
-            | "contentMediaType" | "contentSchema" => {
-                "is not supported, because the validator would get it wrong; write the schema without it"
-            }
-            "$id" | "$schema" => "is supported only at the top of a file; move this schema to a file of its own",
-            "$defs" | "definitions" => "must be an object of named schemas",
-            "dependentRequired" | "dependentSchemas" | "minContains" | "maxContains" => {
-                "is not part of draft-07; remove it, or declare draft 2020-12"
-            }
-            "dependencies" | "additionalItems" => "is not part of draft 2020-12; remove it, or declare draft-07",
-            _ => "is not a JSON Schema keyword; check its spelling, or start a note of your own with `x-`",
-        })
-    }
-
     fn sibling(self, name: &'a str) -> Option<Self> {
         self.siblings.get(name).map(|value| Self {
             name,
             value,
             ..self
         })
-    }
-
-    fn needs(self, sibling: &str) -> Result<(), Problem> {
-        if self.siblings.contains_key(sibling) {
-            return Ok(());
-        }
-        Err(self.refuse(&format!(
-            "does nothing without `{sibling}`; add that, or remove it"
-        )))
     }
 
     fn check_annotation(self) -> Result<(), Problem> {

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod builtin_repository;
+mod bundle;
 mod check;
 mod compatibility;
 mod drift;
@@ -13,8 +14,11 @@ mod promises;
 mod references;
 mod registry;
 mod routes;
+mod schema_dirs;
 mod scratch;
+mod tools;
 mod usage;
 mod validate;
+mod yaml;
 
 pub use judge::{assert_valid_event, registry};

@@ -1,5 +1,7 @@
 //! Makes a schema self-contained by replacing each `$ref` with what it names.
 
+mod dereference;
+
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -8,6 +10,7 @@ use serde_json::{Map, Value};
 
 use super::keywords::{self, Draft, Holds};
 use super::{Place, Problem, Unresolved};
+pub use dereference::dereference;
 
 const MAX_SUBSCHEMAS: usize = 20_000;
 const MAX_MEGABYTES: usize = 8;
@@ -40,13 +43,7 @@ pub struct Inlined {
 }
 
 pub fn inline(document: &Document, resolve: Resolve<'_>) -> Result<Inlined, Problem> {
-    let mut inliner = Inliner {
-        resolve,
-        following: Vec::new(),
-        followed: HashSet::new(),
-        subschemas: 0,
-        bytes: 0,
-    };
+    let mut inliner = Inliner::new(resolve);
     let root = Place::root();
     let body = inliner.schema(document, &document.json, &root, 0)?;
     let mut unused = Vec::new();
@@ -91,7 +88,17 @@ struct Inliner<'a> {
     bytes: usize,
 }
 
-impl Inliner<'_> {
+impl<'a> Inliner<'a> {
+    fn new(resolve: Resolve<'a>) -> Self {
+        Self {
+            resolve,
+            following: Vec::new(),
+            followed: HashSet::new(),
+            subschemas: 0,
+            bytes: 0,
+        }
+    }
+
     fn schema(
         &mut self,
         document: &Document,
@@ -101,9 +108,7 @@ impl Inliner<'_> {
     ) -> Result<Value, Problem> {
         self.subschemas += 1;
         if depth > MAX_NESTING {
-            return Err(place.problem(format!(
-                "the schema nests deeper than the limit of {MAX_NESTING} levels; flatten it"
-            )));
+            return Err(too_deep(place));
         }
         let Value::Object(members) = schema else {
             return self.copy(schema);
@@ -133,12 +138,10 @@ impl Inliner<'_> {
                 "draft-07 ignores `{constraint}` beside `$ref`; put both in an `allOf`"
             )));
         }
-        let target = self.follow(
-            document,
-            reference,
-            place,
-            depth + usize::from(constraint.is_some()),
-        )?;
+        let depth = depth + usize::from(constraint.is_some());
+        let target = self.follow(document, reference, place, |it, document, target| {
+            it.schema(document, target, place, depth)
+        })?;
         Ok(combine(target, inlined))
     }
 
@@ -176,7 +179,7 @@ impl Inliner<'_> {
         from: &Document,
         reference: &Value,
         place: &Place,
-        depth: usize,
+        expand: impl FnOnce(&mut Self, &Document, &Value) -> Result<Value, Problem>,
     ) -> Result<Value, Problem> {
         let refuse = |why: &str| place.problem(format!("`$ref` {reference} {why}"));
         let uri = reference
@@ -184,16 +187,18 @@ impl Inliner<'_> {
             .ok_or_else(|| refuse("must be a string"))?;
         let (path, fragment) = uri.split_once('#').unwrap_or((uri, ""));
         let other = match path {
-            "" => None,
+            "" | "." | "./" => None,
             path => Some((self.resolve)(from, path).map_err(|why| refuse(&why.to_string()))?),
         };
         let document = other.as_deref().unwrap_or(from);
         Draft::of(&document.json)
             .map_err(|problem| refuse(&format!("names a file whose {}", problem.message)))?;
         let pointer = percent_decode_str(fragment).decode_utf8_lossy();
-        let target = document.json.pointer(&pointer).ok_or_else(|| {
+        let names_nothing = || {
             refuse("names nothing; after # comes a JSON pointer to a schema, such as #/$defs/Name")
-        })?;
+        };
+        let (target, pointer, beyond) =
+            reach(&document.json, &pointer).ok_or_else(names_nothing)?;
 
         let name = format!("{}#{pointer}", document.name);
         if self.following.contains(&name) {
@@ -207,9 +212,10 @@ impl Inliner<'_> {
             )));
         }
         self.following.push(name);
-        let inlined = self.schema(document, target, place, depth);
+        let inlined = expand(self, document, target);
         self.followed.extend(self.following.pop());
-        inlined
+        let found = inlined?.pointer_mut(beyond).map(Value::take);
+        found.ok_or_else(names_nothing)
     }
 
     fn copy(&mut self, value: &Value) -> Result<Value, Problem> {
@@ -227,6 +233,27 @@ impl Inliner<'_> {
         }
         Ok(())
     }
+}
+
+fn too_deep(place: &Place) -> Problem {
+    place.problem(format!(
+        "the schema nests deeper than the limit of {MAX_NESTING} levels; flatten it"
+    ))
+}
+
+/// What a pointer names, or else the `$ref` that it leads through; with the part of the pointer
+/// that was followed, and the rest.
+fn reach<'a, 'b>(json: &'a Value, pointer: &'b str) -> Option<(&'a Value, &'b str, &'b str)> {
+    if let Some(target) = json.pointer(pointer) {
+        return Some((target, pointer, ""));
+    }
+    let steps = pointer.match_indices('/').skip(1).take(2 * MAX_NESTING);
+    steps
+        .map(|(at, _)| pointer.split_at(at))
+        .find_map(|(followed, rest)| {
+            let target = json.pointer(followed).filter(|it| it["$ref"].is_string())?;
+            Some((target, followed, rest))
+        })
 }
 
 /// About the bytes that a value takes in a file, indentation included.

@@ -1,0 +1,2 @@
+// jsonschema-tools' own tests, on the repository in the working folder.
+require("@wikimedia/jsonschema-tools").tests.all({ logLevel: "warn" });
