@@ -14,7 +14,9 @@ pub struct UpgradeBar(OnceCell<ProgressBar>);
 impl UpgradeBar {
     pub fn show(&self, progress: UpgradeProgress) {
         let bar = self.0.get_or_init(|| {
-            desktop::tell("Upgrading the data of an earlier release, after making a copy of it.");
+            desktop::tell(
+                "Upgrading the data of an earlier release. The original is kept as it is.",
+            );
             let style = ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} events");
             ProgressBar::no_length()
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))

@@ -55,7 +55,7 @@ test('what clashes is shown, and is skipped or renamed', async ({
   await upload(page, 'Import…', file);
 
   const dialog = page.getByRole('dialog');
-  await expect(dialog).toContainText('This adds 0 sources and 1 subscription');
+  await expect(dialog).toContainText('This adds 1 subscription');
   await expect(dialog).toContainText(
     '`subscriptions[2].types` is ignored; did you mean `eventTypes`?',
   );

@@ -55,7 +55,7 @@ test('packs, retention and autostart', async ({ page, axiom, simulators }) => {
   await axiom.call('DELETE', `/api/v1/subscriptions/${id}`);
   await upload(page, 'Import…', pack);
   await button(page, 'Import').click();
-  await expect(page.getByRole('dialog')).toContainText('Imported 0 sources and 1 subscription');
+  await expect(page.getByRole('dialog')).toContainText('Imported 1 subscription');
   await button(page, 'Close').click();
 
   await axiom.connect(simulators, 'jira');

@@ -23,7 +23,9 @@ export function openImportDialog(fileName: string, preview: Previewed): void {
 }
 
 const amounts = (sources: number, subscriptions: number) =>
-  `${count(sources, 'source')} and ${count(subscriptions, 'subscription')}`;
+  [sources && count(sources, 'source'), subscriptions && count(subscriptions, 'subscription')]
+    .filter(Boolean)
+    .join(' and ') || 'nothing';
 
 function ImportForm({ preview }: { preview: Previewed }) {
   const takesSources = !useQuery(instanceQuery).data?.temporary;
@@ -158,7 +160,8 @@ function Item({ form, preview, list, index, name, about, obstacle, children }: I
 }
 
 const CLASHES = {
-  eventSources: 'It clashes with a source that is or was here. Skip it, or tick it to add it anew.',
+  eventSources:
+    'It clashes with a source here, or with the kept events of a deleted one. Skip it, or tick it to add it anew.',
   subscriptions: 'Its name is taken. Skip it, or tick it to add it under another.',
 };
 

@@ -1,6 +1,6 @@
 import { Button, Group, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { Link, useMatch } from 'react-router';
+import { Link, useLocation, useMatch } from 'react-router';
 import { hasStatus } from '../api/client';
 import { sourceHealthQuery, sourcesQuery } from '../api/sources';
 import { instanceQuery, troublesQuery } from '../api/system';
@@ -22,8 +22,13 @@ export function Banners() {
   const { data: troubles, error } = useQuery(troublesQuery);
   const { data: instance } = useQuery(instanceQuery);
   const shownSourceId = useMatch('/sources/:id')?.params.id;
-  // Then every source fails, for that one reason.
-  const failing = troubles?.isStoreGone ? [] : sources.filter(({ state }) => state === 'failing');
+  const { data: settings } = useQuery(sourcesQuery);
+  const hasOtherBanner = (id: string) => {
+    const secretName = settings?.find((source) => source.id === id)?.secretName;
+    const lacksSecret = instance?.missingSecrets.some(({ name }) => name === secretName);
+    return troubles?.isStoreGone === true || lacksSecret === true;
+  };
+  const failing = sources.filter(({ id, state }) => state === 'failing' && !hasOtherBanner(id));
   const troubled = troubles?.subscriptions ?? [];
   const ignored = instance?.savedWarnings.filter(({ sourceId }) => sourceId === shownSourceId);
   const hidden = [failing, troubled].reduce(
@@ -107,7 +112,8 @@ function FailingSource({ health: { id, name, lastError } }: { health: SourceHeal
 function TroubledSubscription({ trouble }: { trouble: Schemas['Trouble'] }) {
   const { subscriptionId, name, exhausted, failingSince, lastError } = trouble;
   const to = `/subscriptions/${subscriptionId}?tab=deliveries`;
-  const action = (
+  const { pathname, search } = useLocation();
+  const action = pathname + search !== to && (
     <Button size="xs" variant="default" component={Link} to={to}>
       See deliveries
     </Button>
