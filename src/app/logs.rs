@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
-use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
@@ -24,7 +24,12 @@ pub fn start(data_dir: &DataDir) -> Result<()> {
     let to_files = fmt::layer().with_ansi(false).log_internal_errors(false);
     let to_stderr = fmt::layer().with_ansi(false).log_internal_errors(false);
     let to_stderr = to_stderr.with_target(false).with_writer(std::io::stderr);
+    // rskafka logs each connection, and each failure that the ledger holds already.
+    let wanted = Targets::new()
+        .with_default(LevelFilter::INFO)
+        .with_target("rskafka", LevelFilter::OFF);
     tracing_subscriber::registry()
+        .with(wanted)
         .with(to_files.with_writer(files).with_filter(LevelFilter::INFO))
         .with(to_stderr.with_filter(LevelFilter::WARN))
         .try_init()?;

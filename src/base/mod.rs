@@ -1,5 +1,5 @@
 //! What any part of the program may need, and that knows nothing of events: the clock, the data
-//! folder's paths, secrets, outgoing HTTP and text files.
+//! folder's paths, secrets, outgoing HTTP, TLS and text files.
 
 pub mod allocator;
 pub mod clock;
@@ -17,6 +17,7 @@ mod seen_version;
 mod shutdown;
 pub mod text_file;
 mod timestamp;
+pub mod tls;
 
 pub use clock_reading::ClockReading;
 pub use data_dir::DataDir;

@@ -1,5 +1,7 @@
 //! What an event is about.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -43,5 +45,12 @@ impl ItemKey {
             .unwrap_or_else(|| format!("ref {subject_url}"));
         let hash = Sha256::digest(format!("{source_id} {name}"));
         Self(u64::from_be_bytes(std::array::from_fn(|at| hash[at])))
+    }
+}
+
+/// The item's id as others see it, such as in a Kafka record's key: 16 hex digits.
+impl fmt::Display for ItemKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:016x}", self.0)
     }
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::engine::Engine;
 use super::recorder::{FinishedRun, RunKey};
-use super::routes::{Backlog, OutgoingEvent, Report};
+use super::routes::{Backlog, Connections, OutgoingEvent, Report};
 use super::tables as db;
 use super::{
     Delivery, DeliveryId, DeliveryStatus, Failure, FailureKind, OutcomeStatus, Route, RouteOutcome,
@@ -20,6 +20,7 @@ pub(super) struct Attempt<'a> {
     pub delivery: &'a Delivery,
     pub route: &'a Route,
     pub seq: Seq,
+    pub connections: &'a Connections,
 }
 
 impl Attempt<'_> {
@@ -63,7 +64,7 @@ impl Attempt<'_> {
         let delivery_id = DeliveryId::new(&outgoing.envelope, self.subscription.id, &route.id);
         let Report {
             failure, answer, ..
-        } = outgoing.send(route, &delivery_id, Some(self), context);
+        } = outgoing.send(route, &delivery_id, Some(self), self.connections, context);
         let failure = failure.map(|it| {
             self.delivery
                 .doubt_offline(it, self.engine.last_online_at())

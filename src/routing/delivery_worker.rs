@@ -6,6 +6,7 @@ use std::thread;
 use super::attempt::Attempt;
 use super::coordinator::{PAUSE_AFTER_FAULT, surviving_faults};
 use super::engine::Engine;
+use super::routes::Connections;
 use super::tables::{self as db, Gate, Turn};
 use super::{Delivery, LedgerId, Route, Subscription, SubscriptionId};
 use crate::base::clock;
@@ -73,7 +74,8 @@ pub(super) fn next_task<'a>(
 
 fn run(engine: &Engine, id: SubscriptionId) {
     let delivered = surviving_faults("deliver", || {
-        while !engine.is_stopping() && do_next_task(engine, id)? {}
+        let connections = Connections::default();
+        while !engine.is_stopping() && do_next_task(engine, id, &connections)? {}
         Ok(())
     });
     if delivered.is_none() {
@@ -85,7 +87,11 @@ fn run(engine: &Engine, id: SubscriptionId) {
 }
 
 /// False if nothing is due.
-fn do_next_task(engine: &Engine, id: SubscriptionId) -> Result<bool, StoreError> {
+fn do_next_task(
+    engine: &Engine,
+    id: SubscriptionId,
+    connections: &Connections,
+) -> Result<bool, StoreError> {
     let (snapshot, now) = (engine.store.read()?, clock::now());
     let Some(subscription) = db::subscription(&snapshot, id)? else {
         return Ok(false);
@@ -110,6 +116,7 @@ fn do_next_task(engine: &Engine, id: SubscriptionId) -> Result<bool, StoreError>
                 delivery: &delivery,
                 route,
                 seq,
+                connections,
             };
             attempt.make(snapshot)?;
         }

@@ -53,6 +53,7 @@ pub use trouble::Trouble;
 use crate::base::{DataDir, Secrets, Shutdown};
 use crate::event::Timestamp;
 use crate::ingest::Notices;
+use crate::schema::Registry;
 use crate::store::{Seq, Snapshot, Store, StoreError};
 use engine::Engine;
 use routes::RouteContext;
@@ -74,11 +75,12 @@ impl Routing {
         data_dir: DataDir,
         shutdown: Shutdown,
         notices: Notices,
+        registry: Arc<Registry>,
         last_online_at: LastOnlineAt,
     ) -> Result<Self, StoreError> {
         let engine = Engine::new(
             store,
-            RouteContext::new(secrets, data_dir, shutdown, notices),
+            RouteContext::new(secrets, data_dir, shutdown, notices, registry),
             last_online_at,
         )?;
         Ok(Self {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::routes::OutgoingEvent;
+use super::routes::{Connections, OutgoingEvent};
 use super::{DeliveryId, Failure, RouteAnswer, RouteId, RouteRequest, Routing, Subscription};
 
 /// What one route did in a test.
@@ -39,7 +39,13 @@ impl Routing {
             let no_route = Uuid::new_v4().to_string().into();
             let id = DeliveryId::new(&outgoing.envelope, subscription.id, &no_route);
             let started = Instant::now();
-            let report = outgoing.send(route, &id, None, &self.engine.context);
+            let report = outgoing.send(
+                route,
+                &id,
+                None,
+                &Connections::default(),
+                &self.engine.context,
+            );
             let ok = report.failure.is_none();
             trials.push(RouteTrial {
                 route_id: route.id.clone(),

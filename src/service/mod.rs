@@ -77,6 +77,7 @@ impl Service {
                 data_dir.clone(),
                 shutdown.clone(),
                 Notices::new(store.clone(), Arc::clone(&registry)),
+                Arc::clone(&registry),
                 sources::last_online_at,
             )?,
             data_dir,

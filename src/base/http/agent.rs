@@ -85,10 +85,5 @@ fn tls() -> TlsConfigBuilder {
 /// rustls here, so that building needs no OpenSSL headers.
 #[cfg(not(any(windows, target_os = "macos")))]
 fn tls() -> TlsConfigBuilder {
-    #[allow(
-        deprecated,
-        reason = "the post-quantum provider takes minutes to build, from C"
-    )]
-    let ring = rustls::crypto::ring::default_provider();
-    TlsConfig::builder().unversioned_rustls_crypto_provider(ring.into())
+    TlsConfig::builder().unversioned_rustls_crypto_provider(crate::base::tls::crypto_provider())
 }

@@ -1,9 +1,11 @@
 //! A whole reply, and the headers that every service uses alike.
 
+use std::io::Read;
 use std::time::Duration;
 
 use jiff::fmt::rfc2822::DateTimeParser;
-use ureq::http::HeaderMap;
+use ureq::Body;
+use ureq::http::{HeaderMap, Response};
 use url::Url;
 
 use crate::base::Timestamp;
@@ -19,6 +21,21 @@ pub struct Reply {
 }
 
 impl Reply {
+    /// For a reply whose status decides. It keeps `max_bytes` of the body, or as much as came
+    /// before it broke off.
+    pub fn start_of(response: Response<Body>, url: Url, max_bytes: u64) -> Self {
+        let (head, content) = response.into_parts();
+        let mut body = Vec::new();
+        let mut start = content.into_reader().take(max_bytes);
+        start.read_to_end(&mut body).ok();
+        Self {
+            status: head.status.as_u16(),
+            headers: head.headers,
+            body,
+            url,
+        }
+    }
+
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }

@@ -6,6 +6,7 @@ use super::{archive, notify};
 use crate::base::http::Agents;
 use crate::base::{DataDir, Secrets, Shutdown};
 use crate::ingest::Notices;
+use crate::schema::Registry;
 
 const TOKEN_VARIABLES: [&str; 4] = ["JIRA_API_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "AXIOM_TOKEN"];
 
@@ -15,7 +16,8 @@ pub struct RouteContext {
     pub data_dir: DataDir,
     pub shutdown: Shutdown,
     pub notices: Notices,
-    pub(super) webhooks: Agents,
+    pub registry: Arc<Registry>,
+    pub(super) agents: Agents,
     pub(super) archives: archive::KnownArchives,
     pub(super) bursts: notify::Bursts,
 }
@@ -26,6 +28,7 @@ impl RouteContext {
         data_dir: DataDir,
         shutdown: Shutdown,
         notices: Notices,
+        registry: Arc<Registry>,
     ) -> Self {
         Self {
             archives: archive::KnownArchives::load(&data_dir),
@@ -33,7 +36,8 @@ impl RouteContext {
             data_dir,
             shutdown,
             notices,
-            webhooks: Agents::default(),
+            registry,
+            agents: Agents::default(),
             bursts: notify::Bursts::default(),
         }
     }

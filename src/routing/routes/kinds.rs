@@ -63,6 +63,8 @@ route_kinds! {
     Notify(notify::NotifyRoute) = "notify",
     Command(command::CommandRoute) = "command",
     Archive(archive::ArchiveRoute) = "archive",
+    S3(s3::S3Route) = "s3",
+    Kafka(kafka::KafkaRoute) = "kafka",
 }
 
 /// By hand, since the derived one does not say which member is wrong.

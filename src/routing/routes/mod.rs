@@ -5,14 +5,18 @@
 
 mod address;
 mod archive;
+mod cloud_event;
 mod command;
 mod confidential;
 mod context;
+mod kafka;
 mod kinds;
 mod notify;
 mod redact;
 mod report;
 mod run;
+mod s3;
+mod unreachable;
 mod webhook;
 
 use serde::{Deserialize, Serialize};
@@ -28,10 +32,11 @@ use confidential::SecretMember;
 use run::RouteRun;
 
 pub(super) use context::RouteContext;
+pub(super) use kafka::Connections;
 pub use kinds::RouteKind;
 pub use report::{Failure, FailureKind, Report, RouteAnswer, RouteRequest};
 pub(super) use run::{Backlog, OutgoingEvent};
-pub use webhook::connection_failure;
+pub use unreachable::connection_failure;
 
 const LACKS_PASSWORD: &str =
     "had a user and a password, which packs do not carry; write them in place of ${removed}";
@@ -107,6 +112,11 @@ impl RouteKind {
         }
         warnings
     }
+}
+
+/// An optional member without the spaces around it. A blank one counts as left out.
+fn given(member: &Option<String>) -> Option<&str> {
+    member.as_deref().map(str::trim).filter(|it| !it.is_empty())
 }
 
 /// Keeps text from being read as markup by Slack or by a notification server.

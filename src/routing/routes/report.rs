@@ -39,9 +39,9 @@ pub enum FailureKind {
 /// What a route sent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct RouteRequest {
-    /// The address as it was written, the command, the file, or a notification's title.
+    /// The address as it was written, the command, the file, the object, the topic, or a notification's title.
     pub target: String,
-    /// A webhook's headers, or the variables set for a command.
+    /// The headers of a request or a record, or the variables set for a command.
     pub headers: BTreeMap<String, String>,
     pub body: String,
 }
@@ -52,7 +52,7 @@ pub struct RouteAnswer {
     /// The HTTP status or the exit code.
     #[schema(required)]
     pub status: Option<i32>,
-    /// The start of the receiver's reply, or the end of the command's output.
+    /// The start of the receiver's reply, the end of the command's output, or where an object or a record is.
     pub body: String,
 }
 

@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::value::RawValue;
 
-use super::{Failure, Report, Route, RouteContext};
-use crate::event::{Envelope, Summary};
+use super::{Connections, Failure, Report, Route, RouteContext};
+use crate::event::{Envelope, EventType, Summary};
 use crate::routing::Subscription;
 
 /// One event on its way to one subscription.
@@ -24,6 +24,7 @@ pub struct RouteRun<'a> {
     pub event: &'a RawValue,
     /// `None` in a test, which waits in no line.
     pub line: Option<&'a dyn Backlog>,
+    pub connections: &'a Connections,
 }
 
 /// The deliveries that wait for the same route. Each draws a rising ticket when it joins.
@@ -54,6 +55,7 @@ impl<'a> OutgoingEvent<'a> {
         route: &Route,
         id: &str,
         line: Option<&dyn Backlog>,
+        connections: &Connections,
         context: &RouteContext,
     ) -> Report {
         let run = RouteRun {
@@ -63,6 +65,7 @@ impl<'a> OutgoingEvent<'a> {
             envelope: &self.envelope,
             event: self.event,
             line,
+            connections,
         };
         catch_unwind(AssertUnwindSafe(|| route.kind.action().run(&run, context)))
             .unwrap_or_else(|_| Failure::passing("The route hit a bug; the log has more").into())
@@ -70,6 +73,14 @@ impl<'a> OutgoingEvent<'a> {
 }
 
 impl RouteRun<'_> {
+    pub fn is_test(&self) -> bool {
+        self.line.is_none()
+    }
+
+    pub fn is_announcement(&self) -> bool {
+        self.envelope.event_type == EventType::ArchiveVersionCreated.into()
+    }
+
     pub fn sentence(&self) -> String {
         Summary::of(self.event.get().as_bytes()).to_string()
     }

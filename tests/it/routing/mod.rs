@@ -2,6 +2,8 @@
 
 mod archive;
 mod archive_faults;
+mod broker;
+mod bucket;
 #[cfg(unix)]
 mod command;
 mod confidential;
@@ -9,6 +11,7 @@ mod decisions;
 mod definitions;
 mod docs;
 mod items;
+mod kafka;
 mod ledger;
 mod matching;
 mod open_types;
@@ -19,6 +22,7 @@ mod recipes;
 mod records;
 mod replay;
 pub mod rig;
+mod s3;
 mod schedule;
 mod site;
 mod webhook;

@@ -11,10 +11,13 @@ import { iso, localDate, someOf } from '../lib/format';
 import { useSecretUsers } from './useSecretUsers';
 
 /** Edits a secret that has an id, and otherwise adds one. */
-export function openSecretDialog(secret: Partial<Secret> = {}): void {
+export function openSecretDialog(
+  secret: Partial<Secret> = {},
+  onSaved?: (saved: Secret) => void,
+): void {
   modals.open({
     title: secret.id === undefined ? 'New secret' : 'Edit secret',
-    children: <SecretForm secret={secret} />,
+    children: <SecretForm secret={secret} onSaved={onSaved} />,
   });
 }
 
@@ -24,7 +27,12 @@ function startOf(day: string | undefined): string | null | undefined {
   return day ? iso(Date.parse(`${day}T00:00`)) : null;
 }
 
-function SecretForm({ secret }: { secret: Partial<Secret> }) {
+interface SecretFormProps {
+  secret: Partial<Secret>;
+  onSaved?: (saved: Secret) => void;
+}
+
+function SecretForm({ secret, onSaved }: SecretFormProps) {
   const { id, name = '', description, expiresOn } = secret;
   const form = useForm({ initialValues: { name, value: '', description: description ?? '' } });
   // Until one is picked, the saved date stays with the saved value, and a new value has none.
@@ -39,6 +47,7 @@ function SecretForm({ secret }: { secret: Partial<Secret> }) {
     },
     onSuccess(saved) {
       modals.closeAll();
+      onSaved?.(saved);
       const isRenamed = id !== undefined && saved.name !== name;
       toast(isRenamed ? `Renamed ${name} to ${saved.name}.` : `Saved ${saved.name}.`);
     },

@@ -9,18 +9,12 @@ import {
   Textarea,
   TextInput,
 } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { secretsQuery } from '../api/system';
 import type { Route } from '../api/types';
-import { openSecretDialog } from '../settings/SecretDialog';
-
-export interface Editing<T> {
-  value: T;
-  onChange: (value: T) => void;
-}
-
-type RouteOf<Type extends Route['type']> = Extract<Route, { type: Type }>;
+import { KafkaFields } from './KafkaFields';
+import type { Editing, RouteOf } from './routeKinds';
+import { S3Fields } from './S3Fields';
+import { SecretSelect } from './SecretSelect';
 
 export function RouteFields({ value: route, onChange }: Editing<Route>) {
   switch (route.type) {
@@ -44,6 +38,10 @@ export function RouteFields({ value: route, onChange }: Editing<Route>) {
           onChange={(event) => onChange({ ...route, path: event.currentTarget.value })}
         />
       );
+    case 's3':
+      return <S3Fields value={route} onChange={onChange} />;
+    case 'kafka':
+      return <KafkaFields value={route} onChange={onChange} />;
   }
 }
 
@@ -54,8 +52,6 @@ const FORMATS = [
 ] as const;
 
 function WebhookFields({ value: route, onChange }: Editing<RouteOf<'webhook'>>) {
-  const { data: secrets = [] } = useQuery(secretsQuery);
-  const names = new Set([...secrets.map(({ name }) => name), route.secretName ?? []].flat());
   const setUrl = (url: string) =>
     onChange({
       ...route,
@@ -81,17 +77,12 @@ function WebhookFields({ value: route, onChange }: Editing<RouteOf<'webhook'>>) 
           value={route.format ?? 'axiom'}
           onChange={(format) => onChange({ ...route, format: format ?? 'axiom' })}
         />
-        <Select
+        <SecretSelect
           label="Signing key"
-          flex="1 1 170px"
-          data={[{ value: '', label: 'Not signed' }, ...names]}
-          allowDeselect={false}
-          value={route.secretName ?? ''}
-          onChange={(name) => onChange({ ...route, secretName: name || null })}
+          none="Not signed"
+          value={route.secretName ?? null}
+          onChange={(secretName) => onChange({ ...route, secretName })}
         />
-        <Button variant="default" onClick={() => openSecretDialog()}>
-          New secret
-        </Button>
       </Group>
     </>
   );

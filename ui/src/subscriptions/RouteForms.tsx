@@ -4,8 +4,8 @@ import type { Route } from '../api/types';
 import { Panel } from '../components/Panel';
 import { Nothing } from '../components/States';
 import { ToneIcon } from '../components/Tone';
-import { type Editing, RouteFields } from './RouteFields';
-import { ROUTE_KINDS } from './routeKinds';
+import { RouteFields } from './RouteFields';
+import { type Editing, ROUTE_KINDS } from './routeKinds';
 
 export function RouteForms({ value: routes, onChange }: Editing<Route[]>) {
   return (

@@ -30,8 +30,8 @@ export function SubscriptionsPage() {
           {(subscriptions) =>
             subscriptions.length === 0 ? (
               <Empty icon={Zap} title="No subscriptions yet">
-                A subscription can notify you, call a webhook, run a command or keep a file. A
-                recipe below is the quickest start.
+                A subscription can notify you, call a webhook, run a command, or send events to a
+                file, S3 or Kafka. A recipe below is the quickest start.
               </Empty>
             ) : (
               <Rows>

@@ -11,7 +11,7 @@ import { DialogButtons } from '../components/dialogs';
 import { Loading, Nothing } from '../components/States';
 import { ErrorNotice, Notice } from '../components/Tone';
 import { duration } from '../lib/format';
-import { routeName } from './routeKinds';
+import { ROUTE_KINDS, routeName } from './routeKinds';
 
 export function openTestDialog(subscription: Subscription): void {
   modals.open({
@@ -43,6 +43,7 @@ function Test({
   const events = matches.length > 0 ? matches : (recent.data?.items ?? []);
   const eventId = (events.find(({ event }) => event.id === chosen) ?? events[0])?.event.id;
   if (!eventId) return <Nothing>A test needs a stored event, and there is none yet.</Nothing>;
+  const remarks = new Set(routing.flatMap(({ type }) => ROUTE_KINDS[type].aboutTest ?? []));
 
   return (
     <form
@@ -63,6 +64,11 @@ function Test({
             test.reset();
           }}
         />
+        {[...remarks].map((remark) => (
+          <Notice key={remark} tone="neutral">
+            {remark}
+          </Notice>
+        ))}
         <DialogButtons
           submit="Run the routes"
           cancel="Done"

@@ -1,12 +1,9 @@
 //! The three shapes in which a webhook carries an event.
 
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 use utoipa::ToSchema;
-use uuid::Uuid;
 
-use crate::event::Timestamp;
-use crate::routing::routes::{RouteRun, escape_markup};
+use crate::routing::routes::{RouteRun, cloud_event, escape_markup};
 
 /// The event as stored, a CloudEvents 1.0 envelope around it, or a Slack message about it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -16,18 +13,6 @@ pub enum WebhookFormat {
     Axiom,
     CloudEvents,
     Slack,
-}
-
-#[derive(Serialize)]
-struct CloudEvent<'a> {
-    specversion: &'static str,
-    id: Uuid,
-    source: String,
-    r#type: &'a str,
-    subject: &'a str,
-    time: Timestamp,
-    datacontenttype: &'static str,
-    data: &'a RawValue,
 }
 
 #[derive(Serialize)]
@@ -42,7 +27,7 @@ impl WebhookFormat {
     pub(super) fn content_type(self) -> &'static str {
         match self {
             Self::Axiom | Self::Slack => "application/json",
-            Self::CloudEvents => "application/cloudevents+json",
+            Self::CloudEvents => cloud_event::CONTENT_TYPE,
         }
     }
 
@@ -50,16 +35,7 @@ impl WebhookFormat {
         let envelope = run.envelope;
         match self {
             Self::Axiom => Ok(run.event.get().to_owned()),
-            Self::CloudEvents => serde_json::to_string(&CloudEvent {
-                specversion: "1.0",
-                id: envelope.id,
-                source: format!("/axiom/event-sources/{}", envelope.event_source_id),
-                r#type: &envelope.event_type,
-                subject: &envelope.subject_url,
-                time: envelope.timestamp,
-                datacontenttype: "application/json",
-                data: run.event,
-            }),
+            Self::CloudEvents => cloud_event::json(run),
             Self::Slack => serde_json::to_string(&SlackMessage {
                 text: escape_markup(&format!("{}\n{}", run.sentence(), envelope.subject_url)),
                 mrkdwn: false,

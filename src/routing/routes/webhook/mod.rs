@@ -4,7 +4,6 @@ mod body;
 mod signature;
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::time::Duration;
 
 use base64::Engine;
@@ -19,12 +18,11 @@ use super::address::{self, AddressError, MissingSecret};
 use super::redact::Redactor;
 use super::{
     Action, Failure, FailureKind, InvalidField, Report, RouteAnswer, RouteContext, RouteRequest,
-    RouteRun, SecretMember, null_as_default,
+    RouteRun, SecretMember, connection_failure, null_as_default,
 };
 use crate::base::Secrets;
 use crate::base::clock;
 use crate::base::http::Reply;
-use crate::base::http::seems_offline;
 
 use body::WebhookFormat;
 
@@ -98,7 +96,7 @@ impl Action for WebhookRoute {
             Err(problem) => return Failure::passing(problem.to_string()).into(),
         };
         let redactor = Redactor::new(context.all_secrets().into_iter().chain(credentials(&url)));
-        let sent = match context.webhooks.for_address(&url, TIMEOUT) {
+        let sent = match context.agents.for_address(&url, TIMEOUT) {
             Ok(agent) => send(&agent, url, &request),
             Err(problem) => return Failure::passing(problem.to_string()).into(),
         };
@@ -167,20 +165,8 @@ fn send(agent: &Agent, mut url: Url, request: &RouteRequest) -> Result<Reply, ur
     for (name, value) in &request.headers {
         post = post.header(name, value);
     }
-    let (head, content) = post.send(&request.body)?.into_parts();
-    let mut body = Vec::new();
-    // The status has decided already; a reply that breaks off is shown as far as it came.
-    content
-        .into_reader()
-        .take(READ_REPLY_BYTES)
-        .read_to_end(&mut body)
-        .ok();
-    Ok(Reply {
-        status: head.status.as_u16(),
-        headers: head.headers,
-        body,
-        url,
-    })
+    let response = post.send(&request.body)?;
+    Ok(Reply::start_of(response, url, READ_REPLY_BYTES))
 }
 
 fn judge(reply: &Reply) -> Option<Failure> {
@@ -205,18 +191,4 @@ fn answer(reply: &Reply, redactor: &Redactor) -> RouteAnswer {
         status: Some(reply.status.into()),
         body,
     }
-}
-
-/// Tells a computer without a network from a receiver that is down.
-pub fn connection_failure(error: &ureq::Error) -> Failure {
-    if seems_offline(error) {
-        let message = format!(
-            "Cannot find the receiver: this computer is offline, or the host name is wrong ({error})"
-        );
-        return Failure::new(FailureKind::Offline, message);
-    }
-    Failure::passing(match error {
-        ureq::Error::Timeout(_) => format!("The receiver did not answer in time ({error})"),
-        _ => format!("Cannot reach the receiver ({error})"),
-    })
 }
