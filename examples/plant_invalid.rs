@@ -29,7 +29,7 @@ fn main() -> anyhow::Result<()> {
     if let Some(name) = std::env::args().nth(2) {
         event.payload = Payload::Custom(CustomPayload {
             type_name: name.into(),
-            data: serde_json::json!({"title": "Nobody knows this type"}),
+            data: RawJson::of(&serde_json::json!({"title": "Nobody knows this type"})),
         });
     }
     ingest.submit(Batch::new("ODD", vec![event]), clock::now())?;

@@ -63,9 +63,13 @@ impl Process {
     }
 
     fn send(&self, method: &str, path: &str, body: String) -> Result<Value> {
+        self.send_as(&self.address.token, method, &format!("/api/v1{path}"), body)
+    }
+
+    pub fn send_as(&self, token: &str, method: &str, path: &str, body: String) -> Result<Value> {
         let request = (Request::builder().method(method))
-            .uri(format!("{}/api/v1{path}", self.address.url))
-            .header("Authorization", format!("Bearer {}", self.address.token));
+            .uri(format!("{}{path}", self.address.url))
+            .header("Authorization", format!("Bearer {token}"));
         let mut reply = self.agent.run(request.body(body)?)?;
         let text = reply.body_mut().read_to_string()?;
         ensure!(reply.status().is_success(), "{method} {path}: {text}");

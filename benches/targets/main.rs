@@ -7,6 +7,7 @@ mod delivery;
 mod fan_out;
 mod idle;
 mod instance;
+mod intake;
 mod large_store;
 mod matching;
 mod peers;
@@ -23,11 +24,12 @@ use table::Table;
 
 type Part = fn(&mut Table) -> Result<()>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("catch-up", catch_up::measure),
     ("large-store", large_store::measure),
     ("idle", idle::measure),
     ("delivery", delivery::measure),
+    ("intake", intake::measure),
     ("matching", matching::measure),
     ("fan-out", fan_out::measure),
 ];

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use super::{ApiError, ApiResult};
 use crate::base::{EditConflict, SeenVersion, text_file};
 
-const MAX_BODY_BYTES: usize = 4 << 20;
+pub const MAX_BODY_BYTES: usize = 4 << 20;
 /// A client that is cut off while it sends sees a reset instead of our reply.
 const MAX_DISCARDED_BYTES: usize = 64 << 20;
 
@@ -61,6 +61,16 @@ pub(super) async fn read_body(body: Body) -> ApiResult<Vec<u8>> {
         ));
     }
     Ok(bytes)
+}
+
+/// Reads the body of a request that is refused, so that its sender gets to see why.
+pub(super) async fn discard_body(body: Body) {
+    let (mut chunks, mut received) = (body.into_data_stream(), 0);
+    while received <= MAX_DISCARDED_BYTES
+        && let Some(Ok(chunk)) = chunks.next().await
+    {
+        received += chunk.len();
+    }
 }
 
 fn parse_object<T: DeserializeOwned>(text: &str) -> ApiResult<T> {

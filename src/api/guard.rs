@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use axum::Extension;
 use axum::extract::Request;
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
@@ -75,13 +75,15 @@ fn is_loopback(host: &str) -> bool {
         })
 }
 
+pub(super) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let value = headers.get(header::AUTHORIZATION)?.to_str().ok()?;
+    let (scheme, token) = value.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
 fn check_token(request: &Request, sign_in: &SignIn) -> ApiResult<()> {
     let path = request.uri().path();
-    let is_ours = (request.headers().get(header::AUTHORIZATION))
-        .and_then(|value| value.to_str().ok()?.split_once(' '))
-        .is_some_and(|(scheme, token)| {
-            scheme.eq_ignore_ascii_case("bearer") && sign_in.accepts(token.trim())
-        });
+    let is_ours = bearer_token(request.headers()).is_some_and(|it| sign_in.accepts(it));
     if is_ours || is_public(path) || !is_api(path) {
         return Ok(());
     }

@@ -7,6 +7,7 @@ mod filters;
 mod guard;
 mod host;
 mod ignored;
+mod intake;
 mod login;
 mod openapi;
 mod page;
@@ -30,7 +31,7 @@ use utoipa::openapi::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 
 pub use error::{ApiError, ApiResult, blocking};
-pub use extract::{Json, Path, Query};
+pub use extract::{Json, MAX_BODY_BYTES, Path, Query};
 pub use host::{Demo, HoldsRealData, Host, SharedHost};
 pub use ignored::WARNING_HEADER;
 pub use login::LoginLink;
@@ -59,6 +60,7 @@ pub fn document() -> OpenApi {
 fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::with_openapi(openapi::base())
         .merge(sources::routes())
+        .merge(intake::routes())
         .merge(verify::routes())
         .merge(events::routes())
         .merge(filters::routes())
@@ -72,6 +74,11 @@ fn routes() -> OpenApiRouter<Arc<Service>> {
 /// Whether a path is the API's rather than the web app's.
 fn is_api(path: &str) -> bool {
     matches!(path.split('/').nth(1), Some("api" | "internal"))
+}
+
+/// Whether a path takes a source's own token, which its handler checks, and not the instance's.
+fn is_intake(path: &str) -> bool {
+    path.starts_with("/intake/")
 }
 
 fn is_public(path: &str) -> bool {

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use parking_lot::Mutex;
-use subtle::ConstantTimeEq;
 
-use crate::base::{Timestamp, clock, random_token};
+use crate::base::{Timestamp, clock, random_token, same_secret};
 
 const CODE_LIFETIME: Duration = Duration::from_secs(5 * 60);
 
@@ -61,8 +60,4 @@ impl LoginCodes {
             *expiry = now + CODE_LIFETIME;
         }
     }
-}
-
-fn same_secret(known: &str, given: &str) -> bool {
-    known.as_bytes().ct_eq(given.as_bytes()).into()
 }

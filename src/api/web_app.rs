@@ -4,7 +4,7 @@ use axum::http::{Method, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use rust_embed::Embed;
 
-use super::{ApiError, ApiResult, is_api, refuse_method};
+use super::{ApiError, ApiResult, is_api, is_intake, refuse_method};
 use crate::base::random_token;
 
 const INDEX: &str = "index.html";
@@ -20,7 +20,7 @@ pub async fn serve(method: Method, uri: Uri) -> ApiResult<Response> {
     let name = uri.path().trim_start_matches('/');
     let file = Files::get(name).filter(|_| name != INDEX);
     let is_hashed = name.starts_with(HASHED_FOLDER);
-    if is_api(uri.path()) || (is_hashed && file.is_none()) {
+    if is_api(uri.path()) || is_intake(uri.path()) || (is_hashed && file.is_none()) {
         return Err(ApiError::not_found(format!(
             "There is nothing at {}; /openapi.json lists the paths",
             uri.path()

@@ -80,6 +80,11 @@ impl Claim {
         }
     }
 
+    /// `None` where [`Self::wait`] would wait or fail.
+    pub fn without_waiting(data_dir: &DataDir) -> Option<Self> {
+        Self::attempt(data_dir, File::options().create(true)).ok()?
+    }
+
     /// Whether that process has let go of the folder. It creates no file, since the demo is
     /// removing its temporary folder at that moment.
     pub fn is_released_by(data_dir: &DataDir, pid: u32) -> bool {

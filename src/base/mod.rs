@@ -25,7 +25,7 @@ pub use expiry::Expiry;
 pub use file_identity::FileIdentity;
 pub(crate) use id::{number_id, text_id};
 pub use invalid_field::InvalidField;
-pub use random_token::random_token;
+pub use random_token::{random_token, same_secret};
 pub use secrets::{Secret, SecretError, SecretId, SecretInput, Secrets};
 pub use seen_version::{EditConflict, SeenVersion};
 pub use shutdown::Shutdown;

@@ -147,7 +147,7 @@ impl Client {
         }
     }
 
-    fn parse<T: DeserializeOwned>(&self, body: impl Read) -> Result<T> {
+    pub fn parse<T: DeserializeOwned>(&self, body: impl Read) -> Result<T> {
         serde_json::from_reader(BufReader::new(body)).with_context(|| {
             format!(
                 "cannot read the reply of {}; is it this version of Axiom?",

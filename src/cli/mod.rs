@@ -5,6 +5,8 @@ mod backup;
 mod client;
 mod completions;
 mod doctor;
+mod emit;
+mod event_file;
 mod events;
 mod launch;
 mod output;
@@ -56,6 +58,8 @@ struct Cli {
 enum Command {
     /// Print events, oldest first
     Events(events::Args),
+    /// Send events to an intake source; exits 1 if any is refused
+    Emit(emit::Args),
     /// Poll one source now, or all that are enabled
     Poll(poll::Args),
     /// Validate events, and release, check and compare versioned schemas
@@ -108,8 +112,9 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     let data_dir = || DataDir::chosen_or_default(chosen_dir);
     match command {
         Command::Events(args) => events::run(args, &data_dir()?),
+        Command::Emit(args) => emit::run(&args, &data_dir()?),
         Command::Poll(args) => poll::run(args, &data_dir()?),
-        Command::Schemas(args) => schemas::run(args),
+        Command::Schemas(args) => schemas::run(args, data_dir().ok()),
         Command::Verify(args) => verify::run(args, &data_dir()?),
         Command::Backup(args) => backup::run(args, &data_dir()?),
         Command::Restore(args) => restore::run(args, &data_dir()?),

@@ -49,8 +49,14 @@ fn chosen_ids(client: &Client, named: Option<SourceId>) -> Result<Vec<SourceId>>
         !sources.is_empty(),
         "there is no source yet; run `axiom` and connect one"
     );
+    let is_polled = |it: &SourceHealth| it.source_type.is_polled();
+    ensure!(
+        sources.iter().any(is_polled),
+        "there is nothing to poll, since programs send intake sources their events"
+    );
     let all = sources
         .iter()
+        .filter(|it| is_polled(it))
         .map(|it| it.id.as_str())
         .collect::<Vec<_>>()
         .join(", ");
@@ -61,7 +67,7 @@ fn chosen_ids(client: &Client, named: Option<SourceId>) -> Result<Vec<SourceId>>
     }
     let enabled: Vec<_> = sources
         .into_iter()
-        .filter(|it| it.enabled)
+        .filter(|it| it.enabled && is_polled(it))
         .map(|it| it.id)
         .collect();
     ensure!(

@@ -50,6 +50,10 @@ fn describe_data(client: &Client) -> Result<()> {
             (HealthState::Failing, _) => {
                 format!("failing. {}", source.last_error.unwrap_or_default())
             }
+            (_, last) if !source.source_type.is_polled() => match last {
+                Some(time) => format!("healthy, last received events {time}"),
+                None => "healthy, nothing received yet".to_owned(),
+            },
             (HealthState::Healthy, _) if let Some(start) = source.starts_at => {
                 format!("stores nothing until its start, {start}")
             }

@@ -34,6 +34,15 @@ crate::base::text_id! {
     TypeName
 }
 
+/// Starts the name of each of the user's own types.
+pub const CUSTOM_PREFIX: &str = "custom.";
+
+impl TypeName {
+    pub fn is_custom(&self) -> bool {
+        self.starts_with(CUSTOM_PREFIX)
+    }
+}
+
 /// One change at a source, as it is stored, served and delivered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -44,7 +53,7 @@ pub struct Event {
     pub id: Uuid,
     /// Unique together with `eventSourceId`.
     pub source_event_id: String,
-    /// The kind of source: `jira`, `github`, or `system` for Axiom's own notices.
+    /// The kind of source: `jira`, `github`, `intake`, or `system` for Axiom's own notices.
     pub source: String,
     pub event_source_id: SourceId,
     #[serde(rename = "type")]

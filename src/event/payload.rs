@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::{
     Actor, ArchiveVersionPayload, Change, Commit, DeliveryExhaustedPayload, NormalizedComment,
-    NormalizedIssue, NormalizedLabel, NormalizedPullRequest, NormalizedReview,
+    NormalizedIssue, NormalizedLabel, NormalizedPullRequest, NormalizedReview, RawJson,
     SecretExpiringPayload, SourceFailingPayload, SourceRecoveredPayload, Timestamp, TypeName,
 };
 
@@ -116,7 +116,10 @@ impl From<EventType> for TypeName {
 pub struct CustomPayload {
     #[serde(rename = "type")]
     pub type_name: TypeName,
-    pub data: serde_json::Value,
+    /// The event as it was sent.
+    #[schema(value_type = serde_json::Value)]
+    #[serde(deserialize_with = "RawJson::deserialize_by_value")]
+    pub data: RawJson,
 }
 
 impl fmt::Display for EventType {

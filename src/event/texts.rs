@@ -3,7 +3,12 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
+
+/// The members of a custom event that say nothing in a title.
+const SHOWN_ELSEWHERE: [&str; 4] = ["$schema", "dt", "url", "body"];
+const MOST_FACTS: usize = 6;
 
 /// The texts of an event of any type, whole. Reading them skips all else, so a search can afford it.
 #[derive(Default)]
@@ -11,6 +16,7 @@ pub struct Texts<'a> {
     pub subject_url: Cow<'a, str>,
     payload: PayloadTexts<'a>,
     custom: Titled,
+    custom_data: Value,
 }
 
 #[derive(Deserialize)]
@@ -53,14 +59,40 @@ struct Titled {
 }
 
 impl Titled {
-    fn of_custom(data: &RawValue) -> Self {
-        let data: serde_json::Value = serde_json::from_str(data.get()).unwrap_or_default();
+    /// Without a `title`, its first plain members stand for one: `service: shop, stage: live`.
+    fn of_custom(data: &Value) -> Self {
         let text = |name: &str| data[name].as_str().map(str::to_owned);
+        let members = data.as_object().into_iter().flatten();
+        let facts = members
+            .filter(|(name, _)| !SHOWN_ELSEWHERE.contains(&name.as_str()))
+            .filter_map(|(name, value)| Some(format!("{name}: {}", plain_value(value)?)));
+        let facts = Vec::from_iter(facts.take(MOST_FACTS)).join(", ");
         Self {
             number: None,
-            title: text("title"),
+            title: text("title").or((!facts.is_empty()).then_some(facts)),
             body: text("body"),
         }
+    }
+}
+
+fn plain_value(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        // Such a number has lost digits in parsing.
+        Value::Number(it) if it.is_f64() && it.as_f64()?.abs() > 1e15 => None,
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        Value::Null | Value::Array(_) | Value::Object(_) => None,
+    }
+}
+
+fn collect_texts<'a>(value: &'a Value, texts: &mut Vec<&'a str>) {
+    match value {
+        Value::String(text) => texts.push(text),
+        Value::Array(items) => items.iter().for_each(|it| collect_texts(it, texts)),
+        Value::Object(members) => (members.iter())
+            .filter(|(name, _)| *name != "$schema")
+            .for_each(|(_, it)| collect_texts(it, texts)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }
 
@@ -70,9 +102,12 @@ impl<'a> Texts<'a> {
         let Ok(event) = serde_json::from_slice::<EventTexts>(event_json) else {
             return Self::default();
         };
+        let custom_data = event.payload.data.map(|it| serde_json::from_str(it.get()));
+        let custom_data = custom_data.and_then(Result::ok).unwrap_or_default();
         Self {
             subject_url: event.subject_url,
-            custom: (event.payload.data.map(Titled::of_custom)).unwrap_or_default(),
+            custom: Titled::of_custom(&custom_data),
+            custom_data,
             payload: event.payload,
         }
     }
@@ -105,12 +140,14 @@ impl<'a> Texts<'a> {
     /// Each text that a search looks in.
     pub fn searched(&self) -> impl Iterator<Item = &str> {
         let payload = &self.payload;
-        let titled = (payload.issue.iter().chain(&payload.comment)).chain([&self.custom]);
-        titled
+        let mut custom = Vec::new();
+        collect_texts(&self.custom_data, &mut custom);
+        (payload.issue.iter().chain(&payload.comment))
             .flat_map(|it| [&it.number, &it.title, &it.body])
             .chain([&payload.tag_name, &payload.git_ref])
             .chain([&payload.name, &payload.body])
             .chain([&payload.source_name, &payload.error])
             .filter_map(Option::as_deref)
+            .chain(custom)
     }
 }

@@ -64,13 +64,13 @@ pub(super) fn weight(event: &NewEvent) -> usize {
 }
 
 /// What became of one event.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Outcome {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
     Stored,
     /// It was stored before.
     Repeat,
-    /// It failed validation, and is stored with these errors.
-    Invalid(Vec<String>),
+    /// It failed validation, and is stored with its errors.
+    Invalid,
 }
 
 /// How many events were new, and how many of those were invalid.
@@ -84,10 +84,7 @@ impl Inserted {
     pub(super) fn count(&mut self, outcomes: &[Outcome]) {
         for outcome in outcomes {
             self.events += u64::from(*outcome != Outcome::Repeat);
-            self.invalid += u64::from(matches!(outcome, Outcome::Invalid(_)));
+            self.invalid += u64::from(*outcome == Outcome::Invalid);
         }
     }
 }
-
-/// The answer to one batch. A caller that needs only the totals drops it.
-pub struct Receipt(pub(super) Receiver<Vec<Outcome>>);

@@ -3,7 +3,9 @@
 //! Batches pass through a pipeline. Several threads validate and compress them, and one commits
 //! them in the order submitted, many to a transaction. It stops at its first failure, so whatever
 //! is durable has everything submitted before it durable too: a checkpoint is just another batch.
+//! What a program sends, and waits for, takes the shorter way of an [`Admission`].
 
+mod admission;
 mod batch;
 mod budget;
 mod cursors;
@@ -20,7 +22,8 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use batch::{Batch, Inserted, Outcome, Receipt};
+pub use admission::Admission;
+pub use batch::{Batch, Inserted};
 pub use cursors::{forget_source, recall};
 pub use notices::Notices;
 
@@ -28,6 +31,7 @@ use crate::base::Shutdown;
 use crate::event::{NewEvent, SourceId, Timestamp};
 use crate::schema::Registry;
 use crate::store::{Store, StoreError};
+use batch::Outcome;
 use budget::{Budget, Share};
 use cursors::{CursorChange, Uncommitted};
 use prepare::Prepared;
@@ -105,7 +109,6 @@ struct QueuedBatch {
     number: u64,
     parts: Vec<Receiver<Prepared>>,
     cursors: Vec<CursorChange>,
-    receipt: Sender<Vec<Outcome>>,
     _share: Share,
 }
 
@@ -146,11 +149,7 @@ impl Ingest {
 
     /// Queues a batch, waiting if the pipeline is full. Events stored before are dropped; those
     /// dated before `history_before` are marked as history.
-    pub fn submit(
-        &self,
-        mut batch: Batch,
-        history_before: Timestamp,
-    ) -> Result<Receipt, IngestError> {
+    pub fn submit(&self, mut batch: Batch, history_before: Timestamp) -> Result<(), IngestError> {
         if batch.events_weight >= PART_WEIGHT {
             batch.events_weight = 0;
             for event in std::mem::take(&mut batch.events) {
@@ -161,23 +160,14 @@ impl Ingest {
         self.send_part(&mut lanes, &mut batch, history_before)?;
         lanes.batches += 1;
         self.shared.uncommitted.add(lanes.batches, &batch.cursors);
-        let (receipt, outcomes) = bounded(1);
         let step = Step::Batch(QueuedBatch {
             number: lanes.batches,
             parts: batch.parts,
             cursors: batch.cursors,
-            receipt,
             _share: lanes.to_write.take(batch.parts_weight),
         });
         let sent = lanes.writer(&self.shared)?.send(step);
-        sent.map(|()| Receipt(outcomes)).map_err(|_| self.failure())
-    }
-
-    /// What became of each event of a batch, in order, once it is durable.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code))]
-    pub fn outcomes(&self, receipt: &Receipt) -> Result<Vec<Outcome>, IngestError> {
-        self.flush()?;
-        receipt.0.recv().map_err(|_| self.failure())
+        sent.map_err(|_| self.failure())
     }
 
     /// Waits until all that was submitted is durable.

@@ -44,9 +44,9 @@ fn prepare(
             continue;
         }
         let event = validate(to, event)?;
-        outcomes.push(match event.validation_errors.as_slice() {
-            [] => Outcome::Stored,
-            errors => Outcome::Invalid(errors.to_vec()),
+        outcomes.push(match event.validation_errors.is_empty() {
+            true => Outcome::Stored,
+            false => Outcome::Invalid,
         });
         validated.push(event);
     }

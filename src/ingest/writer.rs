@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::cursors::{self, CursorChange};
 use super::{IngestError, Outcome, QueuedBatch, Shared, Step};
@@ -56,31 +56,29 @@ fn write_all(shared: &Shared, steps: &Receiver<Step>) -> Result<(), IngestError>
 struct Commit {
     items: Vec<EncodedItem>,
     cursors: Vec<CursorChange>,
-    /// For each batch, what its events come to unless the store finds them to be repeats.
-    answers: Vec<(Sender<Vec<Outcome>>, Vec<Outcome>)>,
+    /// What each event comes to, unless the store finds it to be a repeat.
+    outcomes: Vec<Outcome>,
     last_number: Option<u64>,
     bytes: usize,
 }
 
 impl Commit {
     fn add(&mut self, batch: QueuedBatch) -> Result<(), IngestError> {
-        let mut outcomes = Vec::new();
         for part in batch.parts {
             let part = part.recv().map_err(|_| IngestError::Crashed)??;
             self.bytes += part.encoded.weight();
             self.items.push(part.encoded);
-            outcomes.extend(part.outcomes);
+            self.outcomes.extend(part.outcomes);
         }
         for (key, value) in &batch.cursors {
             self.bytes += key.len() + value.as_ref().map_or(0, |it| it.get().len());
         }
         self.cursors.extend(batch.cursors);
-        self.answers.push((batch.receipt, outcomes));
         self.last_number = Some(batch.number);
         Ok(())
     }
 
-    fn write(self, shared: &Shared) -> Result<(), IngestError> {
+    fn write(mut self, shared: &Shared) -> Result<(), IngestError> {
         let Some(last_number) = self.last_number else {
             return Ok(());
         };
@@ -95,15 +93,12 @@ impl Commit {
         })?;
         shared.uncommitted.drop_through(last_number);
         let mut are_new = are_new.into_iter();
-        for (receipt, mut outcomes) in self.answers {
-            for outcome in &mut outcomes {
-                if *outcome != Outcome::Repeat && are_new.next() == Some(false) {
-                    *outcome = Outcome::Repeat;
-                }
+        for outcome in &mut self.outcomes {
+            if *outcome != Outcome::Repeat && are_new.next() == Some(false) {
+                *outcome = Outcome::Repeat;
             }
-            shared.inserted.lock().count(&outcomes);
-            receipt.send(outcomes).ok();
         }
+        shared.inserted.lock().count(&self.outcomes);
         Ok(())
     }
 }

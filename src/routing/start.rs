@@ -31,18 +31,19 @@ enum SourceStart {
     Settled(Timestamp),
     /// Nothing shows when it was, so every event that is no history counts as later.
     Unknown,
-    /// For Axiom's own notices, which arrive as they happen and so need no clock.
+    /// For Axiom's own notices and the events that programs send, which need no clock.
     AfterArrival(Seq),
 }
 
 impl Start {
     pub fn admits(self, event: &EventHead, source: &SourceFacts, starts: &SourceStarts) -> bool {
-        let dated = event.timestamp;
+        let (dated, partition) = (event.timestamp, &event.partition);
+        // A program's event is news when it is sent, whatever date it gives itself.
+        let goes_by_arrival =
+            partition.source_id.holds_notices() || partition.event_type.is_custom();
         match self {
             Self::Given(start) => dated >= start,
-            Self::Creation(_) if event.partition.source_id.holds_notices() => {
-                event.seq > starts.last_arrival_before()
-            }
+            Self::Creation(_) if goes_by_arrival => event.seq > starts.last_arrival_before(),
             // GitHub drops the fraction, so its event may be from the very end of that second.
             Self::Creation(start) if dated.as_millis() % 1000 == 0 => {
                 dated + Duration::from_millis(999) >= starts.at_source(start, event, source)
@@ -94,7 +95,7 @@ impl SourceStarts {
         has_changed
     }
 
-    /// A subscription that has none is older than any notice.
+    /// A subscription that has none is older than any such event.
     fn last_arrival_before(&self) -> Seq {
         match self.0.get(NOTICE_SOURCE) {
             Some(SourceStart::AfterArrival(seq)) => *seq,

@@ -109,7 +109,16 @@ impl Subscription {
 }
 
 impl SubscriptionDraft {
-    pub fn check(mut self, registry: &Registry) -> Result<CheckedDraft, InvalidField> {
+    pub fn check(self, registry: &Registry) -> Result<CheckedDraft, InvalidField> {
+        self.check_excusing(registry, &[])
+    }
+
+    /// As [`Self::check`], but it may name the custom types among `excused` though none is known.
+    pub fn check_excusing(
+        mut self,
+        registry: &Registry,
+        excused: &[TypeName],
+    ) -> Result<CheckedDraft, InvalidField> {
         refuse_misspelt(
             "a subscription",
             self.other_members.keys(),
@@ -124,7 +133,7 @@ impl SubscriptionDraft {
         for label in &self.labels {
             check_length("labels", label, MAX_NAME_CHARS)?;
         }
-        registry.check_names("eventTypes", &self.event_types)?;
+        registry.check_names_but("eventTypes", &self.event_types, excused)?;
         let mut seen = HashSet::new();
         self.event_types.retain(|it| seen.insert(it.clone()));
         Filter::parse(&self.filter_expression)

@@ -98,8 +98,19 @@ pub struct Assembled {
 impl Assembler<'_> {
     pub fn assemble(&self, event_type: &str) -> Result<Assembled, Fault> {
         let name = format!("payloads/{event_type}.json");
-        let mut payload = self.files.object(&name)?;
+        let payload = self.files.object(&name)?;
+        self.wrap(event_type, name, payload)
+    }
+
+    /// Puts the envelope around what a payload file holds. `name` is that file's.
+    pub fn wrap(
+        &self,
+        event_type: &str,
+        name: String,
+        mut payload: Map<String, Value>,
+    ) -> Result<Assembled, Fault> {
         payload.shift_remove("$schema");
+        let own_members = payload.shift_remove("x-envelope");
         let example_overrides = payload.shift_remove("x-example").unwrap_or_default();
         let version = (payload.shift_remove("x-version"))
             .and_then(|version| version.as_str()?.parse::<Version>().ok())
@@ -128,6 +139,9 @@ impl Assembler<'_> {
             );
         }
         let mut json = Value::Object(schema);
+        for (member, schema) in own_members.iter().filter_map(Value::as_object).flatten() {
+            json["properties"][member] = schema.clone();
+        }
         property(&mut json, "type")?.insert("const".to_owned(), event_type.into());
         property(&mut json, "$schema")?.insert("examples".to_owned(), vec![uri.as_str()].into());
         *property(&mut json, "payload")? = payload;

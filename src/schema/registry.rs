@@ -11,8 +11,9 @@ use semver::Version;
 use serde_json::Value;
 
 use super::assembly::Assembled;
-use super::inline::{Document, inline, no_other_files};
-use super::{EventFiles, Fault, Shape, Standalone, Validator};
+use super::custom::{close_to_unnamed_members, data_in};
+use super::inline::{inline, no_other_files};
+use super::{CustomSchema, EventFiles, Fault, Shape, Validator};
 use crate::base::InvalidField;
 use crate::event::{EventType, TypeName};
 
@@ -30,7 +31,7 @@ struct Entry {
     uri: Arc<str>,
     description: String,
     /// `None` for a built-in type, whose schema is assembled from the files.
-    registered: Option<Value>,
+    custom: Option<Arc<CustomSchema>>,
     shape: Mutex<Option<Arc<Shape>>>,
     /// Grows to the number of threads that validate this type at once.
     idle_validators: Mutex<Vec<Validator>>,
@@ -76,43 +77,38 @@ impl Registry {
         })
     }
 
-    /// Adds a type, or a version of one, while Axiom runs. `schema` describes the whole event, and
-    /// its `$id` ends in the version. A version that is known cannot change.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code))]
-    pub fn register(&self, name: TypeName, schema: Value) -> Result<(), Fault> {
-        let is_allowed = |it: char| it.is_alphanumeric() || "._-".contains(it);
-        if name.is_empty() || !name.chars().all(is_allowed) {
-            let problem =
-                "is no name for a type; use letters, digits, dots, dashes and underscores";
-            return Err(Fault::new(format!("{name:?}"), problem));
-        }
-        if EventType::from_name(&name).is_some() {
-            return Err(Fault::new(
-                &*name,
-                "is a built-in type; choose another name",
-            ));
-        }
-        let text = |member: &str| schema[member].as_str().unwrap_or_default().to_owned();
-        let (uri, description) = (text("$id"), text("description"));
-        let version = version_in(&uri, &name)?;
-        let schema = standalone(&name, schema)?.json;
+    /// Replaces all the custom types. Of two schemas with one name and version, the first counts.
+    pub fn set_custom_types(&self, schemas: impl IntoIterator<Item = Arc<CustomSchema>>) {
         let mut types = self.types.write();
-        let versions = types.entry(name).or_default();
-        let entry = versions.entry(version).or_insert_with(|| {
-            Arc::new(Entry {
-                uri: uri.as_str().into(),
-                description,
-                registered: Some(schema.clone()),
-                ..Entry::default()
-            })
-        });
-        match entry.registered == Some(schema) {
-            true => Ok(()),
-            false => Err(Fault::new(
-                uri,
-                "differs from the schema that has this version; give it a new version",
-            )),
+        types.retain(|name, _| !name.is_custom());
+        for schema in schemas {
+            let versions = types.entry(schema.type_name()).or_default();
+            versions.entry(schema.version.clone()).or_insert_with(|| {
+                Arc::new(Entry {
+                    uri: schema.event_uri().into(),
+                    description: schema.description.clone(),
+                    custom: Some(schema),
+                    ..Entry::default()
+                })
+            });
         }
+    }
+
+    /// Oldest first. A built-in type has none.
+    pub fn custom_versions(&self, name: &str) -> Vec<Arc<CustomSchema>> {
+        let types = self.types.read();
+        let entries = types.get(name).into_iter().flat_map(Versions::values);
+        entries.filter_map(|it| it.custom.clone()).collect()
+    }
+
+    /// The topic in a custom type's descriptor.
+    pub fn topic(&self, name: &TypeName) -> Option<String> {
+        self.entry(name, None)?.custom.as_ref()?.topic.clone()
+    }
+
+    /// The schema of the stored events of one version of a custom type.
+    pub fn assemble_custom(&self, schema: &CustomSchema) -> Result<Value, Fault> {
+        Ok(schema.event_schema(&self.files)?.json)
     }
 
     /// What is wrong with an event, by the version of its `type` that its `$schema` names, or
@@ -149,16 +145,23 @@ impl Registry {
 
     /// A type's latest schema, made afresh and not kept.
     pub fn assemble(&self, name: &str) -> Option<Value> {
-        let built_in = || Some(self.assembled(name).ok()?.with_example().json);
-        self.entry(name, None)?.registered.clone().or_else(built_in)
+        match &self.entry(name, None)?.custom {
+            Some(schema) => self.assemble_custom(schema).ok(),
+            None => Some(self.assembled(name).ok()?.with_example().json),
+        }
     }
 
-    /// A type's latest constraints, kept until [`Self::release_idle`].
+    /// What a filter may expect of a type's latest version, kept until [`Self::release_idle`].
     pub fn shape(&self, name: &str) -> Option<Arc<Shape>> {
         let entry = self.entry(name, None)?;
         let mut shape = entry.shape.lock();
         if shape.is_none() {
-            *shape = self.read_shape(name, &entry).ok().map(Arc::new);
+            let mut read = self.read_shape(name, &entry).ok()?;
+            if let Some(data) = data_in(&mut read) {
+                data.required.insert("$schema".to_owned());
+                close_to_unnamed_members(data);
+            }
+            *shape = Some(Arc::new(read));
         }
         shape.clone()
     }
@@ -171,9 +174,25 @@ impl Registry {
         built_in.chain(others.cloned()).collect()
     }
 
+    pub fn knows(&self, name: &str) -> bool {
+        self.types.read().contains_key(name)
+    }
+
     /// Refuses the first of `names` that is no known type. `field` is the list's own name.
     pub fn check_names(&self, field: &str, names: &[TypeName]) -> Result<(), InvalidField> {
-        let Some(index) = names.iter().position(|it| self.entry(it, None).is_none()) else {
+        self.check_names_but(field, names, &[])
+    }
+
+    /// As [`Self::check_names`], but the custom types among `excused` pass, since a folder of
+    /// schemas may be away for a while.
+    pub fn check_names_but(
+        &self,
+        field: &str,
+        names: &[TypeName],
+        excused: &[TypeName],
+    ) -> Result<(), InvalidField> {
+        let passes = |it: &TypeName| self.knows(it) || (it.is_custom() && excused.contains(it));
+        let Some(index) = names.iter().position(|it| !passes(it)) else {
             return Ok(());
         };
         let (name, known) = (&names[index], self.names().join(", "));
@@ -210,8 +229,8 @@ impl Registry {
     }
 
     fn read_shape(&self, name: &str, entry: &Entry) -> Result<Shape, Fault> {
-        match &entry.registered {
-            Some(schema) => Ok(standalone(name, schema.clone())?.shape),
+        match &entry.custom {
+            Some(schema) => Ok(schema.event_schema(&self.files)?.shape),
             None => shape_of(&self.assembled(name)?),
         }
     }
@@ -248,11 +267,6 @@ fn version_in(uri: &str, file: &str) -> Result<Version, Fault> {
             "needs an `$id` that ends in a version, such as /1.0.0",
         )
     })
-}
-
-fn standalone(name: &str, json: Value) -> Result<Standalone, Fault> {
-    let name = name.to_owned();
-    Standalone::of(&Document { name, json }, &no_other_files)
 }
 
 fn shape_of(assembled: &Assembled) -> Result<Shape, Fault> {

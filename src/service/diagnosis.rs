@@ -88,7 +88,7 @@ pub fn diagnose(service: &Service) -> Result<Vec<Finding>> {
 
 fn check_clock(service: &Service, sources: &[Source]) -> Result<Finding> {
     let mut skews = Vec::new();
-    for source in sources {
+    for source in sources.iter().filter(|it| it.source_type.is_polled()) {
         if service
             .sources
             .status(&source.id)?
@@ -157,6 +157,12 @@ fn check_source(service: &Service, source: &Source) -> Result<Finding> {
     let subject = format!("{} source {}", source.source_type.name(), source.id);
     if !source.enabled {
         return Ok(Finding::fine(&subject, "paused, so not called"));
+    }
+    if !source.source_type.is_polled() {
+        return Ok(match service.sources.intake_problem(source) {
+            Some(problem) => Finding::problem(&subject, "it refuses events", problem),
+            None => Finding::fine(&subject, "it takes events"),
+        });
     }
     let report = service.sources.test(source.clone().into(), None)?;
     let SourceStatus { last_error, .. } = service.sources.status(&source.id)?;

@@ -64,13 +64,15 @@ impl Service {
         let secrets = Arc::new(Secrets::open(&data_dir)?);
         let registry = Arc::new(registry);
         let shutdown = Shutdown::default();
+        let sources = Sources::new(
+            store.clone(),
+            Arc::clone(&secrets),
+            Arc::clone(&registry),
+            &routing::release_all,
+        );
+        sources.load_custom_types()?;
         Ok(Arc::new(Self {
-            sources: Sources::new(
-                store.clone(),
-                Arc::clone(&secrets),
-                Arc::clone(&registry),
-                &routing::release_all,
-            ),
+            sources,
             routing: Routing::open(
                 store.clone(),
                 Arc::clone(&secrets),
@@ -86,6 +88,14 @@ impl Service {
             registry,
             shutdown,
         }))
+    }
+
+    /// The registry, with the custom types that the intake sources' folders hold at this moment.
+    pub fn current_types(&self) -> &Registry {
+        if let Err(error) = self.sources.refresh_custom_types() {
+            tracing::warn!("cannot look for custom types: {error}");
+        }
+        &self.registry
     }
 
     pub fn start(&self) -> anyhow::Result<()> {

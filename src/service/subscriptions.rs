@@ -12,8 +12,9 @@ use crate::event::{Timestamp, TypeName};
 use crate::filter::{Filter, Problem};
 use crate::routing::tables::{self as db, DeliveryCounts};
 use crate::routing::{
-    RouteTrial, Subscription, SubscriptionDraft, SubscriptionError, SubscriptionId,
+    CheckedDraft, RouteTrial, Subscription, SubscriptionDraft, SubscriptionError, SubscriptionId,
 };
+use crate::schema::Registry;
 use crate::store::{Snapshot, StoreError};
 
 /// A subscription, and what may keep it from doing what was meant.
@@ -55,19 +56,21 @@ impl Service {
         let all = db::subscriptions(&self.store.read()?)?;
         let total_count = all.len() as u64;
         let page = all.into_iter().skip(offset).take(limit);
-        Ok((page.map(|it| self.review(it)).collect(), total_count))
+        let types = self.current_types();
+        Ok((page.map(|it| self.review(it, types)).collect(), total_count))
     }
 
     pub fn subscription(&self, id: SubscriptionId) -> Result<SubscriptionReply, SubscriptionError> {
         let subscription = find_subscription(&self.store.read()?, id)?;
-        Ok(self.review(subscription))
+        Ok(self.review(subscription, self.current_types()))
     }
 
     pub fn create_subscription(
         &self,
         draft: SubscriptionDraft,
     ) -> Result<SubscriptionReply, SubscriptionError> {
-        Ok(self.review(self.routing.create(draft.check(&self.registry)?)?))
+        let draft = self.check_draft(None, draft)?;
+        Ok(self.review(self.routing.create(draft)?, &self.registry))
     }
 
     pub fn update_subscription(
@@ -76,8 +79,8 @@ impl Service {
         draft: SubscriptionDraft,
         seen: &SeenVersion,
     ) -> Result<SubscriptionReply, SubscriptionError> {
-        let draft = draft.check(&self.registry)?;
-        Ok(self.review(self.routing.update(id, draft, seen)?))
+        let draft = self.check_draft(Some(id), draft)?;
+        Ok(self.review(self.routing.update(id, draft, seen)?, &self.registry))
     }
 
     /// How many stored events would be routed if `draft` were saved, over subscription `id` or as
@@ -88,7 +91,7 @@ impl Service {
         draft: SubscriptionDraft,
         since: Option<Timestamp>,
     ) -> Result<u64, SubscriptionError> {
-        let draft = draft.check(&self.registry)?;
+        let draft = self.check_draft(id, draft)?;
         self.routing.count_replay(id, draft, since)
     }
 
@@ -136,12 +139,27 @@ impl Service {
         filter.warnings(&self.registry, event_types, &extra_fields)
     }
 
-    fn review(&self, subscription: Subscription) -> SubscriptionReply {
+    /// An edit may keep a custom type that is no longer known, or it could not even be turned off.
+    fn check_draft(
+        &self,
+        id: Option<SubscriptionId>,
+        draft: SubscriptionDraft,
+    ) -> Result<CheckedDraft, SubscriptionError> {
+        let saved = id.map(|id| db::subscription(&self.store.read()?, id));
+        let kept = saved.transpose()?.flatten().map(|it| it.event_types);
+        Ok(draft.check_excusing(self.current_types(), &kept.unwrap_or_default())?)
+    }
+
+    fn review(&self, subscription: Subscription, types: &Registry) -> SubscriptionReply {
         let problems = match Filter::parse(&subscription.filter_expression) {
             Ok(filter) => self.filter_warnings(&filter, &subscription.event_types),
             Err(error) => vec![error],
         };
         let mut warnings = Vec::from_iter(problems.iter().map(ToString::to_string));
+        let unknown = (subscription.event_types.iter()).filter(|it| !types.knows(it));
+        warnings.extend(unknown.map(|name| {
+            format!("No source has a schema for the type {name}, so no such event can arrive.")
+        }));
         warnings.extend(self.routing.route_warnings(&subscription));
         if had_email_removed(&subscription.draft()) {
             warnings.push(format!(

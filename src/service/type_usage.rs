@@ -44,6 +44,7 @@ pub struct TypeConsumer {
 impl Service {
     /// For every type, sorted by type.
     pub fn type_usage(&self) -> Result<Vec<TypeUsage>, StoreError> {
+        let names = BTreeSet::from_iter(self.current_types().names());
         let producers = self.producers()?;
         let subscriptions = db::subscriptions(&self.store.read()?)?;
         let usage = |name: TypeName| {
@@ -55,7 +56,6 @@ impl Service {
                 name,
             }
         };
-        let names = BTreeSet::from_iter(self.registry.names());
         Ok(names.into_iter().map(usage).collect())
     }
 

@@ -5,7 +5,8 @@ use url::Url;
 use utoipa::ToSchema;
 
 use super::{
-    Access, NewSource, Poll, PollError, SourceRecord, VerifyError, VerifyReport, github, jira,
+    Access, NewSource, Poll, PollError, SourceRecord, VerifyError, VerifyReport, github, intake,
+    jira,
 };
 use crate::base::InvalidField;
 use crate::event::TypeName;
@@ -16,6 +17,7 @@ use crate::store::Store;
 pub enum SourceType {
     Jira,
     Github,
+    Intake,
 }
 
 impl SourceType {
@@ -23,7 +25,13 @@ impl SourceType {
         match self {
             Self::Jira => "jira",
             Self::Github => "github",
+            Self::Intake => "intake",
         }
+    }
+
+    /// If not, programs send it their events.
+    pub fn is_polled(self) -> bool {
+        self != Self::Intake
     }
 
     pub fn configuration_members(self) -> &'static [&'static str] {
@@ -34,6 +42,7 @@ impl SourceType {
         match self {
             Self::Jira => &jira::JiraConnector,
             Self::Github => &github::GithubConnector,
+            Self::Intake => &intake::IntakeConnector,
         }
     }
 }

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::record::RECORDS;
 use super::state::STATES;
-use super::{SourceError, SourceRecord, SourceType, Sources, logs};
+use super::{SourceError, SourceRecord, SourceType, Sources, intake, logs};
 use crate::event::SourceId;
 use crate::ingest;
 use crate::store::{Documents, Selection, SourceFacts, StoreError, Table, Transaction};
@@ -30,6 +30,8 @@ impl Sources {
     pub fn delete(&self, id: &SourceId, delete_events: bool) -> Result<(), SourceError> {
         let _editing = self.0.editing.lock();
         let store = &self.0.store;
+        let inlet = self.0.intake.inlet(id);
+        let _not_receiving = inlet.lock();
         let mut record = self.record(id)?;
         if delete_events {
             // This takes many commits. Were it cut short, the source would still be there to delete
@@ -47,6 +49,7 @@ impl Sources {
             RECORDS.remove(transaction, id)?;
             STATES.remove(transaction, id)?;
             logs::forget(transaction, id)?;
+            intake::forget_refusals(transaction, id)?;
             let has_been_purged =
                 !delete_events && SourceFacts::of(transaction, id)?.whole_from().is_some();
             if transaction.has_events_of(id)? || has_been_purged {
@@ -56,7 +59,7 @@ impl Sources {
             }
         })?;
         self.abandon_poll(id);
-        Ok(())
+        Ok(self.load_custom_types()?)
     }
 
     /// The deleted sources that still have events, by id.
@@ -91,12 +94,14 @@ impl Sources {
         // The cursors go first, for the reason that `delete` gives.
         store.write(|transaction| ingest::forget_source(transaction, id))?;
         store.remove_events_of(id, self.0.release)?;
-        Ok(store.write(|transaction| forget_past(transaction, id))?)
+        store.write(|transaction| forget_past(transaction, id))?;
+        Ok(self.load_custom_types()?)
     }
 }
 
 pub(super) fn forget_past(transaction: &mut Transaction, id: &SourceId) -> Result<(), StoreError> {
     DELETED.remove(transaction, id)?;
     ingest::forget_source(transaction, id)?;
+    intake::forget_schemas(transaction, id)?;
     SourceFacts::forget(transaction, id)
 }

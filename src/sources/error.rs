@@ -60,6 +60,8 @@ pub enum SourceError {
         "no deleted source with the id {0:?} has events; GET /api/v1/deleted-event-sources lists them"
     )]
     NoKeptEvents(SourceId),
+    #[error("{0:?} is an intake source, which is not polled; programs send it their events")]
+    NotPolled(SourceId),
     #[error(transparent)]
     Edited(#[from] EditConflict),
     #[error(transparent)]

@@ -8,7 +8,10 @@ use utoipa::ToSchema;
 use super::deleted::{DELETED, forget_past};
 use super::record::RECORDS;
 use super::source::Checked;
-use super::{Access, NewSource, PollError, Source, SourceError, SourceRecord, Sources, warnings};
+use super::{
+    Access, NewSource, PollError, Source, SourceError, SourceRecord, SourceType, Sources, intake,
+    warnings,
+};
 use crate::base::{InvalidField, SeenVersion, clock};
 use crate::event::{SourceId, TypeName};
 use crate::store::{Read, SourceFacts, StoreError, Transaction};
@@ -58,7 +61,9 @@ impl Sources {
 
     /// The types that a source can give, whether or not it has yet.
     pub fn event_types_of(&self, source: &Source) -> Vec<TypeName> {
-        source.source_type.connector().event_types()
+        let mut types = source.source_type.connector().event_types();
+        types.extend(self.offered_types(&source.id));
+        types
     }
 
     pub fn record(&self, id: &SourceId) -> Result<SourceRecord, SourceError> {
@@ -67,6 +72,8 @@ impl Sources {
 
     /// `same_site` vouches that a new address is the site that the id's stored events came from.
     pub fn create(&self, source: NewSource, same_site: bool) -> Result<SavedSource, SourceError> {
+        // Only a pack may bring one in without a token, since it arrives paused.
+        intake::require_secret(&source)?;
         let editing = self.0.editing.lock();
         let mut saved = (self.0.store).write(|it| Self::create_in(it, source, same_site))?;
         drop(editing);
@@ -120,6 +127,11 @@ impl Sources {
                 format!("cannot be changed; send {id:?} or leave it out"),
             )));
         }
+        InvalidField::unless(
+            source.source_type.is_polled() == before.source_type.is_polled(),
+            "sourceType",
+            "cannot be changed to or from intake; add another source",
+        )?;
         id.clone_into(&mut source.id);
         let checked = source.check()?;
         let is_failing = self.slot(id)?.state.lock().consecutive_failures > 0;
@@ -184,7 +196,13 @@ fn tie_to_site(
     if old_site == checked.site {
         return Ok(false);
     }
-    if !same_site {
+    let is_intake =
+        old_site == SourceType::Intake.name() || !checked.source.source_type.is_polled();
+    if is_intake && transaction.has_events_of(id)? {
+        let problem = format!("{id:?} has stored events from another kind of source; use a new id");
+        return Err(SourceError::Conflict(InvalidField::new("id", problem)));
+    }
+    if !same_site || is_intake {
         if transaction.has_events_of(id)? {
             return Err(SourceError::Conflict(InvalidField::new(
                 "baseUrl",

@@ -9,6 +9,7 @@ mod error;
 mod expiry;
 pub mod github;
 mod http_client;
+pub mod intake;
 pub mod jira;
 mod logs;
 mod manage;
@@ -72,6 +73,7 @@ struct Shared {
     /// Is told of the events that go with a deleted source.
     release: Release<'static>,
     slots: Mutex<HashMap<SourceId, Arc<runner::Slot>>>,
+    intake: intake::Intake,
     /// Held while a source is changed, since that can take several commits.
     editing: Mutex<()>,
     stopped: Shutdown,
@@ -93,6 +95,7 @@ impl Sources {
             registry,
             release,
             slots: Mutex::default(),
+            intake: intake::Intake::default(),
             editing: Mutex::default(),
             stopped: Shutdown::default(),
             reschedule: Default::default(),

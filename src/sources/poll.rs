@@ -141,8 +141,7 @@ impl Poll {
         history_before: Timestamp,
     ) -> Result<(), PollError> {
         let history_before = history_before.max(self.added_on(batch.scope())?);
-        self.ingest.submit(batch, history_before)?;
-        Ok(())
+        Ok(self.ingest.submit(batch, history_before)?)
     }
 
     /// Submits a batch that has no events.

@@ -26,7 +26,7 @@ use crate::store::{RetentionSetting, SourceFacts, StoreError};
 /// reported although the report cannot be stored.
 #[derive(Default)]
 pub(super) struct Slot {
-    /// Held for the length of a poll.
+    /// Held for the length of a poll, or of any other change to `state`.
     pub turn: Mutex<()>,
     pub state: Mutex<SourceState>,
     pub progress: Mutex<Option<Progress>>,
@@ -35,6 +35,8 @@ pub(super) struct Slot {
     pub is_scheduled: AtomicBool,
     /// Its settings or its token changed, so it need not sit out its wait.
     pub is_changed: AtomicBool,
+    /// When an intake source was last checked for an outage.
+    pub last_look: Mutex<Option<Instant>>,
 }
 
 #[derive(Default)]
@@ -71,6 +73,9 @@ impl Sources {
         // Only now, since the source may have been edited while this waited for its turn.
         let record = self.record(id)?;
         let source = record.source.clone();
+        if !source.source_type.is_polled() {
+            return Err(SourceError::NotPolled(source.id));
+        }
         let connector = connector_of(source.source_type);
         let (began_at, stopwatch) = (clock::now(), Instant::now());
         *slot.progress.lock() = Some(Progress {
@@ -267,7 +272,7 @@ impl Sources {
         log
     }
 
-    fn release_memory_if_idle(&self) {
+    pub(super) fn release_memory_if_idle(&self) {
         let is_polling = |slot: &Arc<Slot>| slot.progress.lock().is_some();
         if !self.0.slots.lock().values().any(is_polling) {
             self.0.registry.release_idle();

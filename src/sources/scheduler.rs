@@ -25,7 +25,7 @@ impl Sources {
         Ok(())
     }
 
-    /// Returns at once. A poll that is running commits nothing more.
+    /// A poll that is running commits nothing more. Only events that are being received are waited for.
     pub fn stop(&self) {
         self.0.stopped.request();
         self.0
@@ -34,6 +34,7 @@ impl Sources {
             .values()
             .for_each(|slot| slot.cancel.request());
         self.wake();
+        self.0.intake.finish();
     }
 
     /// Lets failing sources try again at once, as a new token may be what they lacked.
@@ -63,6 +64,9 @@ impl Sources {
             if let Err(error) = self.warn_of_expiring_secrets() {
                 tracing::error!("cannot warn of a secret that expires: {error}");
             }
+            if self.0.intake.release_if_quiet() {
+                self.release_memory_if_idle();
+            }
             let mut is_wanted = is_wanted.lock();
             signal.wait_while_for(&mut is_wanted, |is_wanted| !*is_wanted, nap);
             *is_wanted = false;
@@ -75,6 +79,10 @@ impl Sources {
         for source in self.list()?.into_iter().filter(|source| source.enabled) {
             let slot = self.slot(&source.id)?;
             if slot.is_scheduled.load(Ordering::Acquire) || slot.turn.is_locked() {
+                continue;
+            }
+            if !source.source_type.is_polled() {
+                self.watch_intake(source, slot);
                 continue;
             }
             let interval = Duration::from_secs(source.poll_interval.into());

@@ -1,6 +1,6 @@
 //! A source's settings, and the rules that they must meet.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
@@ -24,17 +24,21 @@ pub struct NewSource {
     pub name: String,
     pub description: Option<String>,
     pub source_type: SourceType,
-    /// Whether it is polled on its interval.
+    /// Whether it is polled on its interval, or as an intake source takes events.
     #[serde(default)]
     pub enabled: bool,
     /// The site's address, such as `https://example.atlassian.net` or `https://github.com`.
+    /// Required, but an intake source has none.
+    #[serde(default, deserialize_with = "empty_if_null")]
     pub base_url: String,
-    /// The secret that holds the token.
+    /// The secret that holds the token. An intake source must have one.
     pub secret_name: Option<String>,
     /// Seconds between polls; 60 unless given.
     #[schema(minimum = 1)]
     pub poll_interval: Option<u32>,
-    /// For Jira `projects`, `extraFields`, `email` and `apiUrl`; for GitHub `repositories`.
+    /// For Jira `projects`, `extraFields`, `email` and `apiUrl`; for GitHub `repositories`. Required,
+    /// but not of an intake source, which has only `schemaDirs`.
+    #[serde(default)]
     #[schema(value_type = HashMap<String, Value>)]
     pub configuration: Value,
     /// Events from this moment on are stored. Left out, it is the moment of creation.
@@ -51,6 +55,7 @@ pub struct Source {
     pub description: Option<String>,
     pub source_type: SourceType,
     pub enabled: bool,
+    /// Empty for an intake source.
     pub base_url: String,
     #[schema(required)]
     pub secret_name: Option<String>,
@@ -95,18 +100,22 @@ impl NewSource {
         self.secret_name = (self.secret_name.as_deref().map(str::trim))
             .filter(|name| !name.is_empty())
             .map(str::to_owned);
-        let base_url = super::http_client::parse_address("baseUrl", &self.base_url)?;
+        let (connector, kind) = (self.source_type.connector(), self.source_type.name());
+        let site = if self.source_type.is_polled() {
+            let base_url = super::http_client::parse_address("baseUrl", &self.base_url)?;
+            format!("{kind} at {}", connector.site(&base_url))
+        } else {
+            if self.configuration.is_null() {
+                self.configuration = Value::Object(Default::default());
+            }
+            kind.to_owned()
+        };
         if !self.configuration.is_object() {
             return Err(InvalidField::new("configuration", "must be an object"));
         }
-        let connector = self.source_type.connector();
         Ok(Checked {
             selectors: connector.check_configuration(&self, tested)?,
-            site: format!(
-                "{} at {}",
-                self.source_type.name(),
-                connector.site(&base_url)
-            ),
+            site,
             source: self,
         })
     }
@@ -123,7 +132,10 @@ impl NewSource {
             description: self.description,
             source_type: self.source_type,
             enabled: self.enabled,
-            base_url: self.base_url,
+            base_url: match self.source_type.is_polled() {
+                true => self.base_url,
+                false => String::new(),
+            },
             secret_name: self.secret_name,
             poll_interval: self.poll_interval.unwrap_or(DEFAULT_POLL_SECONDS),
             configuration: self.configuration,
@@ -149,6 +161,10 @@ impl From<Source> for NewSource {
             ingest_from: Some(source.ingest_from),
         }
     }
+}
+
+fn empty_if_null<'de, D: Deserializer<'de>>(text: D) -> Result<String, D::Error> {
+    Ok(Option::deserialize(text)?.unwrap_or_default())
 }
 
 fn check_id(id: &str) -> Result<(), InvalidField> {

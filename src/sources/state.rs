@@ -125,9 +125,8 @@ pub fn last_online_at(reader: &Snapshot) -> Result<Option<Timestamp>, StoreError
 impl Sources {
     pub fn status(&self, id: &SourceId) -> Result<SourceStatus, SourceError> {
         let source = self.get(id)?;
-        let slot = self.slot(id)?;
-        let state = slot.state.lock().clone();
-        let progress = slot.progress.lock().clone();
+        let state = self.state_of(&source)?;
+        let progress = self.slot(id)?.progress.lock().clone();
         Ok(SourceStatus {
             event_source_id: source.id,
             enabled: source.enabled,
@@ -156,8 +155,17 @@ impl Sources {
         })
     }
 
+    fn state_of(&self, source: &Source) -> Result<SourceState, StoreError> {
+        let mut state = self.slot(&source.id)?.state.lock().clone();
+        if !source.source_type.is_polled() {
+            state.last_error = self.intake_problem(source);
+            state.consecutive_failures = state.last_error.is_some().into();
+        }
+        Ok(state)
+    }
+
     fn health_of(&self, source: Source) -> Result<SourceHealth, SourceError> {
-        let state = self.slot(&source.id)?.state.lock().clone();
+        let (state, is_polled) = (self.state_of(&source)?, source.source_type.is_polled());
         let last_day = Selection {
             source_id: Some(source.id.to_string()),
             since: Some(clock::now() - Duration::from_hours(24)),
@@ -174,7 +182,7 @@ impl Sources {
                 SourceState {
                     last_attempt_at: None,
                     ..
-                } => HealthState::NeverPolled,
+                } if is_polled => HealthState::NeverPolled,
                 SourceState {
                     consecutive_failures: 0,
                     ..
@@ -183,7 +191,7 @@ impl Sources {
             },
             modified_on: Some(source.modified_on),
             starts_at: Some(source.ingest_from)
-                .filter(|it| warnings::is_in_the_future(*it, &facts)),
+                .filter(|it| is_polled && warnings::is_in_the_future(*it, &facts)),
             last_attempt_at: state.last_attempt_at,
             last_success_at: state.last_success_at,
             last_error_at: state.last_error_at,

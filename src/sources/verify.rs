@@ -5,7 +5,7 @@ use crate::event::SourceId;
 
 #[derive(Debug, thiserror::Error)]
 pub enum VerifyError {
-    #[error("verify checks Jira sources only, and {id:?} is a {} source", source_type.name())]
+    #[error("verify checks Jira sources only, and {id:?} is {} {} source", if source_type.is_polled() { "a" } else { "an" }, source_type.name())]
     Unsupported {
         id: SourceId,
         source_type: SourceType,

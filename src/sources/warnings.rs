@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::coverage::is_among;
 use super::record::RECORDS;
 use super::source::Checked;
-use super::{Source, Sources};
+use super::{Source, Sources, intake};
 use crate::base::clock;
 use crate::event::{SourceId, Timestamp};
 use crate::store::{Read, SourceFacts, StoreError};
@@ -41,6 +41,9 @@ impl Neighbours {
 
 /// The warnings that need no call to the source's site.
 pub(super) fn about(reader: &impl Read, checked: &Checked) -> Result<Vec<String>, StoreError> {
+    if !checked.source.source_type.is_polled() {
+        return intake::warnings_about(reader, &checked.source);
+    }
     let id = &checked.source.id;
     let mut warnings = Vec::new();
     let facts = SourceFacts::of(reader, id)?;

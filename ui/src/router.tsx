@@ -9,6 +9,7 @@ import { Home } from './shell/Home';
 import { Shell } from './shell/Shell';
 import { UnlessDemo } from './shell/UnlessDemo';
 import { ConnectPage } from './sources/ConnectPage';
+import { ConnectIntakePage } from './sources/intake/ConnectIntakePage';
 import { SourcePage } from './sources/SourcePage';
 import { SourcesPage } from './sources/SourcesPage';
 import { WelcomePage } from './sources/WelcomePage';
@@ -34,6 +35,7 @@ export function createRouter() {
                 { path: 'welcome', Component: WelcomePage },
                 { path: 'connect/jira', element: <ConnectPage key="jira" kind="jira" /> },
                 { path: 'connect/github', element: <ConnectPage key="github" kind="github" /> },
+                { path: 'connect/intake', Component: ConnectIntakePage },
               ],
             },
             { path: 'events', Component: EventsPage },

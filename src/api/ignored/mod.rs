@@ -14,6 +14,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Map, Value};
 
 use super::extract::read_body;
+use super::intake::takes_events;
 use super::{ApiError, ApiResult, blocking};
 use crate::base::text_file;
 use operation::Operation;
@@ -29,13 +30,14 @@ const ESCAPED_IN_HEADER: &AsciiSet = &CONTROLS.add(b'%').add(b',');
 pub async fn warn(route: MatchedPath, request: Request, next: Next) -> ApiResult<Response> {
     let (parts, body) = request.into_parts();
     let query = parts.uri.query().unwrap_or_default().to_owned();
-    let has_nothing = query.is_empty() && axum::body::HttpBody::is_end_stream(&body);
+    let is_unread = axum::body::HttpBody::is_end_stream(&body) || takes_events(route.as_str());
+    let has_nothing = query.is_empty() && is_unread;
     let operation = (!has_nothing).then(|| Operation::find(&parts.method, route.as_str()));
     let Some(operation) = operation.flatten() else {
         return Ok(next.run(Request::from_parts(parts, body)).await);
     };
     let mut ignored = operation.ignored_parameters(&query);
-    let body = if operation.takes_a_file() {
+    let body = if is_unread || operation.takes_a_file() {
         body
     } else {
         let bytes = axum::body::Bytes::from(read_body(body).await?);

@@ -13,7 +13,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{ApiError, ApiResult, Json, Path, blocking};
-use crate::schema::{Change, Fault, Lineage, Mode, Release, Repository};
+use crate::schema::{Change, Fault, Mode, Release, TypeHistory};
 use crate::service::Service;
 
 pub fn routes() -> OpenApiRouter<Arc<Service>> {
@@ -38,16 +38,15 @@ struct EventTypeSummary {
 /// Lists the event types, sorted by type.
 #[utoipa::path(get, path = "/api/v1/schemas/events", tag = "schemas",
     responses((status = 200, description = "Every type", body = Vec<EventTypeSummary>)))]
-async fn list_event_types(State(service): State<Arc<Service>>) -> Json<Vec<EventTypeSummary>> {
-    let summaries = service
-        .registry
-        .descriptions()
-        .into_iter()
-        .map(|(name, description)| EventTypeSummary {
-            name: name.to_string(),
-            description,
-        });
-    Json(summaries.collect())
+async fn list_event_types(
+    State(service): State<Arc<Service>>,
+) -> ApiResult<Json<Vec<EventTypeSummary>>> {
+    let described = blocking(move || Ok(service.current_types().descriptions())).await?;
+    let summaries = (described.into_iter()).map(|(name, description)| EventTypeSummary {
+        name: name.to_string(),
+        description,
+    });
+    Ok(Json(summaries.collect()))
 }
 
 /// Gets the schema that new events of a type are validated against.
@@ -60,7 +59,7 @@ async fn get_event_schema(
 ) -> ApiResult<Json<Value>> {
     blocking(move || {
         service
-            .registry
+            .current_types()
             .assemble(&event_type)
             .map(Json)
             .ok_or_else(|| unknown_type(&event_type))
@@ -72,13 +71,11 @@ async fn get_event_schema(
 #[utoipa::path(get, path = "/api/v1/schemas/events/{type}/versions", tag = "schemas",
     params(("type" = String, Path, description = "An event type, such as issue.closed")),
     responses((status = 200, description = "Versions such as 1.0.0", body = Vec<String>)))]
-async fn list_schema_versions(Path(event_type): Path<String>) -> ApiResult<Json<Vec<Version>>> {
-    blocking(move || {
-        Ok(Json(
-            lineage(&Repository::embedded(), &event_type)?.versions,
-        ))
-    })
-    .await
+async fn list_schema_versions(
+    State(service): State<Arc<Service>>,
+    Path(event_type): Path<String>,
+) -> ApiResult<Json<Vec<Version>>> {
+    blocking(move || Ok(Json(history(&service, &event_type)?.versions()))).await
 }
 
 /// Gets a released version of a type's schema, which never changes.
@@ -89,17 +86,16 @@ async fn list_schema_versions(Path(event_type): Path<String>) -> ApiResult<Json<
     ),
     responses((status = 200, description = "A JSON Schema without references", body = Object)))]
 async fn get_schema_version(
+    State(service): State<Arc<Service>>,
     Path((event_type, version)): Path<(String, String)>,
 ) -> ApiResult<Json<Value>> {
     blocking(move || {
-        let repository = Repository::embedded();
-        let lineage = lineage(&repository, &event_type)?;
-        let released = lineage.versions.iter().find(|it| it.to_string() == version).ok_or_else(|| {
+        let schema = history(&service, &event_type)?.schema(&version)?;
+        schema.map(Json).ok_or_else(|| {
             ApiError::not_found(format!(
                 "{event_type} has no version {version:?}; GET /api/v1/schemas/events/{event_type}/versions lists them"
             ))
-        })?;
-        Ok(Json(repository.released(&lineage, released)?.json))
+        })
     })
     .await
 }
@@ -112,7 +108,7 @@ struct VersionChanges {
     /// Null for the first version, which has no changes.
     #[schema(required)]
     previous_version: Option<String>,
-    /// What it promises; null for the first version.
+    /// What it promises, or for a custom type keeps; null for the first version.
     #[schema(required)]
     compatibility_mode: Option<Mode>,
     changes: Vec<SchemaChange>,
@@ -147,11 +143,11 @@ impl From<Change> for SchemaChange {
     params(("type" = String, Path, description = "An event type, such as issue.closed")),
     responses((status = 200, description = "Every version", body = Vec<VersionChanges>)))]
 async fn list_schema_changes(
+    State(service): State<Arc<Service>>,
     Path(event_type): Path<String>,
 ) -> ApiResult<Json<Vec<VersionChanges>>> {
     blocking(move || {
-        let repository = Repository::embedded();
-        let releases = repository.releases(&lineage(&repository, &event_type)?)?;
+        let releases = history(&service, &event_type)?.releases()?;
         Ok(Json(
             releases.into_iter().map(VersionChanges::from).collect(),
         ))
@@ -174,10 +170,8 @@ impl From<Release> for VersionChanges {
     }
 }
 
-fn lineage(repository: &Repository, event_type: &str) -> ApiResult<Lineage> {
-    repository
-        .lineage(&format!("axiom/{event_type}"))?
-        .ok_or_else(|| unknown_type(event_type))
+fn history<'a>(service: &'a Service, event_type: &str) -> ApiResult<TypeHistory<'a>> {
+    TypeHistory::of(service.current_types(), event_type)?.ok_or_else(|| unknown_type(event_type))
 }
 
 fn unknown_type(name: &str) -> ApiError {
@@ -186,7 +180,7 @@ fn unknown_type(name: &str) -> ApiError {
     ))
 }
 
-/// Only embedded schemas are served, so a fault is ours.
+/// Only schemas that have passed their checks are served, so a fault is ours.
 impl From<Fault> for ApiError {
     fn from(fault: Fault) -> Self {
         Self::internal(fault)

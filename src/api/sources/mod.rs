@@ -51,7 +51,7 @@ pub(super) async fn calling_out<T: Send + 'static>(
 impl From<SourceError> for ApiError {
     fn from(error: SourceError) -> Self {
         match error {
-            SourceError::Invalid(_) => Self::bad_request(error),
+            SourceError::Invalid(_) | SourceError::NotPolled(_) => Self::bad_request(error),
             SourceError::Edited(error) => error.into(),
             SourceError::NotFound(_) | SourceError::NoKeptEvents(_) => Self::not_found(error),
             SourceError::Conflict(_) => Self::conflict(error),

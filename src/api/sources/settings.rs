@@ -20,7 +20,7 @@ use crate::sources::{DeletedSource, NewSource, SavedSource, Source};
 pub struct SourceFilters {
     /// Part of the name, in any letter case.
     filter_name: Option<String>,
-    /// `jira` or `github`.
+    /// `jira`, `github` or `intake`.
     filter_type: Option<String>,
 }
 

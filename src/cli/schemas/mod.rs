@@ -1,6 +1,6 @@
 //! `axiom schemas`: tools for any schema repository. None needs a running instance.
 
-mod event_file;
+mod stored_custom;
 mod validate;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use clap::Subcommand;
 
 use super::output::{count, plain, say};
 use crate::app::desktop;
+use crate::base::DataDir;
 use crate::schema::{Bundle, Fault, Mode, Registry, Repository, SchemaDirs, changes};
 
 #[derive(Debug, clap::Args)]
@@ -75,14 +76,15 @@ impl Others {
     }
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+/// `data_dir` is asked only for the schemas of stored custom events.
+pub fn run(args: Args, data_dir: Option<DataDir>) -> Result<ExitCode> {
     let passed = match args.command {
         Command::Materialize { dir, others } => materialize(&others.open(&dir)?)?,
         Command::Check { dir, base, others } => check(&others.open(&dir)?, base.as_deref())?,
         Command::Diff { old, new, others } => {
             diff(&old, &new, &others.schema_dir).map(|()| true)?
         }
-        Command::Validate { file, schema_dir } => validate::run(&file, &schema_dir)?,
+        Command::Validate { file, schema_dir } => validate::run(&file, &schema_dir, data_dir)?,
         Command::Bundle { dir } => bundle(dir)?,
     };
     Ok(if passed {

@@ -1,45 +1,43 @@
 //! `axiom schemas validate`: each event against the schema that it names.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::event_file::{self, Event};
+use super::stored_custom::{self, StoredCustomSchemas};
 use super::{count, plain, say};
 use crate::app::desktop;
-use crate::schema::{Problem, Repository, Shape, Unresolved, Validator, validate_piecewise};
+use crate::base::DataDir;
+use crate::cli::event_file::{self, SyntaxError};
+use crate::schema::{
+    CustomSchema, PIECE_BYTES, Repository, SchemaDirs, Shape, Validator, validate_piecewise,
+};
 
 /// Keeps memory flat even if every line names another schema.
 const MAX_REMEMBERED_SCHEMAS: usize = 1000;
 const MAX_URI_BYTES: usize = 1000;
 
 /// Whether every event is valid.
-pub fn run(file: &Path, schema_dirs: &[PathBuf]) -> Result<bool> {
+pub fn run(file: &Path, schema_dirs: &[PathBuf], data_dir: Option<DataDir>) -> Result<bool> {
     let mut schemas = Schemas {
         repositories: vec![Repository::embedded()],
+        stored_custom: StoredCustomSchemas::new(SchemaDirs::open(schema_dirs), data_dir),
         validators: HashMap::new(),
     };
     for dir in schema_dirs {
         let repository = Repository::open(dir)?.referring_to(schema_dirs)?;
         schemas.repositories.push(repository);
     }
-    let (name, source): (String, Box<dyn Read>) = if file == Path::new("-") {
-        ("stdin".to_owned(), Box::new(io::stdin().lock()))
-    } else {
-        let opened = File::open(file).with_context(|| format!("cannot open {}", file.display()))?;
-        (file.display().to_string(), Box::new(opened))
-    };
+    let (name, source) = event_file::open(file)?;
 
     let (mut total, mut invalid) = (0, 0);
     event_file::read(source, &mut |position, event| {
-        let errors = event.map_or_else(
-            |error| vec![error.to_string()],
-            |event| schemas.validate(&event),
-        );
+        let errors = (event.and_then(|json| schemas.validate(json)))
+            .unwrap_or_else(|error| vec![error.to_string()]);
         total += 1;
         invalid += u64::from(!errors.is_empty());
         errors
@@ -63,62 +61,94 @@ pub fn run(file: &Path, schema_dirs: &[PathBuf]) -> Result<bool> {
 
 struct Schemas {
     repositories: Vec<Repository>,
-    /// By `$schema`.
-    validators: HashMap<String, Result<(Shape, Validator), UnusableSchema>>,
+    stored_custom: StoredCustomSchemas,
+    validators: HashMap<SchemaName, Result<(Shape, Validator)>>,
 }
 
-#[derive(Debug, thiserror::Error)]
-enum UnusableSchema {
-    #[error("is not among Axiom's schemas or in --schema-dir; give the repository that has it")]
-    Unknown,
-    #[error(transparent)]
-    Unresolved(#[from] Unresolved),
-    #[error(transparent)]
-    Refused(#[from] Problem),
-}
-
-#[derive(Deserialize)]
-struct NamedSchema {
-    #[serde(rename = "$schema")]
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct SchemaName {
     uri: String,
+    /// The `$schema` in a stored custom event's `payload.data`, and otherwise empty.
+    data_uri: String,
+}
+
+impl SchemaName {
+    fn of(event: &RawValue) -> Result<Self, &'static str> {
+        if !event.get().starts_with('{') {
+            return Err("$: an event must be a JSON object");
+        }
+        let uri = uri_in(event)
+            .ok_or("$.$schema: must name the event's schema, such as /axiom/issue.closed/1.0.0")?;
+        let data_uri = match stored_custom::named_by(&uri) {
+            Some(_) => (data_in(event).and_then(uri_in))
+                .ok_or("$.payload.data.$schema: must name the schema of the data")?,
+            None => String::new(),
+        };
+        Ok(Self { uri, data_uri })
+    }
+}
+
+fn uri_in(json: &RawValue) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Named {
+        #[serde(rename = "$schema")]
+        uri: String,
+    }
+    Some(Named::deserialize(json).ok()?.uri).filter(|it| it.len() <= MAX_URI_BYTES)
+}
+
+fn data_in(event: &RawValue) -> Option<&RawValue> {
+    #[derive(Deserialize)]
+    struct Event<T> {
+        payload: Payload<T>,
+    }
+    #[derive(Deserialize)]
+    struct Payload<T> {
+        data: T,
+    }
+    Some(Event::<&RawValue>::deserialize(event).ok()?.payload.data)
 }
 
 impl Schemas {
-    fn validate(&mut self, event: &Event<'_>) -> Vec<String> {
-        let (is_object, named) = match *event {
-            Event::Parsed(ref event) => (event.is_object(), NamedSchema::deserialize(event)),
-            Event::Long(json) => (json.get().starts_with('{'), NamedSchema::deserialize(json)),
+    fn validate(&mut self, json: &RawValue) -> Result<Vec<String>, SyntaxError> {
+        let is_short = json.get().len() <= PIECE_BYTES;
+        let parsed = is_short.then(|| Value::deserialize(json)).transpose()?;
+        let name = match SchemaName::of(json) {
+            Ok(name) => name,
+            Err(error) => return Ok(vec![error.to_owned()]),
         };
-        if !is_object {
-            return vec!["$: an event must be a JSON object".to_owned()];
-        }
-        let uri = named.as_ref().map(|it| it.uri.as_str());
-        let Some(uri) = uri.ok().filter(|uri| uri.len() <= MAX_URI_BYTES) else {
-            return vec![
-                "$.$schema: must name the event's schema, such as /axiom/issue.closed/1.0.0"
-                    .to_owned(),
-            ];
-        };
-        if !self.validators.contains_key(uri) {
+        if !self.validators.contains_key(&name) {
             if self.validators.len() >= MAX_REMEMBERED_SCHEMAS {
                 self.validators.clear();
             }
-            self.validators.insert(uri.to_owned(), self.compile(uri));
+            self.validators.insert(name.clone(), self.compile(&name));
         }
-        match (&self.validators[uri], event) {
-            (Ok((_, validator)), Event::Parsed(event)) => validator.validate(event),
-            (Ok((shape, _)), Event::Long(json)) => validate_piecewise(shape, json),
-            (Err(why), _) => vec![format!("$.$schema: {uri:?} {why}")],
-        }
+        Ok(match (&self.validators[&name], parsed) {
+            (Ok((_, validator)), Some(event)) => validator.validate(&event),
+            (Ok((shape, _)), None) => validate_piecewise(shape, json),
+            (Err(why), _) => vec![format!("$.$schema: {:?} {why}", name.uri)],
+        })
     }
 
-    fn compile(&self, uri: &str) -> Result<(Shape, Validator), UnusableSchema> {
+    /// An error completes "`$schema` X …".
+    fn compile(&self, name: &SchemaName) -> Result<(Shape, Validator)> {
+        let shape = self.shape(name)?;
+        let validator = Validator::compile(&shape)?;
+        Ok((shape, validator))
+    }
+
+    fn shape(&self, SchemaName { uri, data_uri }: &SchemaName) -> Result<Shape> {
+        if let Some((name, version)) = stored_custom::named_by(uri) {
+            return self.stored_custom.shape(&name, version, data_uri);
+        }
+        if uri == CustomSchema::NOTE_URI {
+            return Ok(CustomSchema::note()?.data_schema()?.shape);
+        }
         for repository in &self.repositories {
             if let Some(schema) = repository.schema_at(uri)? {
-                let validator = Validator::compile(&schema.shape)?;
-                return Ok((schema.shape, validator));
+                return Ok(schema.shape);
             }
         }
-        Err(UnusableSchema::Unknown)
+        bail!("is not among Axiom's schemas or in --schema-dir; give the repository that has it")
     }
 }

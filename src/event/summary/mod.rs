@@ -11,13 +11,14 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Actor, Payload, RawJson, Texts};
+use super::{Actor, CUSTOM_PREFIX, Payload, RawJson, Texts};
 pub use change::{ChangeKind, FieldChange};
 use deed::Deed;
 pub use line::one_line;
 use line::{name_of, non_blank};
 
 const MAX_TITLE_CHARS: usize = 200;
+const NOTE_TYPE: &str = "custom.axiom.note";
 
 /// An event in plain words. The wording may change in any release.
 ///
@@ -107,6 +108,9 @@ impl Summary {
                 let action = format!("reported {} for", type_in_words(&event.event_type));
                 (source(), Deed::new(action), subject)
             }
+            (None, None) if event.event_type == NOTE_TYPE => {
+                (source(), Deed::new("sent"), "a note".to_owned())
+            }
             (None, None) => {
                 let subject = type_in_words(&event.event_type);
                 (source(), Deed::new("reported"), subject)
@@ -152,7 +156,7 @@ fn subject(data: &SourceData, texts: &Texts<'_>) -> Option<String> {
 
 /// `custom.ci.deploy_finished` is `“ci deploy finished”`.
 fn type_in_words(name: &str) -> String {
-    let name = name.strip_prefix("custom.").unwrap_or(name);
+    let name = name.strip_prefix(CUSTOM_PREFIX).unwrap_or(name);
     let words = non_blank(Some(&name.replace(['.', '_'], " ")), MAX_TITLE_CHARS);
     words.map_or_else(|| "something".to_owned(), |it| format!("“{it}”"))
 }

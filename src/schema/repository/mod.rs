@@ -15,6 +15,7 @@ mod releases;
 mod schema_dirs;
 mod settings;
 mod single_file;
+mod stamp;
 mod uri;
 
 use std::cell::RefCell;
@@ -29,6 +30,7 @@ pub use lineage::Lineage;
 pub use releases::Release;
 pub use schema_dirs::{Published, SchemaDirs};
 use settings::Settings;
+pub use stamp::Stamp;
 
 pub struct Repository {
     files: Files,

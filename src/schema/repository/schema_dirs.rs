@@ -11,7 +11,7 @@ use crate::schema::{Fault, Standalone, Unresolved};
 /// Holds only the folders' paths. Each call reads the disk anew, so a version that is added later
 /// is found, and a folder that is missing now may come back.
 #[derive(Debug, Clone, Default)]
-pub struct SchemaDirs(Vec<PathBuf>);
+pub struct SchemaDirs(pub(super) Vec<PathBuf>);
 
 /// A released version of a schema.
 #[derive(Debug)]

@@ -84,7 +84,9 @@ pub(super) fn add_subscription(
         let problem = format!("there is already a subscription {name:?}; rename one of them");
         return Err(PackError::Clash(InvalidField::new("name", problem)));
     }
-    let checked = draft.without_secrets().check(&service.registry)?;
+    // The schemas of its custom types may have yet to be put on this computer.
+    let types = draft.event_types.clone();
+    let checked = (draft.without_secrets()).check_excusing(&service.registry, &types)?;
     Ok(routing::create_in(transaction, checked)?)
 }
 

@@ -22,7 +22,7 @@ impl Service {
         source: &str,
         types: &[TypeName],
     ) -> Result<Result<Vec<Problem>, Problem>, SearchError> {
-        self.registry.check_names("eventTypes", types)?;
+        self.current_types().check_names("eventTypes", types)?;
         Ok(Filter::parse(source).map(|filter| self.filter_warnings(&filter, types)))
     }
 

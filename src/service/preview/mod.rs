@@ -47,7 +47,7 @@ impl Service {
         unwanted: &CancellationToken,
     ) -> Result<PreviewOutcome, SearchError> {
         let filter = parse_filter(FILTER_FIELD, query.filter.as_deref())?;
-        self.registry
+        self.current_types()
             .check_names("eventTypes", &query.event_types)?;
         let warnings = self.filter_warnings(&filter, &query.event_types);
         let snapshot = self.store.read()?;

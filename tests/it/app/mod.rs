@@ -10,7 +10,7 @@ mod health;
 mod ignored_members;
 mod large_store;
 mod launching;
-mod openapi;
+pub mod openapi;
 mod packs;
 mod released_format;
 mod retention;

@@ -1,6 +1,6 @@
 //! The list, the chart and the count of arrivals agree, for any filter and any type.
 
-use axiom::internals::event::{CustomPayload, NewEvent, Payload, Timestamp};
+use axiom::internals::event::{CustomPayload, NewEvent, Payload, RawJson, Timestamp};
 use axiom::internals::simulator::jira::Edit;
 use axiom::internals::simulator::jira::catalog::{ANA, ME};
 use serde_json::{Value, json};
@@ -25,7 +25,7 @@ fn custom(key: &str, data: Value) -> NewEvent {
     NewEvent {
         payload: Payload::Custom(CustomPayload {
             type_name: "custom.deploy.finished".into(),
-            data,
+            data: RawJson::of(&data),
         }),
         ..new_event(key, 0, HOUR)
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use axiom::internals::event::EventType;
-use axiom::internals::schema::Registry;
+use axiom::internals::schema::{CustomSchema, Registry};
 use serde_json::{Value, json};
 
 use super::parse;
@@ -212,16 +212,28 @@ fn a_path_under_source_data_is_checked_too() {
 }
 
 #[test]
-fn the_source_data_of_a_registered_type_is_free() {
+fn a_custom_type_has_the_members_that_its_schema_names_or_hints_at() {
     let registry = Registry::load().unwrap();
-    let schema = json!({"$id": "/build.done/1.0.0", "type": "object"});
-    registry.register("build.done".into(), schema).unwrap();
-    let filter = parse("event.sourceData.anything.at[0].all.stream().anyMatch(x -> x.more == 'y')");
-    assert!(
-        filter
-            .warnings(&registry, &["build.done".into()], &[])
-            .is_empty()
+    let schema = json!({"type": "object", "required": ["id"], "properties": {
+        "stage": {"enum": ["test", "live"]},
+        "labels": {"type": "object"},
+        "counts": {"properties": {"a": {}}, "patternProperties": {"^x": {}}, "additionalProperties": false},
+    }});
+    let schema = CustomSchema::new("build/done", "1.0.0".parse().unwrap(), &schema);
+    registry.set_custom_types([schema.unwrap().into()]);
+    let warnings = |path: &str| {
+        let filter = parse(&format!("event.{path} == 'live'"));
+        let warnings = filter.warnings(&registry, &["custom.build.done".into()], &[]);
+        Vec::from_iter(warnings.into_iter().map(|it| it.message))
+    };
+    for member in ["stage", "id", "$schema", "labels.any", "counts.x1"] {
+        assert_eq!(warnings(&format!("payload.data.{member}")), [""; 0]);
+    }
+    assert_eq!(
+        warnings("payload.data.stag"),
+        ["`event.payload.data` has no `stag`; did you mean `stage`?"]
     );
+    assert_eq!(warnings("sourceData.nothing").len(), 1);
 }
 
 fn paths_in(value: &Value, path: String, paths: &mut BTreeSet<String>) {

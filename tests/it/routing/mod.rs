@@ -14,7 +14,6 @@ mod items;
 mod kafka;
 mod ledger;
 mod matching;
-mod open_types;
 mod process;
 mod rate_limits;
 pub mod receiver;

@@ -54,7 +54,9 @@ fn a_syntax_error_names_its_line() {
             .fails(&["line 1: not valid JSON", "1 of 2 events invalid."]);
     }
     validate(b"{\"a\": \"caf\xe9\"}").fails(&["line 1", "save the file as UTF-8"]);
-    validate(format!("{good}\n{}", "[".repeat(10_000)))
+    let (opened, closed) = ("[".repeat(10_000), "]".repeat(10_000));
+    validate(format!("{good}\n{opened}")).fails(&["line 2: not valid JSON: EOF"]);
+    validate(format!("{good}\n{opened}{closed}"))
         .fails(&["line 2: not valid JSON: recursion limit"]);
 }
 

@@ -139,9 +139,9 @@ impl TestApp {
         request(method, &self.url_of(path), &headers, body)
     }
 
-    /// A path is under `/api/v1` unless it starts with `/api/` or `/internal/`.
+    /// A path is under `/api/v1` unless it starts with `/api/`, `/internal/` or `/intake/`.
     pub fn url_of(&self, path: &str) -> String {
-        let is_whole = path.starts_with("/api/") || path.starts_with("/internal/");
+        let is_whole = matches!(path.split('/').nth(1), Some("api" | "internal" | "intake"));
         format!(
             "{}{}{path}",
             self.url,

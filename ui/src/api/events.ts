@@ -1,4 +1,5 @@
 import { infiniteQueryOptions, queryOptions, skipToken } from '@tanstack/react-query';
+import { parseExactly } from '../lib/json';
 import { client, unwrap } from './client';
 import { LIVE } from './live';
 import type { AxiomEvent, EventQuery, FeedQuery, Schemas } from './types';
@@ -24,7 +25,11 @@ export const recentSummariesQuery = (query: FeedQuery) =>
 export const summarizedEventQuery = (id: string) =>
   queryOptions({
     queryKey: ['event', id],
-    queryFn: () => unwrap(client.GET('/internal/events/{id}', { params: { path: { id } } })),
+    async queryFn() {
+      const options = { params: { path: { id } }, parseAs: 'text' } as const;
+      const text = await unwrap(client.GET('/internal/events/{id}', options));
+      return parseExactly(text) as Schemas['SummarizedEvent'];
+    },
     staleTime: 'static',
   });
 

@@ -1,8 +1,8 @@
 import { queryOptions } from '@tanstack/react-query';
 import { client, unwrap } from './client';
 
-/** A type or a version can be added while Axiom runs, but that is rare. */
-const SELDOM_CHANGES = { staleTime: 60_000, gcTime: Infinity } as const;
+/** Someone who has just released a schema of their own comes back to look for it. */
+const SELDOM_CHANGES = { staleTime: 5000, gcTime: Infinity } as const;
 
 const byType = (type: string) => ({ params: { path: { type } } });
 

@@ -65,6 +65,21 @@ export const pollLogsQuery = (id: string, page: number) =>
     refetchInterval: page === 1 && 5000,
   });
 
+/** A refused event is not stored, so nothing announces it. */
+export const refusalsQuery = (id: string) =>
+  queryOptions({
+    queryKey: ['refusals', id],
+    queryFn: () => unwrap(client.GET('/api/v1/event-sources/{id}/refusals', byId(id))),
+    refetchInterval: 2000,
+  });
+
+export const offeredTypesQuery = (id: string) =>
+  queryOptions({
+    queryKey: ['offered-types', id],
+    queryFn: () => unwrap(client.GET('/internal/event-sources/{id}/types', byId(id))),
+    refetchInterval: 5000,
+  });
+
 export const createSource = (body: SourceDraft) =>
   unwrap(client.POST('/api/v1/event-sources', { body }));
 
@@ -120,7 +135,7 @@ export const trySource = (trial: SourceTrial) =>
  */
 export async function testSource(trial: SourceTrial) {
   let report = await trySource(trial);
-  let { configuration } = trial;
+  let { configuration = {} } = trial;
   if (report.suggestedApiUrl) {
     configuration = { ...configuration, apiUrl: report.suggestedApiUrl };
     if (!report.ok) report = await trySource({ ...trial, configuration });

@@ -21,7 +21,9 @@ export type Change = Schemas['Change'];
 export type Item = Schemas['NormalizedIssue'];
 
 export type Source = Schemas['Source'];
-export type SourceKind = Schemas['SourceType'];
+/** The kinds of source that are polled. */
+export type SourceKind = Exclude<Schemas['SourceType'], 'intake'>;
+export type PolledSource = Source & { sourceType: SourceKind };
 export type SourceDraft = Schemas['NewSource'];
 export type SourceTrial = Schemas['SourceTrial'];
 export type SourceHealth = Schemas['SourceHealth'];

@@ -26,7 +26,7 @@ export function EventRow({ event, summary, isLink = true, children }: EventRowPr
       {event.source === NOTICE_SOURCE ? (
         <NoticeIcon type={event.type} />
       ) : (
-        <Initials name={event.actor ? summary.actor : '?'} />
+        <Initials name={event.actor || event.source === 'intake' ? summary.actor : '?'} />
       )}
       <Box flex={1} miw={0}>
         {isLink && (

@@ -33,6 +33,8 @@ export function FilterBar() {
     ...choice,
     label: sourceName(choice.value),
   }));
+  const hasOwnTypes = facets?.types.some(({ value }) => value.startsWith('custom.'));
+  const families = FAMILY_CHOICES.filter(({ value }) => value !== 'custom.' || hasOwnTypes);
   const menu = (name: Facet | 'actor') => ({
     value: filters[name],
     onChange: (value: string | undefined) => change({ [name]: value }),
@@ -53,7 +55,7 @@ export function FilterBar() {
       />
       <FilterMenu
         name="Type"
-        choices={[...FAMILY_CHOICES, ...named(facets?.types)]}
+        choices={[...families, ...named(facets?.types)]}
         {...countedMenu('type')}
       />
       <FilterMenu name="Actor" choices={people} takesAnyText {...menu('actor')} />

@@ -37,7 +37,7 @@ export function NoEvents() {
       }
     >
       {sources.every(({ state }) => state === 'healthy')
-        ? 'They appear here after something changes in your projects or repositories.'
+        ? `They appear here after ${sources.every(({ type }) => type === 'intake') ? 'a program sends one' : 'something changes in your projects or repositories'}.`
         : 'A source is paused or failing, so its changes are not being read.'}
     </Empty>
   ) : (

@@ -21,7 +21,7 @@ export function Timeline({ event }: { event: AxiomEvent }) {
           .map(({ event: other, summary }) => (
             <li key={other.id}>
               <NavLink to={`/events/${other.id}`} replace preventScrollReset data-row-link>
-                {summary.sentence}
+                {('data' in other.payload && summary.title) || summary.sentence}
               </NavLink>
               <Text size="xs" c="dimmed">
                 <Time at={other.timestamp} />

@@ -16,9 +16,19 @@ import { textDiff } from './textDiff';
 /** Nothing, for events such as a creation, where the item itself says it all. */
 export function WhatChanged({ event, summary }: { event: AxiomEvent; summary: Summary }) {
   if ('data' in event.payload) {
+    const { data } = event.payload;
+    const [title, body] = [textAt(data, 'title'), textAt(data, 'body')];
     return (
       <Section title="What was reported">
-        <JsonBlock label="Reported data" value={event.payload.data} />
+        {(title ?? body) && (
+          <Panel>
+            <Stack gap="xs">
+              {title && <Text fw={600}>{title}</Text>}
+              {body && <Prose text={body} />}
+            </Stack>
+          </Panel>
+        )}
+        <JsonBlock label="Reported data" value={data} />
       </Section>
     );
   }

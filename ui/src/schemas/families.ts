@@ -2,6 +2,7 @@ import { NOTICE_PREFIXES } from '../notices/notices';
 
 /** Types by the start of their name. The last takes whatever the others do not. */
 export const FAMILIES = [
+  { name: 'Your own types', prefixes: ['custom.'] },
   { name: 'Issues', prefixes: ['issue.'] },
   { name: 'Pull requests', prefixes: ['pr.'] },
   { name: 'Repositories', prefixes: ['push', 'branch.', 'tag.', 'release.'] },

@@ -33,9 +33,7 @@ export function schemaToPaths(root: unknown): FieldRow[] {
     if (isSourceData || repeatsItself || depth >= MAX_DEPTH) return;
 
     const within = [...enclosing, ...references];
-    for (const [name, child] of Object.entries(
-      isRecord(schema.properties) ? schema.properties : {},
-    )) {
+    for (const [name, child] of Object.entries(propertiesOf(schema))) {
       visit(child, memberPath(path, name), within, depth + 1);
     }
     if (isRecord(schema.items)) visit(schema.items, `${path}[0]`, within, depth + 1);
@@ -43,6 +41,15 @@ export function schemaToPaths(root: unknown): FieldRow[] {
 
   visit(root, 'event', ['#'], 0);
   return rows;
+}
+
+/** With those of the fragments that it includes. */
+function propertiesOf({ properties, allOf }: Schema): Schema {
+  const included = listOf(allOf).filter(isRecord).map(propertiesOf);
+  return [...included, isRecord(properties) ? properties : {}].reduce((all, more) => ({
+    ...all,
+    ...more,
+  }));
 }
 
 /** Follows `$ref`s and "this or null" choices. What stands beside them wins over their target. */

@@ -57,7 +57,7 @@ function ImportForm({ preview }: { preview: Previewed }) {
                 {...{ form, preview, index }}
                 list="eventSources"
                 name={name ?? ''}
-                about={`Source at ${baseUrl}`}
+                about={baseUrl ? `Source at ${baseUrl}` : 'Source for your own programs'}
                 obstacle={takesSources ? undefined : 'The demo keeps no real source.'}
               >
                 {preview.pack.subscriptions?.some(

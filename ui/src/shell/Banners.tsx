@@ -10,6 +10,7 @@ import { Time } from '../components/Time';
 import { Notice } from '../components/Tone';
 import { count, someOf } from '../lib/format';
 import { openSecretDialog } from '../settings/SecretDialog';
+import { isPolled } from '../sources/kinds';
 import { openTokenDialog } from '../sources/TokenDialog';
 import { RestoreReport, RetentionOnHold, SampleData, StorageTrouble } from './DataBanners';
 import classes from './Shell.module.css';
@@ -81,13 +82,13 @@ export function Banners() {
   );
 }
 
-function FailingSource({ health: { id, name, lastError } }: { health: SourceHealth }) {
+function FailingSource({ health: { id, name, type, lastError } }: { health: SourceHealth }) {
   const source = useQuery(sourcesQuery).data?.find((other) => other.id === id);
   const isOnItsPage = useMatch(`/sources/${id}`);
   const isAboutToken = /token|secret|credential/i.test(lastError ?? '');
   const action = (
     <Group gap="xs">
-      {source && isAboutToken && (
+      {source && isPolled(source) && isAboutToken && (
         <Button size="xs" variant="default" onClick={() => openTokenDialog(source)}>
           Replace token
         </Button>
@@ -104,7 +105,9 @@ function FailingSource({ health: { id, name, lastError } }: { health: SourceHeal
       <Text inherit lineClamp={3}>
         {inPlainWords(lastError ?? '')}
       </Text>
-      Axiom keeps trying, and catches up once this is mended.
+      {type === 'intake'
+        ? 'Programs must send again whatever it turns away meanwhile.'
+        : 'Axiom keeps trying, and catches up once this is mended.'}
     </Notice>
   );
 }

@@ -5,6 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import { deleteSource } from '../api/sources';
 import type { Source } from '../api/types';
 import { DialogButtons } from '../components/dialogs';
+import { isPolled } from './kinds';
 
 export function openDeleteDialog(source: Source, onDeleted: () => unknown): void {
   modals.open({
@@ -26,7 +27,7 @@ function DeleteForm({ source, onDeleted }: { source: Source; onDeleted: () => un
     <form onSubmit={form.onSubmit((values) => remove.mutate(values))}>
       <Stack gap="sm">
         <Text size="sm">
-          Axiom stops polling it.
+          {isPolled(source) ? 'Axiom stops polling it.' : 'Programs can no longer send it events.'}
           {source.secretName && ' Its token stays under Settings until you delete it there.'}
         </Text>
         <Checkbox

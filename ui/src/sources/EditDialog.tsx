@@ -5,7 +5,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { hasStatus, isEditConflict } from '../api/client';
 import { sourceQuery, trySource, updateSource } from '../api/sources';
-import type { Source } from '../api/types';
+import type { PolledSource, Source } from '../api/types';
 import { DialogButtons } from '../components/dialogs';
 import { EditConflict } from '../components/EditConflict';
 import { ErrorNotice, Notice } from '../components/Tone';
@@ -17,12 +17,12 @@ import { ScopesInput } from './ScopesInput';
 /** An edit of one of these is tried against the site before it is saved. */
 const TESTED: (keyof FormValues)[] = ['scopes', 'extraFields', 'firstDay', 'email', 'apiUrl'];
 
-export function openEditDialog(source: Source): void {
+export function openEditDialog(source: PolledSource): void {
   modals.open({ title: `Edit ${source.name}`, size: 'lg', children: <EditForm opened={source} /> });
 }
 
-function EditForm({ opened }: { opened: Source }) {
-  const [base, setBase] = useState(opened);
+function EditForm({ opened }: { opened: PolledSource }) {
+  const [base, setBase] = useState<Source>(opened);
   const [isSameSite, setSameSite] = useState(false);
   const { data: latest = base } = useQuery(sourceQuery(opened.id));
   const { data: site } = useQuery({

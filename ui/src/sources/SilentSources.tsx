@@ -16,7 +16,7 @@ export function SilentSources({ only }: { only?: string }) {
 }
 
 export function SilentSource({ health, isOnItsPage }: SilentSourceProps) {
-  const { id, name, enabled, startsAt, lastSuccessAt } = health;
+  const { id, name, type, enabled, startsAt, lastSuccessAt } = health;
   const resume = useMutation({ mutationFn: () => setPaused(id, false) });
   if (!enabled) {
     const action = !isOnItsPage && (
@@ -31,12 +31,18 @@ export function SilentSource({ health, isOnItsPage }: SilentSourceProps) {
     );
     return (
       <Notice tone="neutral" title={`${name} is paused`} action={action}>
-        {lastSuccessAt && (
+        {type === 'intake' ? (
+          'Events that are sent to it are turned away until you resume it.'
+        ) : (
           <>
-            It was last read <Time at={lastSuccessAt} />.{' '}
+            {lastSuccessAt && (
+              <>
+                It was last read <Time at={lastSuccessAt} />.{' '}
+              </>
+            )}
+            Axiom catches up when you resume it.
           </>
         )}
-        Axiom catches up when you resume it.
       </Notice>
     );
   }

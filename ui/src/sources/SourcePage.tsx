@@ -1,40 +1,37 @@
-import { Anchor, Button } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
-import { Link, useNavigate, useParams } from 'react-router';
+import { useParams } from 'react-router';
 import { hasStatus } from '../api/client';
-import { facetsQuery } from '../api/events';
 import {
-  setPaused,
   deletedSourcesQuery,
   pollSource,
   sourceHealthQuery,
   sourceQuery,
   sourceStatusQuery,
 } from '../api/sources';
-import type { Source } from '../api/types';
+import type { PolledSource } from '../api/types';
 import { ExternalLink } from '../components/ExternalLink';
 import { Columns, Page, Section } from '../components/Page';
 import { Facts, Panel, Rows } from '../components/Panel';
 import { LoadedPage, LoadError } from '../components/States';
 import { Time } from '../components/Time';
 import { Notice } from '../components/Tone';
-import { count, fullTime, interval } from '../lib/format';
+import { fullTime, interval } from '../lib/format';
 import { Coverage } from './Coverage';
-import { openDeleteDialog } from './DeleteDialog';
 import { DeletedRow } from './DeletedSources';
 import { openEditDialog } from './EditDialog';
-import { KINDS } from './kinds';
+import { IntakeDetail } from './intake/IntakeDetail';
+import { isPolled, KINDS } from './kinds';
 import { PollLogs } from './PollLogs';
 import { pollOutcome } from './pollOutcome';
 import { PollProgress } from './PollProgress';
 import { SilentSource } from './SilentSources';
+import { BACK, PauseAndDelete, StoredCount } from './sourceParts';
 import { SourceState } from './SourceState';
 import { openTokenDialog } from './TokenDialog';
 import { Verification } from './Verification';
-
-const BACK = { to: '/sources', label: 'Sources' };
 
 export function SourcePage() {
   const { id = '' } = useParams();
@@ -63,16 +60,20 @@ export function SourcePage() {
   }
   return (
     <LoadedPage query={query} title="Source" back={BACK}>
-      {(source) => <SourceDetail key={id} source={source} />}
+      {(source) =>
+        isPolled(source) ? (
+          <SourceDetail key={id} source={source} />
+        ) : (
+          <IntakeDetail key={id} source={source} />
+        )
+      }
     </LoadedPage>
   );
 }
 
-function SourceDetail({ source }: { source: Source }) {
+function SourceDetail({ source }: { source: PolledSource }) {
   const { data: status } = useQuery(sourceStatusQuery(source.id));
   const health = useQuery(sourceHealthQuery).data?.find(({ id }) => id === source.id);
-  const { data: facets } = useQuery(facetsQuery);
-  const storedEvents = facets?.sources.find(({ value }) => value === source.id)?.count ?? 0;
 
   const aside = (
     <>
@@ -85,11 +86,7 @@ function SourceDetail({ source }: { source: Source }) {
               'Last success':
                 status && (status.lastSuccessAt ? <Time at={status.lastSuccessAt} /> : 'Not yet'),
               'Last error': status?.lastErrorAt && <Time at={status.lastErrorAt} />,
-              Stored: facets && (
-                <Anchor component={Link} to={`/events?source=${source.id}`} inherit>
-                  {count(storedEvents, 'event')}
-                </Anchor>
-              ),
+              Stored: <StoredCount id={source.id} />,
               Site: (
                 <ExternalLink href={source.baseUrl}>
                   {source.baseUrl.replace('https://', '')}
@@ -131,8 +128,7 @@ function SourceDetail({ source }: { source: Source }) {
   );
 }
 
-function Actions({ source }: { source: Source }) {
-  const navigate = useNavigate();
+function Actions({ source }: { source: PolledSource }) {
   const poll = useMutation({
     mutationFn: () => pollSource(source.id),
     onSuccess: (log) =>
@@ -142,9 +138,6 @@ function Actions({ source }: { source: Source }) {
           : { message: pollOutcome(log) },
       ),
   });
-  const turn = useMutation({
-    mutationFn: (isPaused: boolean) => setPaused(source.id, isPaused),
-  });
   return (
     <>
       <Button variant="default" size="xs" onClick={() => openEditDialog(source)}>
@@ -153,21 +146,7 @@ function Actions({ source }: { source: Source }) {
       <Button variant="default" size="xs" onClick={() => openTokenDialog(source)}>
         Replace token
       </Button>
-      <Button
-        variant="default"
-        size="xs"
-        loading={turn.isPending}
-        onClick={() => turn.mutate(source.enabled)}
-      >
-        {source.enabled ? 'Pause' : 'Resume'}
-      </Button>
-      <Button
-        variant="default"
-        size="xs"
-        onClick={() => openDeleteDialog(source, () => navigate(BACK.to))}
-      >
-        Delete
-      </Button>
+      <PauseAndDelete source={source} />
       <Button
         size="xs"
         leftSection={<RefreshCw size={14} />}

@@ -11,7 +11,7 @@ import { Time } from '../components/Time';
 import { ToneIcon } from '../components/Tone';
 import { count } from '../lib/format';
 import { DeletedSources } from './DeletedSources';
-import { KINDS, scopesOf } from './kinds';
+import { isPolled, KINDS, scopesOf } from './kinds';
 import { SourceState } from './SourceState';
 
 export function SourcesPage() {
@@ -91,10 +91,11 @@ function SourceRow({ source }: { source: Source }) {
               {count(health.eventsLast24h, 'event')} in 24 hours ·{' '}
               {health.lastSuccessAt ? (
                 <>
-                  last success <Time at={health.lastSuccessAt} />
+                  last {isPolled(source) ? 'success' : 'received'}{' '}
+                  <Time at={health.lastSuccessAt} />
                 </>
               ) : (
-                'no success yet'
+                `${isPolled(source) ? 'no success' : 'none received'} yet`
               )}
             </Text>
           )}

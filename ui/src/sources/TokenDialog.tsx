@@ -3,7 +3,7 @@ import { useForm } from '@mantine/form';
 import { modals } from '@mantine/modals';
 import { useMutation } from '@tanstack/react-query';
 import { getSource, testSource } from '../api/sources';
-import type { Source } from '../api/types';
+import type { PolledSource } from '../api/types';
 import { DialogButtons, toast } from '../components/dialogs';
 import { ErrorNotice } from '../components/Tone';
 import { textAt } from '../lib/json';
@@ -11,14 +11,14 @@ import { Doubts } from './Doubts';
 import { replaceToken } from './saveSource';
 import { TokenInput } from './TokenInput';
 
-export function openTokenDialog(source: Source): void {
+export function openTokenDialog(source: PolledSource): void {
   modals.open({
     title: `Replace the token of ${source.name}`,
     children: <TokenForm source={source} />,
   });
 }
 
-function TokenForm({ source }: { source: Source }) {
+function TokenForm({ source }: { source: PolledSource }) {
   const form = useForm({
     initialValues: { token: '', email: textAt(source.configuration, 'email') ?? '' },
     onValuesChange: (): void => save.reset(),

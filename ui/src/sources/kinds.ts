@@ -1,7 +1,7 @@
-import { GitPullRequest, SquareKanban } from 'lucide-react';
-import type { Source } from '../api/types';
+import { GitPullRequest, SquareKanban, Webhook } from 'lucide-react';
+import type { PolledSource, Source } from '../api/types';
 
-/** How the forms differ between Jira and GitHub. */
+/** How the forms differ between the kinds of source. */
 export const KINDS = {
   jira: {
     name: 'Jira',
@@ -30,7 +30,16 @@ export const KINDS = {
     scopesLabel: 'Repositories',
     scopeExample: 'owner/repository',
   },
+  intake: {
+    name: 'your programs',
+    icon: Webhook,
+    pitch: 'Deploys, alerts, builds or anything else that a script can send.',
+    scopesKey: 'schemaDirs',
+    scopesLabel: 'Schema folders',
+  },
 } as const;
+
+export const isPolled = (source: Source): source is PolledSource => source.sourceType !== 'intake';
 
 export function listSetting(source: Source, name: string): string[] {
   const list = source.configuration[name];

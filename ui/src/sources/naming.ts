@@ -14,6 +14,14 @@ export function nameSource(kind: SourceKind, baseUrl: string, takenIds: string[]
   return { id, name: id === stem ? name : `${name} ${id.slice(stem.length + 1)}` };
 }
 
+const RESERVED_IDS = ['health', 'test', 'system', 'intake'];
+
+export function idFromName(name: string, takenIds: string[]): string {
+  const plain = name.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().slice(0, 56);
+  const stem = plain.match(/[a-z0-9]+/g)?.join('-') ?? 'programs';
+  return firstFree(stem, '-', [...takenIds, ...RESERVED_IDS]);
+}
+
 export function nameSecret(sourceId: string, secrets: { name: string }[]): string {
   const stem = sourceId.slice(0, 48).toUpperCase().replace(/\W/g, '_');
   return firstFree(

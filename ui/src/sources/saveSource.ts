@@ -11,12 +11,13 @@ import {
 import type { Source, SourceDraft } from '../api/types';
 import { ask } from '../components/dialogs';
 import type { Access } from './access';
+import { isPolled } from './kinds';
 import { nameSecret } from './naming';
 
 /** Saves a new source and its token. Undefined if the user would rather keep the sample data. */
 export async function connectSource(
   draft: SourceDraft & { id: string },
-  { token, usesGh }: Access,
+  { token, usesGh }: Pick<Access, 'token' | 'usesGh'>,
 ): Promise<Source | undefined> {
   if ((await queryClient.query(sampleDataQuery)).loaded) {
     const isAgreed = await ask({
@@ -41,7 +42,7 @@ export async function connectSource(
 }
 
 /** Puts the token in the source's secret, or in a new one if that would break another source. */
-export async function replaceToken(source: Source, token: string): Promise<void> {
+export async function replaceToken(source: Source, token: string): Promise<Source> {
   const secrets = await listSecrets();
   const name =
     source.secretName && (await suitsAllWhoShare(source, token))
@@ -51,7 +52,7 @@ export async function replaceToken(source: Source, token: string): Promise<void>
   if (existing)
     await updateSecret(existing.id, { name, value: token, description: existing.description });
   else await createSecret({ name, value: token, description: `For ${source.name}` });
-  await updateSource({ ...source, secretName: name, ingestFrom: undefined }, source.modifiedOn);
+  return updateSource({ ...source, secretName: name, ingestFrom: undefined }, source.modifiedOn);
 }
 
 async function suitsAllWhoShare(source: Source, token: string): Promise<boolean> {
@@ -60,7 +61,7 @@ async function suitsAllWhoShare(source: Source, token: string): Promise<boolean>
   );
   for (const other of others) {
     // A token for one site is not shown to another.
-    if (other.baseUrl !== source.baseUrl) return false;
+    if (!isPolled(other) || other.baseUrl !== source.baseUrl) return false;
     const tested = await testSource({ ...other, token }).catch(() => undefined);
     if (!tested?.report.ok || tested.configuration.apiUrl !== other.configuration.apiUrl)
       return false;

@@ -52,8 +52,18 @@ export const EXAMPLES = [
     expression: "event.payload.branch == 'main'",
   },
   {
+    name: 'From one source',
+    needs: 'event.payload.data',
+    expression: "event.eventSourceId == 'my-programs'",
+  },
+  {
+    name: 'A word in the title',
+    needs: 'event.payload.data.title',
+    expression: "event.payload.data.title.toLowerCase().contains('failed')",
+  },
+  {
     name: 'In one repository',
-    needs: 'event.sourceData',
+    needs: 'event.actor.login',
     expression: "event.sourceData.repository.fullName == 'owner/name'",
   },
 ];

@@ -138,11 +138,13 @@ impl Action for KafkaRoute {
 }
 
 impl KafkaRoute {
-    fn topic_for(&self, event_type: &TypeName, _registry: &Registry) -> String {
+    fn topic_for(&self, event_type: &TypeName, registry: &Registry) -> String {
         let chosen = given(&self.topic).map(str::to_owned);
         chosen.unwrap_or_else(|| {
-            // A custom type's name is a schema's title, which may hold anything.
-            let mut topic = format!("axiom.{event_type}").replace(|it| !is_topic_sign(it), "_");
+            let named =
+                (registry.topic(event_type)).unwrap_or_else(|| format!("axiom.{event_type}"));
+            // A schema's title may have letters that a topic may not.
+            let mut topic = named.replace(|it| !is_topic_sign(it), "_");
             topic.truncate(MAX_TOPIC_BYTES);
             topic
         })

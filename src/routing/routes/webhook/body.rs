@@ -37,7 +37,10 @@ impl WebhookFormat {
             Self::Axiom => Ok(run.event.get().to_owned()),
             Self::CloudEvents => cloud_event::json(run),
             Self::Slack => serde_json::to_string(&SlackMessage {
-                text: escape_markup(&format!("{}\n{}", run.sentence(), envelope.subject_url)),
+                text: escape_markup(&match envelope.subject_url.starts_with("http") {
+                    true => format!("{}\n{}", run.sentence(), envelope.subject_url),
+                    false => run.sentence(),
+                }),
                 mrkdwn: false,
                 unfurl_links: false,
             }),

@@ -1,10 +1,12 @@
 //! Removing the events that are past their age.
 //!
 //! Age is counted up to a time that a source's server has confirmed, so a wrong clock on this
-//! machine removes nothing. An event stays until routing has dealt with it.
+//! machine removes nothing. Where there is no server to ask, see [`own_clock`]. An event stays until routing has dealt with it.
+
+mod own_clock;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use serde::{Deserialize, Serialize};
@@ -77,7 +79,10 @@ impl Service {
             event_retention_days,
             is_on_hold: false,
         };
-        self.store.write(|it| setting.save(it))?;
+        self.store.write(|transaction| {
+            own_clock::vouch(transaction)?;
+            setting.save(transaction)
+        })?;
         if let Some(cutoff) = self.retention_cutoff()? {
             self.expire_events(cutoff)?;
         }
@@ -88,10 +93,12 @@ impl Service {
     pub fn keep_applying_retention(self: Arc<Self>) -> io::Result<()> {
         let thread = thread::Builder::new().name("retention".to_owned());
         thread.spawn(move || {
-            let mut applied = Timestamp::MIN;
+            let (mut applied, mut counted) = (Timestamp::MIN, Instant::now());
             loop {
                 let has_moved = |it: &Timestamp| *it < applied || it.since(applied) >= STEP;
-                let outcome = self.retention_cutoff().and_then(|cutoff| {
+                let cutoff = own_clock::advance(&self.store, &mut counted)
+                    .and_then(|()| self.retention_cutoff());
+                let outcome = cutoff.and_then(|cutoff| {
                     let due = cutoff.filter(has_moved);
                     due.map_or(Ok(applied), |it| self.expire_events(it).map(|_| it))
                 });
@@ -140,13 +147,16 @@ impl Service {
 fn confirmed_time(snapshot: &Snapshot) -> Result<Option<Timestamp>, StoreError> {
     let readings = SourceFacts::clocks(snapshot)?;
     let mut confirmed = readings.iter().map(|it| it.1.server_time).max();
+    confirmed = confirmed.max(own_clock::believed(snapshot)?);
     if confirmed.is_none()
         && let Some(newest) = snapshot
             .select(&Selection::all_but_notices(), Order::NewestFirst)?
             .next()
     {
-        // A server dated it.
-        confirmed = snapshot.head_at(newest?)?.map(|it| it.timestamp);
+        // A server dated it, unless a program sent it.
+        let newest = snapshot.head_at(newest?)?;
+        let newest = newest.filter(|it| !it.partition.event_type.is_custom());
+        confirmed = newest.map(|it| it.timestamp);
     }
     Ok(confirmed.map(|it| it.min(clock::now())))
 }

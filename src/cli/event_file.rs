@@ -1,14 +1,16 @@
 //! Reads events one at a time from JSON Lines, from an array, or from indented objects.
 
 use std::fmt;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
+use anyhow::Context;
 use serde::de::{self, Deserializer as _};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
 use crate::base::text_file;
-use crate::schema::PIECE_BYTES;
 
 const MAX_LINE_MEGABYTES: u64 = 64;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -22,12 +24,6 @@ pub enum Position {
     Event(usize),
 }
 
-pub enum Event<'a> {
-    Parsed(Value),
-    /// Too long to be parsed whole.
-    Long(&'a RawValue),
-}
-
 #[derive(Debug, thiserror::Error)]
 #[error("not valid JSON: {cause} at column {column}{hint}")]
 pub struct SyntaxError {
@@ -37,7 +33,16 @@ pub struct SyntaxError {
 }
 
 /// Takes each event, or the syntax error that stands in its place.
-pub type Visit<'a> = &'a mut dyn FnMut(Position, Result<Event<'_>, SyntaxError>) -> io::Result<()>;
+pub type Visit<'a> = &'a mut dyn FnMut(Position, Result<&RawValue, SyntaxError>) -> io::Result<()>;
+
+/// The input, and what to call it. `-` is standard input.
+pub fn open(file: &Path) -> anyhow::Result<(String, Box<dyn Read>)> {
+    if file == Path::new("-") {
+        return Ok(("stdin".to_owned(), Box::new(io::stdin().lock())));
+    }
+    let opened = File::open(file).with_context(|| format!("cannot open {}", file.display()))?;
+    Ok((file.display().to_string(), Box::new(opened)))
+}
 
 /// JSON Lines goes on after a line that is not JSON; a document ends at its first syntax error.
 ///
@@ -60,30 +65,13 @@ pub fn read(source: impl Read, visit: Visit<'_>) -> io::Result<()> {
         }
         // Files that were joined bring their byte-order marks along.
         let text = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line);
-        for event in events_on(text.trim_ascii_end()) {
+        for event in Deserializer::from_slice(text.trim_ascii_end()).into_iter::<&RawValue>() {
             if !is_json_lines && event.as_ref().is_err_and(serde_json::Error::is_eof) {
                 let rest = BufReader::new(line.as_slice().chain(input));
                 return read_document(rest, number, visit);
             }
             is_json_lines |= event.is_ok();
             visit(Position::Line(number), event.map_err(SyntaxError::from))?;
-        }
-    }
-}
-
-fn events_on(line: &[u8]) -> Box<dyn Iterator<Item = serde_json::Result<Event<'_>>> + '_> {
-    let json = Deserializer::from_slice(line);
-    match line.len() {
-        ..=PIECE_BYTES => Box::new(json.into_iter().map(|it| it.map(Event::Parsed))),
-        _ => Box::new(json.into_iter().map(|it| it.and_then(Event::of))),
-    }
-}
-
-impl<'a> Event<'a> {
-    fn of(json: &'a RawValue) -> serde_json::Result<Self> {
-        match json.get().len() {
-            ..=PIECE_BYTES => serde_json::from_str(json.get()).map(Self::Parsed),
-            _ => Ok(Self::Long(json)),
         }
     }
 }
@@ -167,8 +155,7 @@ struct Events<'a> {
 impl Events<'_> {
     fn hand_over<E: de::Error>(&mut self, event: &RawValue) -> Result<(), E> {
         self.seen += 1;
-        let event = Event::of(event).map_err(SyntaxError::from);
-        (self.visit)(Position::Event(self.seen), event)
+        (self.visit)(Position::Event(self.seen), Ok(event))
             .map_err(|failure| E::custom(self.failure.insert(failure)))
     }
 }

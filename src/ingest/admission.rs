@@ -1,0 +1,51 @@
+//! Storing the events that a program has sent, while it waits for the answer.
+//!
+//! They do not take the pipeline. An invalid one is refused instead of stored, so each has been
+//! validated before it comes here, and there is nothing to gather: one request is one commit.
+
+use uuid::Uuid;
+
+use crate::event::{Arrival, NewEvent, SourceId, Timestamp};
+use crate::store::{EncodedItem, EventToStore, Result, Transaction};
+
+/// Valid events, held compressed until they commit together.
+pub struct Admission<'a> {
+    source_id: &'a SourceId,
+    source_type: &'static str,
+    arrived_on: Timestamp,
+    items: Vec<EncodedItem>,
+}
+
+impl<'a> Admission<'a> {
+    pub fn new(source_id: &'a SourceId, source_type: &'static str, arrived_on: Timestamp) -> Self {
+        Self {
+            source_id,
+            source_type,
+            arrived_on,
+            items: Vec::new(),
+        }
+    }
+
+    /// None is history, however old its date.
+    pub fn push(&mut self, event: NewEvent, schema: &str) -> Result<()> {
+        let event = event.into_event(Arrival {
+            schema,
+            id: Uuid::now_v7(),
+            source: self.source_type,
+            event_source_id: self.source_id,
+            created_on: self.arrived_on,
+        });
+        let to_store = EventToStore {
+            json: serde_json::to_vec(&event)?,
+            event: &event,
+            is_history: false,
+        };
+        self.items.push(EncodedItem::new("", &[to_store]));
+        Ok(())
+    }
+
+    /// Says of each event, in order, whether it was new.
+    pub fn store_in(&self, transaction: &mut Transaction) -> Result<Vec<bool>> {
+        transaction.insert_events(self.source_id, &self.items)
+    }
+}

@@ -1,0 +1,64 @@
+//! The time that ages are counted up to while events come in only through intake.
+//!
+//! No server confirms this machine's clock then. So it is believed when the user saves the
+//! setting, and after that may run only so much faster than the time that Axiom has been running.
+//! That makes up for the nights when the computer is off, while a jump of a year removes nothing
+//! at once.
+
+use std::time::{Duration, Instant};
+
+use crate::base::{Timestamp, clock};
+use crate::sources::{Source, Sources};
+use crate::store::{
+    Documents, Read, RetentionSetting, SourceFacts, Store, StoreError, Table, Transaction,
+};
+
+const BELIEVED: Documents<Timestamp> = Documents::new(Table::SETTINGS);
+const KEY: &str = "retention_clock";
+const MOST_SPEED: u32 = 10;
+const SAVED_EVERY: Duration = Duration::from_mins(10);
+
+/// `None` while a server can be asked instead.
+pub fn believed(reader: &impl Read) -> Result<Option<Timestamp>, StoreError> {
+    match is_the_only_clock(reader)? {
+        true => BELIEVED.get(reader, KEY),
+        false => Ok(None),
+    }
+}
+
+/// The user's word counts only if no server has ever given its own.
+pub fn vouch(transaction: &mut Transaction) -> Result<(), StoreError> {
+    if is_the_only_clock(transaction)? && SourceFacts::clocks(transaction)?.is_empty() {
+        BELIEVED.put(transaction, KEY, &clock::now())?;
+    }
+    Ok(())
+}
+
+/// `counted` is how far the running time has been counted.
+pub fn advance(store: &Store, counted: &mut Instant) -> Result<(), StoreError> {
+    let running = counted.elapsed();
+    if running < SAVED_EVERY {
+        return Ok(());
+    }
+    *counted = Instant::now();
+    let snapshot = store.read()?;
+    if RetentionSetting::of(&snapshot)?.event_retention_days == 0 || !is_the_only_clock(&snapshot)?
+    {
+        return Ok(());
+    }
+    let at_servers = SourceFacts::clocks(&snapshot)?.into_iter();
+    let last = (at_servers.map(|it| it.1.server_time).max()).max(BELIEVED.get(&snapshot, KEY)?);
+    drop(snapshot);
+    let next = next_belief(last, running, clock::now());
+    store.write(|transaction| BELIEVED.put(transaction, KEY, &next))
+}
+
+fn next_belief(last: Option<Timestamp>, running: Duration, now: Timestamp) -> Timestamp {
+    last.map_or(now, |last| now.min(last + running * MOST_SPEED))
+}
+
+fn is_the_only_clock(reader: &impl Read) -> Result<bool, StoreError> {
+    let sources = Sources::list_in(reader)?;
+    let is_polled = |it: &Source| it.source_type.is_polled();
+    Ok(!sources.iter().all(is_polled) && !sources.iter().any(|it| it.enabled && is_polled(it)))
+}
