@@ -36,7 +36,7 @@ test('the first real source brings the offer of notifications', async ({
   await button(page, 'Remove and connect').click();
   await expect(page.getByText(OFFER)).toBeVisible();
   expect(await subscriptionsOf(axiom)).toEqual([]);
-  await inspect(page, 'notices-offer');
+  await inspect(page, 'events-offer');
 
   await button(page, 'Notify me').click();
   await expect(page.getByText(OFFER)).toBeHidden();
@@ -72,7 +72,7 @@ test('a secret keeps its expiry date until its value changes', async ({ page, ax
   await field(dialog, 'Name').fill('CHAT_KEY');
   await field(dialog, 'Value').fill('one');
   await field(dialog, 'Expires on').fill('2020-03-31');
-  await inspect(page, 'secret-expiry');
+  await inspect(page, 'secret-dialog');
   await save();
   await expect(section(page, 'Secrets')).toContainText(/Expired .*2020/);
   await expect.poll(async () => (await axiom.events('filterType=secret.')).totalCount).toBe(1);
@@ -115,7 +115,7 @@ test('notices are listed when asked for, and lead to what they are about', async
   await expect(rows).toHaveText([/Axiom could read Sample Jira again/, /failed to read/]);
   await inspect(page, 'notices-list');
 
-  await link(page, 'Details: Axiom failed to read Sample Jira').click();
+  await rows.last().click();
   await expect(section(page, 'What happened')).toContainText('rejected the token');
   await expect(section(page, 'Timeline').getByRole('listitem')).toHaveCount(2);
   await expect(link(section(page, 'What happened'), 'Sample Jira')).toHaveAttribute(

@@ -186,7 +186,9 @@ fn each_failure_keeps_its_event_until_it_is_dismissed() {
             .expire_events(clock::now() + Duration::from_secs(1))
             .unwrap()
     };
-    assert_eq!((expire(), failures()), (0, 3.into()));
+    // Only the notice of the exhausted delivery goes.
+    assert_eq!((expire(), failures()), (1, 3.into()));
+    assert_eq!(rig.read("/stream/events")["totalCount"], 3);
 
     let exhausted = rig.entries(ids[1]).remove(0);
     let (event, entry) = (text(&exhausted["eventId"]), &exhausted["id"]);

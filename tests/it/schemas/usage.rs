@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::jira::rig::{Rig, column};
 use crate::routing::Api;
+use crate::support::TestApp;
 
 #[test]
 fn each_type_lists_its_producers_and_consumers() {
@@ -41,4 +42,19 @@ fn each_type_lists_its_producers_and_consumers() {
         assert_eq!(names(&of(name)["producers"]), producers, "{name}");
         assert_eq!(names(&of(name)["consumers"]), consumers, "{name}");
     }
+}
+
+#[test]
+fn a_subscription_lists_each_of_its_topics_once() {
+    let app = TestApp::start();
+    let to =
+        |topic: Option<&str>| json!({"type": "kafka", "brokers": ["127.0.0.1:1"], "topic": topic});
+    let routing = [to(Some("team")), to(None), to(Some("team"))];
+    app.subscribe(json!({"enabled": false, "eventTypes": ["push"], "routing": routing}));
+    let all = app.read("/schemas/usage");
+    let push = (all.as_array().unwrap().iter()).find(|it| it["type"] == "push");
+    assert_eq!(
+        push.unwrap()["consumers"][0]["topics"],
+        json!(["axiom.push", "team"])
+    );
 }
