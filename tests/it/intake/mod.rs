@@ -5,6 +5,7 @@ mod emit;
 mod lifecycle;
 mod schemas;
 mod sending;
+mod topics;
 
 use std::fs;
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 
 mod archive;
 mod archive_faults;
-mod broker;
+pub mod broker;
 mod bucket;
 #[cfg(unix)]
 mod command;

@@ -140,11 +140,9 @@ impl Action for KafkaRoute {
 impl KafkaRoute {
     fn topic_for(&self, event_type: &TypeName, registry: &Registry) -> String {
         let chosen = given(&self.topic).map(str::to_owned);
-        chosen.unwrap_or_else(|| {
-            let named =
-                (registry.topic(event_type)).unwrap_or_else(|| format!("axiom.{event_type}"));
+        (chosen.or_else(|| registry.topic(event_type))).unwrap_or_else(|| {
             // A schema's title may have letters that a topic may not.
-            let mut topic = named.replace(|it| !is_topic_sign(it), "_");
+            let mut topic = format!("axiom.{event_type}").replace(|it| !is_topic_sign(it), "_");
             topic.truncate(MAX_TOPIC_BYTES);
             topic
         })
