@@ -1,22 +1,17 @@
 //! How a browser gets the token.
 
-use std::sync::Arc;
-
 use axum::Extension;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
+use super::endpoints::endpoints;
 use super::{ApiError, ApiResult, Json, SharedHost};
 use crate::base::clock;
-use crate::service::Service;
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(log_in))
-        .routes(routes!(create_login_link))
+endpoints! {
+    log_in,
+    create_login_link,
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -1,5 +1,6 @@
 //! The REST API: the frame that every handler shares, and a module for each resource.
 
+mod endpoints;
 mod error;
 mod events;
 mod extract;
@@ -28,7 +29,6 @@ use axum::routing::get;
 use axum::{Extension, Router, middleware};
 use tower_http::catch_panic::CatchPanicLayer;
 use utoipa::openapi::OpenApi;
-use utoipa_axum::router::OpenApiRouter;
 
 pub use error::{ApiError, ApiResult, blocking};
 pub use extract::{Json, MAX_BODY_BYTES, Path, Query};
@@ -41,9 +41,9 @@ pub use sign_in::{LoginCodes, SignIn};
 use crate::service::Service;
 
 pub fn router(service: Arc<Service>, host: SharedHost) -> Router {
-    Router::from(routes())
+    routes()
         .route_layer(middleware::from_fn(ignored::warn))
-        .route("/openapi.json", get(async || Json(document())))
+        .route("/openapi.json", get(openapi::serve))
         .method_not_allowed_fallback(refuse_method)
         .fallback(web_app::serve)
         .layer(CatchPanicLayer::custom(error::reply_to_panic))
@@ -52,13 +52,25 @@ pub fn router(service: Arc<Service>, host: SharedHost) -> Router {
         .with_state(service)
 }
 
-/// The OpenAPI document, made from the handlers.
+/// The OpenAPI document, made from the handlers. A test writes it to `schemas/openapi.json`.
+#[cfg_attr(not(feature = "internals"), expect(dead_code))]
 pub fn document() -> OpenApi {
-    openapi::complete(routes().into_openapi())
+    let parts = [
+        sources::described(),
+        verify::described(),
+        events::described(),
+        filters::described(),
+        subscriptions::described(),
+        schemas::described(),
+        secrets::described(),
+        system::described(),
+        login::described(),
+    ];
+    openapi::complete(parts.into_iter().fold(openapi::base(), OpenApi::merge_from))
 }
 
-fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::with_openapi(openapi::base())
+fn routes() -> Router<Arc<Service>> {
+    Router::new()
         .merge(sources::routes())
         .merge(intake::routes())
         .merge(verify::routes())

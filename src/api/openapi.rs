@@ -1,10 +1,14 @@
-//! What the OpenAPI document says of every operation alike.
+//! The OpenAPI document, and what it says of every operation alike.
 
+use axum::http::header;
+use axum::response::IntoResponse;
 use utoipa::openapi::path::Operation;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Content, OpenApi, Ref, RefOr, Response};
 
 use super::{ApiError, is_public};
+
+pub const PUBLISHED: &str = include_str!("../../schemas/openapi.json");
 
 const BEARER: &str = "bearer";
 
@@ -17,6 +21,10 @@ const BEARER: &str = "bearer";
     components(schemas(ApiError))
 )]
 struct Base;
+
+pub async fn serve() -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/json")], PUBLISHED)
+}
 
 pub fn base() -> OpenApi {
     <Base as utoipa::OpenApi>::openapi()

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
+use super::endpoints::endpoints;
 use super::{ApiError, ApiResult, Json, Path, blocking};
 use crate::base::{Secret, SecretError, SecretId, SecretInput};
 use crate::service::{SecretChangeError, Service};
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(list_secrets, create_secret))
-        .routes(routes!(update_secret, delete_secret))
+endpoints! {
+    list_secrets,
+    create_secret,
+    update_secret,
+    delete_secret,
 }
 
 /// List the secrets, without their values.

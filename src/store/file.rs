@@ -13,7 +13,7 @@ use super::{Result, StoreError};
 use crate::base::FileIdentity;
 
 /// redb's default is 1 GiB. The system caches the file anyway.
-const CACHE_BYTES: usize = 6 << 20;
+const CACHE_BYTES: usize = 3 << 20;
 
 /// Checking a larger file would be felt at each start, so it is read meanwhile.
 const MOST_BYTES_CHECKED_ON_OPENING: u64 = 64 << 20;

@@ -12,9 +12,8 @@ use axum::http::StatusCode;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
+use super::endpoints::endpoints;
 use super::filters::blocking_while_wanted;
 use super::{ApiError, ApiResult, Json, Paging, Path, blocking};
 use crate::event::Event;
@@ -23,17 +22,16 @@ use crate::service::search::{EventQuery, SearchError};
 use crate::store::StoredEvent;
 use filters::{ContentFilters, Filters, IndexedFilters};
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(list_events))
-        .routes(routes!(get_event))
-        .routes(routes!(counts::get_event_histogram))
-        .routes(routes!(counts::count_events_in_bars))
-        .routes(routes!(counts::list_event_facets))
-        .routes(routes!(export::export_events))
-        .routes(routes!(feed::list_summarized_events))
-        .routes(routes!(feed::get_summarized_event))
-        .routes(routes!(feed::count_arrivals))
+endpoints! {
+    list_events,
+    get_event,
+    counts::get_event_histogram,
+    counts::count_events_in_bars,
+    counts::list_event_facets,
+    export::export_events,
+    feed::list_summarized_events,
+    feed::get_summarized_event,
+    feed::count_arrivals,
 }
 
 #[derive(Serialize, ToSchema)]

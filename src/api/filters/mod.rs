@@ -8,19 +8,17 @@ mod preview;
 use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 use super::ApiResult;
+use super::endpoints::endpoints;
 use super::sources::calling_out;
 use crate::service::Service;
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(check::check_expression))
-        .routes(routes!(evaluate::evaluate_expression))
-        .routes(routes!(preview::preview_subscription))
-        .routes(routes!(live::follow_events))
+endpoints! {
+    check::check_expression,
+    evaluate::evaluate_expression,
+    preview::preview_subscription,
+    live::follow_events,
 }
 
 /// Runs long blocking work. Its token is cancelled once nobody waits for the answer: the

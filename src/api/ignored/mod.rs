@@ -3,6 +3,7 @@
 //! The request is compared with the OpenAPI document, which is made from the handlers' own types.
 //! serde could not tell: it hides the unknown members of flattened structs and of enums.
 
+mod document;
 mod operation;
 
 use axum::body::{Body, to_bytes};

@@ -7,6 +7,7 @@ use axum::http::Method;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::document;
 use crate::service::{IgnoredMember, member_path};
 use crate::sources::SourceType;
 
@@ -16,16 +17,12 @@ const SOURCE: &str = "#/components/schemas/NewSource";
 const TAKING_A_SUBSCRIPTION: [&str; 1] = ["#/components/schemas/PreviewRequest"];
 const SUBSCRIPTION: &str = "#/components/schemas/SubscriptionDraft";
 
-static DOCUMENT: LazyLock<Value> =
-    LazyLock::new(|| serde_json::to_value(crate::api::document()).unwrap_or_default());
-
 /// What is read can be sent back as it is. By a request's `$ref`, the schema of what is read.
 static READ_AS: LazyLock<HashMap<&str, &Value>> = LazyLock::new(|| {
-    let paths = DOCUMENT["paths"].as_object().into_iter().flatten();
-    let mut read_as: HashMap<_, _> = paths
-        .filter_map(|(_, path)| {
-            let request = path["put"]["requestBody"].pointer(JSON_SCHEMA)?;
-            let reply = path["put"]["responses"]["200"].pointer(JSON_SCHEMA)?;
+    let mut read_as: HashMap<_, _> = document::operations("put")
+        .filter_map(|put| {
+            let request = put["requestBody"].pointer(JSON_SCHEMA)?;
+            let reply = put["responses"]["200"].pointer(JSON_SCHEMA)?;
             Some((request["$ref"].as_str()?, reply))
         })
         .collect();
@@ -44,7 +41,7 @@ pub struct Operation {
 impl Operation {
     pub fn find(method: &Method, route: &str) -> Option<Self> {
         Some(Self {
-            description: DOCUMENT["paths"][route].get(method.as_str().to_lowercase())?,
+            description: document::operation(&method.as_str().to_lowercase(), route)?,
             is_get: method == Method::GET,
         })
     }
@@ -62,8 +59,7 @@ impl Operation {
     pub fn warns_with_objects(self) -> bool {
         let items = || {
             let reply = self.description["responses"]["200"].pointer(JSON_SCHEMA)?;
-            let schema = DOCUMENT.pointer(reply["$ref"].as_str()?.strip_prefix('#')?)?;
-            schema.pointer("/properties/warnings/items/$ref")
+            document::target_of(reply)?.pointer("/properties/warnings/items/$ref")
         };
         items().is_some()
     }
@@ -162,8 +158,7 @@ struct Parts(Vec<&'static Value>);
 
 impl Parts {
     fn of(schema: &'static Value, value: &Value) -> Self {
-        let pointer = schema["$ref"].as_str().and_then(|it| it.strip_prefix('#'));
-        let target = pointer.and_then(|it| DOCUMENT.pointer(it));
+        let target = document::target_of(schema);
         let always = target.into_iter().chain(list(&schema["allOf"]));
         let choices = list(&schema["oneOf"]).chain(list(&schema["anyOf"]));
         let chosen = choices

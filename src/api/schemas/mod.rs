@@ -9,21 +9,19 @@ use semver::Version;
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
+use super::endpoints::endpoints;
 use super::{ApiError, ApiResult, Json, Path, blocking};
 use crate::schema::{Change, Fault, Mode, Release, TypeHistory};
 use crate::service::Service;
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(list_event_types))
-        .routes(routes!(get_event_schema))
-        .routes(routes!(list_schema_versions))
-        .routes(routes!(get_schema_version))
-        .routes(routes!(list_schema_changes))
-        .routes(routes!(usage::list_type_usage))
+endpoints! {
+    list_event_types,
+    get_event_schema,
+    list_schema_versions,
+    get_schema_version,
+    list_schema_changes,
+    usage::list_type_usage,
 }
 
 /// An event type.

@@ -8,32 +8,30 @@ mod settings;
 use std::sync::Arc;
 
 use axum::http::StatusCode;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
+use super::endpoints::endpoints;
 use super::{ApiError, ApiResult, blocking};
 use crate::service::Service;
 use crate::sources::SourceError;
 use crate::store::StoreError;
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(settings::list_sources, settings::create_source))
-        .routes(routes!(
-            settings::get_source,
-            settings::update_source,
-            settings::delete_source
-        ))
-        .routes(routes!(settings::list_deleted_sources))
-        .routes(routes!(settings::remove_kept_events))
-        .routes(routes!(coverage::get_source_coverage))
-        .routes(routes!(coverage::fill_source_gaps))
-        .routes(routes!(polling::poll_source))
-        .routes(routes!(polling::get_source_status))
-        .routes(routes!(polling::list_poll_logs))
-        .routes(routes!(polling::list_source_health))
-        .routes(routes!(connection::test_source))
-        .routes(routes!(connection::get_gh_login, connection::save_gh_login))
+endpoints! {
+    settings::list_sources,
+    settings::create_source,
+    settings::get_source,
+    settings::update_source,
+    settings::delete_source,
+    settings::list_deleted_sources,
+    settings::remove_kept_events,
+    coverage::get_source_coverage,
+    coverage::fill_source_gaps,
+    polling::poll_source,
+    polling::get_source_status,
+    polling::list_poll_logs,
+    polling::list_source_health,
+    connection::test_source,
+    connection::get_gh_login,
+    connection::save_gh_login,
 }
 
 /// Runs work that waits for another host, without letting it hold up a shutdown.

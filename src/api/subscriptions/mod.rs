@@ -6,39 +6,30 @@ mod overview;
 mod replay;
 mod trial;
 
-use std::sync::Arc;
-
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
-
 use super::ApiError;
+use super::endpoints::endpoints;
 use crate::base::InvalidField;
 use crate::routing::SubscriptionError;
-use crate::service::{LedgerError, Service};
+use crate::service::LedgerError;
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(
-            definitions::list_subscriptions,
-            definitions::create_subscription
-        ))
-        .routes(routes!(
-            definitions::get_subscription,
-            definitions::update_subscription,
-            definitions::delete_subscription
-        ))
-        .routes(routes!(trial::test_subscription))
-        .routes(routes!(ledger::list_event_deliveries))
-        .routes(routes!(ledger::retry_delivery))
-        .routes(routes!(ledger::list_failed_deliveries))
-        .routes(routes!(ledger::retry_subscription))
-        .routes(routes!(ledger::list_subscription_deliveries))
-        .routes(routes!(overview::list_recipes))
-        .routes(routes!(overview::list_subscription_health))
-        .routes(routes!(replay::count_replay))
-        .routes(routes!(replay::replay_subscription))
-        .routes(routes!(ledger::dismiss_delivery))
-        .routes(routes!(ledger::dismiss_subscription_failures))
+endpoints! {
+    definitions::list_subscriptions,
+    definitions::create_subscription,
+    definitions::get_subscription,
+    definitions::update_subscription,
+    definitions::delete_subscription,
+    trial::test_subscription,
+    ledger::list_event_deliveries,
+    ledger::retry_delivery,
+    ledger::list_failed_deliveries,
+    ledger::retry_subscription,
+    ledger::list_subscription_deliveries,
+    overview::list_recipes,
+    overview::list_subscription_health,
+    replay::count_replay,
+    replay::replay_subscription,
+    ledger::dismiss_delivery,
+    ledger::dismiss_subscription_failures,
 }
 
 impl From<InvalidField> for ApiError {

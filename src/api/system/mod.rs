@@ -7,34 +7,30 @@ mod packs;
 mod retention;
 mod sample_data;
 
-use std::sync::Arc;
-
 pub use health::SystemHealth;
 pub use instance::InstanceFacts;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use crate::service::Service;
+use super::endpoints::endpoints;
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(health::get_health))
-        .routes(routes!(health::get_troubles))
-        .routes(routes!(health::diagnose_instance))
-        .routes(routes!(retention::get_retention, retention::set_retention))
-        .routes(routes!(packs::export_pack))
-        .routes(routes!(packs::preview_pack))
-        .routes(routes!(packs::import_pack))
-        .routes(routes!(backup::download_backup))
-        .routes(routes!(backup::restore_backup))
-        .routes(routes!(backup::prepare_restore))
-        .routes(routes!(backup::finish_restore, backup::discard_restore))
-        .routes(routes!(instance::get_instance))
-        .routes(routes!(instance::get_autostart, instance::set_autostart))
-        .routes(routes!(instance::shut_down))
-        .routes(routes!(
-            sample_data::get_sample_data,
-            sample_data::load_sample_data,
-            sample_data::remove_sample_data
-        ))
+endpoints! {
+    health::get_health,
+    health::get_troubles,
+    health::diagnose_instance,
+    retention::get_retention,
+    retention::set_retention,
+    packs::export_pack,
+    packs::preview_pack,
+    packs::import_pack,
+    backup::download_backup,
+    backup::restore_backup,
+    backup::prepare_restore,
+    backup::finish_restore,
+    backup::discard_restore,
+    instance::get_instance,
+    instance::get_autostart,
+    instance::set_autostart,
+    instance::shut_down,
+    sample_data::get_sample_data,
+    sample_data::load_sample_data,
+    sample_data::remove_sample_data,
 }

@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
+use super::endpoints::endpoints;
 use super::sources::calling_out;
 use super::{ApiError, ApiResult, Json, Path};
 use crate::event::SourceId;
 use crate::service::Service;
 use crate::sources::{PollError, VerifyError, VerifyReport};
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new().routes(routes!(verify_source))
+endpoints! {
+    verify_source,
 }
 
 /// Reads a Jira source's raw activity again, and compares it with the stored events.
