@@ -52,36 +52,32 @@ pub fn router(service: Arc<Service>, host: SharedHost) -> Router {
         .with_state(service)
 }
 
-/// The OpenAPI document, made from the handlers. A test writes it to `schemas/openapi.json`.
-#[cfg_attr(not(feature = "internals"), expect(dead_code))]
-pub fn document() -> OpenApi {
-    let parts = [
-        sources::described(),
-        verify::described(),
-        events::described(),
-        filters::described(),
-        subscriptions::described(),
-        schemas::described(),
-        secrets::described(),
-        system::described(),
-        login::described(),
-    ];
-    openapi::complete(parts.into_iter().fold(openapi::base(), OpenApi::merge_from))
+macro_rules! resources {
+    ($($resource:ident),+ $(,)?) => {
+        fn routes() -> Router<Arc<Service>> {
+            Router::new()$(.merge($resource::routes()))+
+        }
+
+        /// The OpenAPI document, made from the handlers. A test writes it to `schemas/openapi.json`.
+        #[cfg_attr(not(feature = "internals"), expect(dead_code))]
+        pub fn document() -> OpenApi {
+            openapi::complete(openapi::base()$(.merge_from($resource::described()))+)
+        }
+    };
 }
 
-fn routes() -> Router<Arc<Service>> {
-    Router::new()
-        .merge(sources::routes())
-        .merge(intake::routes())
-        .merge(verify::routes())
-        .merge(events::routes())
-        .merge(filters::routes())
-        .merge(subscriptions::routes())
-        .merge(schemas::routes())
-        .merge(secrets::routes())
-        .merge(system::routes())
-        .merge(login::routes())
-}
+resources!(
+    sources,
+    intake,
+    verify,
+    events,
+    filters,
+    subscriptions,
+    schemas,
+    secrets,
+    system,
+    login
+);
 
 /// Whether a path is the API's rather than the web app's.
 fn is_api(path: &str) -> bool {

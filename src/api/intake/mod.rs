@@ -3,22 +3,17 @@
 mod inspection;
 mod sending;
 
-use std::sync::Arc;
-
 use axum::http::StatusCode;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
+use super::endpoints::endpoints;
 use super::{ApiError, is_intake};
-use crate::service::Service;
 use crate::sources::intake::{BodyError, IntakeError};
 
-pub fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::new()
-        .routes(routes!(sending::send_events))
-        .routes(routes!(sending::emit_events))
-        .routes(routes!(inspection::list_refusals))
-        .routes(routes!(inspection::list_offered_types))
+endpoints! {
+    sending::send_events,
+    sending::emit_events,
+    inspection::list_refusals,
+    inspection::list_offered_types,
 }
 
 /// Whether a route's body is the user's own JSON, of which no member is ignored.
