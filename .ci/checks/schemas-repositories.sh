@@ -55,7 +55,7 @@ fails_with "$current: error: \$.test: retyped" materialize .
 
 echo "With a new version of every schema"
 unpack renewed
-raise() { find . -name current.yaml -exec sed -i -E "s|($1: .*/)[0-9]+\.[0-9]+\.[0-9]+|\19.0.0|" {} +; }
+raise() { find . -name current.yaml -exec sed -i -E "s|($1: \"?/[a-z_/0-9-]+/)[0-9]+\.[0-9]+\.[0-9]+|\19.0.0|" {} +; }
 raise '^\$id'
 fails_with 'network/probe/current.yaml: error: $: example 1 has the `$schema`' materialize .
 raise '\$schema"?'

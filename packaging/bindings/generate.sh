@@ -59,15 +59,19 @@ java() {
     local package=$OUT/java/${NAME//-//}
     mkdir -p "$package"
     "$GENERATORS/node_modules/.bin/quicktype" --quiet --src-lang schema --lang java \
-        --package "${NAME//-/.}" --acronym-style original --array-type list \
+        --package "${NAME//-/.}" --acronym-style camel --array-type list \
         --out "$package/Converter.java" "$OUT/bundle.json#/\$defs/"
+    # Debian's build of Jackson declares the wider exception.
+    sed 's/ obj) throws JsonProcessingException/ obj) throws IOException/' "$package/Converter.java" >"$STAGE/java"
+    mv "$STAGE/java" "$package/Converter.java"
 }
 
 build_binary
 install_generators
 "$AXIOM_BIN" schemas bundle "${repository[@]}" >"$STAGE/bundle.json"
 rm -rf "$OUT"
-install -D -m 644 "$STAGE/bundle.json" "$OUT/bundle.json"
+mkdir -p "$OUT"
+mv "$STAGE/bundle.json" "$OUT"
 typescript
 python
 java

@@ -53,8 +53,8 @@ class Bindings:
         later = [with_unknown_member(it) for it in samples.values()]
         misshapen = events[0] | {"payload": ["no", "object"]}
         self.typescript(events + later, misshapen)
-        self.python(events + later, misshapen)
-        self.java(events, later, misshapen)
+        known_parts = self.python(events + later, misshapen)
+        self.java(events + later, known_parts, misshapen)
         print(f"{self.name}: tsc, Pydantic and javac took {len(events)} events of {len(samples)} types,", end=" ")
         print(f"and {len(later)} with unknown members")
 
@@ -72,7 +72,8 @@ class Bindings:
         tsc = GENERATORS / "node_modules/.bin/tsc"
         subprocess.run([tsc, "--strict", "--noEmit", "consumer.ts"], cwd=project, check=True)
 
-    def python(self, events: list[Event], misshapen: Event) -> None:
+    def python(self, events: list[Event], misshapen: Event) -> list[Event]:
+        """Gives the events without the members that the bindings do not know."""
         installed, python = self.folder / "python-consumer", GENERATORS / "python/bin/python"
         install = ["pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps", "--target"]
         run(python, "-m", *install, installed, self.folder / "python")
@@ -83,11 +84,15 @@ class Bindings:
             said = run(*command, input=lines, env=os.environ | {"PYTHONPATH": str(installed)}, **options)
             return [json.loads(it) for it in said.splitlines()]
 
-        for event, read in zip(events, round_trip(events), strict=True):
-            assert read == [self.classes[event["type"]], event], f"{event} became {read}"
+        read = round_trip(events)
+        for event, (own_class, whole, known) in zip(events, read, strict=True):
+            assert (own_class, whole) == (self.classes[event["type"]], event), f"{event} became {own_class} {whole}"
+            if event["source"] != "intake":
+                assert (known == event) == (UNKNOWN not in event), f"of {event} it knows {known}"
         assert_refuses(round_trip, misshapen, "ValidationError")
+        return [known for _, _, known in read]
 
-    def java(self, events: list[Event], later: list[Event], misshapen: Event) -> None:
+    def java(self, events: list[Event], known_parts: list[Event], misshapen: Event) -> None:
         classes = self.folder / "java-consumer"
         path = ":".join([*JACKSON, str(classes)])
         sources = (self.folder / "java").rglob("*.java")
@@ -98,11 +103,8 @@ class Bindings:
             said = run("java", "-cp", path, "RoundTrip", self.name.replace("-", "."), input=lines, **options)
             return [json.loads(it) for it in said.split("\n")[:-1]]
 
-        for event, read in zip(events + later, round_trip(events + later), strict=True):
-            expected = without_nulls(event)
-            for holder in (expected, expected["payload"]):
-                holder.pop(UNKNOWN, None)
-            assert without_nulls(read) == expected, f"{event} became {read}"
+        for known, read in zip(known_parts, round_trip(events), strict=True):
+            assert without_nulls(read) == without_nulls(known), f"{known} became {read}"
         assert_refuses(round_trip, misshapen, "MismatchedInputException")
 
 

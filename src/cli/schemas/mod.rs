@@ -12,7 +12,7 @@ use clap::Subcommand;
 use super::output::{count, plain, say};
 use crate::app::desktop;
 use crate::base::DataDir;
-use crate::schema::{Bundle, Fault, Mode, Registry, Repository, SchemaDirs, changes};
+use crate::schema::{Bundle, Fault, Mode, Repository, SchemaDirs, changes};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -157,7 +157,7 @@ fn diff(old: &Path, new: &Path, schema_dirs: &[PathBuf]) -> Result<()> {
 
 fn bundle(dir: Option<PathBuf>) -> Result<bool> {
     let bundle = match dir {
-        None => Bundle::of(&Registry::load()?),
+        None => Bundle::of_axiom()?,
         Some(dir) => {
             let (published, faults) = SchemaDirs::open(std::slice::from_ref(&dir)).all();
             for Fault { file, message } in &faults {

@@ -6,14 +6,14 @@
 mod definitions;
 mod model;
 mod names;
-mod published;
 mod words;
 
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::Registry;
+use super::inline::no_other_files;
+use super::{CustomSchema, EventFiles, Fault, Published, Shape, Standalone};
 use crate::event::TypeName;
 use definitions::Definitions;
 use model::Model;
@@ -27,20 +27,49 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// The latest version of each type, which in Axiom's own accepts the earlier ones' events.
-    pub fn of(registry: &Registry) -> Self {
+    /// Axiom's own types and the note, each in its latest version, which accepts the earlier
+    /// ones' events.
+    pub fn of_axiom() -> Result<Self, Fault> {
+        let files = EventFiles::embedded();
+        let assembler = files.assembler()?;
         let mut bundle = Self::default();
-        for name in registry.names() {
-            if let Some((shape, schema)) = registry.shape(&name).zip(registry.assemble(&name)) {
-                bundle.add(name, Model::read(&shape, &Words::of(&schema)));
-            }
+        for name in files.types() {
+            // Not inlined, so that the definitions keep their names.
+            let document = assembler.assemble(name)?.document;
+            let shape = Standalone::of(&document, &no_other_files)?.shape;
+            bundle.add(name.to_owned().into(), &shape, &document.json);
         }
-        bundle
+        bundle.add_custom(&CustomSchema::note()?, &files)?;
+        Ok(bundle)
     }
 
-    /// Adds a version of a type, given as the model of the whole event. Where two versions word
+    /// A repository's types, as Axiom stores their events. `published` has each type's versions
+    /// oldest first.
+    pub fn of_published(published: &[Published]) -> Result<Self, Fault> {
+        let files = EventFiles::embedded();
+        let mut bundle = Self::default();
+        for version in published.iter().filter(|it| !it.is_fragment()) {
+            let Standalone { json, shape, .. } = &version.schema;
+            // Axiom's own repository describes whole events already.
+            let own_type = version.title.strip_prefix("axiom/");
+            match own_type.filter(|&it| json["properties"]["type"]["const"] == it) {
+                Some(name) => bundle.add(name.to_owned().into(), shape, json),
+                None => bundle.add_custom(&CustomSchema::of(version)?, &files)?,
+            }
+        }
+        Ok(bundle)
+    }
+
+    fn add_custom(&mut self, custom: &CustomSchema, files: &EventFiles) -> Result<(), Fault> {
+        let whole = custom.event_schema(files)?;
+        self.add(custom.type_name(), &whole.shape, &whole.json);
+        Ok(())
+    }
+
+    /// Adds a version of a type, given as the schema of the whole event. Where two versions word
     /// something differently, the one that was added later is heard.
-    fn add(&mut self, name: TypeName, mut event: Model) {
+    fn add(&mut self, name: TypeName, shape: &Shape, schema: &Value) {
+        let mut event = Model::read(shape, &Words::of(schema));
         if let Some(earlier) = self.types.remove(&name) {
             event.widen(earlier);
         }

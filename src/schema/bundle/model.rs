@@ -72,7 +72,7 @@ impl Model {
         model
     }
 
-    pub fn member(&mut self, name: &str) -> Option<&mut Self> {
+    fn member(&mut self, name: &str) -> Option<&mut Self> {
         let found = self.members.iter_mut().find(|it| it.0 == name);
         found.map(|(_, member)| member)
     }

@@ -5,13 +5,21 @@ use std::collections::HashSet;
 /// The name of the union of all the types.
 pub const UNION: &str = "AxiomEvent";
 
-/// `pr.review_requested` gives `PrReviewRequested`. Only ASCII letters and digits are kept.
+/// `pr.review_requested` gives `PrReviewRequested`. Only ASCII letters and digits are kept. A digit
+/// ends a word, as it does for the generators.
 pub fn pascal_case(text: &str) -> String {
-    let words = text.split(|it: char| !it.is_ascii_alphanumeric());
-    let capitalized = words.filter_map(|it| it.split_at_checked(1));
-    capitalized
-        .map(|(first, rest)| first.to_ascii_uppercase() + rest)
-        .collect()
+    let (mut name, mut is_within_word) = (String::new(), false);
+    for letter in text.chars() {
+        if letter.is_ascii_alphanumeric() {
+            name.push(if is_within_word {
+                letter
+            } else {
+                letter.to_ascii_uppercase()
+            });
+        }
+        is_within_word = letter.is_ascii_alphabetic();
+    }
+    name
 }
 
 /// Gives out each name once, whatever its case, since a Java class is also a file.

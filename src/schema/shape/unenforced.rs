@@ -54,6 +54,8 @@ pub fn why_unenforced(
         "then" | "else" if !schema.contains_key("if") => {
             "does nothing without `if`; add that, or remove it"
         }
+        // The draft-07 metaschema of jsonschema-tools lacks these two, so they may hold anything.
+        "deprecated" | "writeOnly" if !holds(keyword, Value::is_boolean) => "must be true or false",
         "multipleOf" if holds(keyword, is_fraction) => WHOLE_FACTOR,
         "type" | "const" | "enum" | "required" | "pattern" | "format" | "multipleOf"
         | "uniqueItems" | "dependentRequired" | "minContains" | "maxContains" | "$ref"

@@ -58,6 +58,7 @@ fn a_repositorys_types_come_in_the_envelope_and_take_every_version() {
     let takes = |data: Value| {
         let mut event = example("push");
         event["type"] = json!("custom.ci.build.finished");
+        event["actor"] = Value::Null;
         event["payload"] = json!({"type": event["type"], "data": data});
         judge.is_valid(&event)
     };

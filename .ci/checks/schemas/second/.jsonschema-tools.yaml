@@ -5,5 +5,6 @@ schemaBaseUris:
 shouldGenerateExample: true
 skipSchemaTestCases:
   '/shop/legacy/.*':
+    - schema-is-secure
     - schema-snake-case-properties
     - schema-enforced-numeric-bounds
