@@ -1,6 +1,6 @@
 //! Which of valico's validators stands for each constraint, and what to say when it rejects.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Number, Value};
 use url::Url;
@@ -112,10 +112,7 @@ impl<'a> Compiler<'a> {
                 )
             }
             Clause::MultipleOf(factor) => multiple_rule(*factor),
-            Clause::UniqueItems => rule(
-                by_value(valico_rule::UniqueItems),
-                "must not repeat an item",
-            ),
+            Clause::UniqueItems => unique_rule(),
             Clause::Contains { shape, min, max } => {
                 let url = self.compile(shape, &place.items())?;
                 let at_most = max
@@ -287,6 +284,17 @@ fn multiple_rule(factor: u64) -> Rule {
         }
     };
     rule(both, format!("must be a multiple of {factor}"))
+}
+
+/// valico compares every item with every other, so it is shown only a pair that hashing has found.
+fn unique_rule() -> Rule {
+    let unique = |value: &Value, path: &str, scope: &Scope, previous: &ValidationState| {
+        let (mut items, mut seen) = (value.as_array().into_iter().flatten(), HashSet::new());
+        let repeated = items.find_map(|it| seen.replace(canonical(it)));
+        let pair = Value::from_iter(repeated.iter().chain(&repeated).cloned());
+        valico_rule::Validator::validate(&valico_rule::UniqueItems, &pair, path, scope, previous)
+    };
+    rule(unique, "must not repeat an item")
 }
 
 fn dependency_rule(name: &str, needs: DepKind) -> Rule {

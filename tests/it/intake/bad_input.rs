@@ -122,6 +122,25 @@ fn what_is_past_a_limit_is_refused_in_little_memory() {
 }
 
 #[test]
+fn the_longest_lists_are_checked_for_repeats() {
+    let rig = Rig::start();
+    rig.release(
+        "ci",
+        TITLE,
+        "1.0.0",
+        json!({"hosts": {"uniqueItems": true}}),
+    );
+    let mut hosts = Vec::from_iter((0..99_000).map(Value::from));
+    rig.send(&with(deploy(1), "hosts", hosts.clone()))
+        .expect(201);
+    hosts.push(json!(98_999.0));
+    assert_eq!(
+        rig.refusal_of(&with(deploy(2), "hosts", hosts)),
+        "$.hosts: must not repeat an item"
+    );
+}
+
+#[test]
 fn a_malformed_event_costs_only_itself() {
     let rig = Rig::start();
     let holding = |members: &str| format!(r#"{{"$schema": "{URI}", "service": "a", {members}}}"#);
