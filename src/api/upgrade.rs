@@ -9,7 +9,7 @@ use axum::{Extension, Router, middleware};
 use serde::Serialize;
 use tokio::sync::watch;
 
-use super::{ApiError, ApiResult, Json, SharedHost, guard, is_api, login, web_app};
+use super::{ApiError, ApiResult, Json, SharedHost, guard, is_api, is_intake, login, web_app};
 use crate::store::UpgradeProgress;
 
 const PAGE: &str = include_str!("upgrade.html");
@@ -40,7 +40,7 @@ async fn get_progress(State(progress): State<watch::Receiver<UpgradeProgress>>) 
 }
 
 async fn wait(uri: Uri) -> ApiResult<Response> {
-    if !is_api(uri.path()) {
+    if !is_api(uri.path()) && !is_intake(uri.path()) {
         return web_app::page_with_nonce(PAGE, web_app::Scripts::Inline);
     }
     let refusal = ApiError::new(

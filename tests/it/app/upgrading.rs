@@ -30,6 +30,8 @@ fn each_launch_opens_one_page_that_shows_the_progress_and_then_signs_in() {
     assert_says(&get("/login").text(), "Axiom is upgrading its data");
     assert_says(&get("/api/v1/system/health").error(503), "upgrading");
     get("/internal/login-links").error(401);
+    let sent = request("POST", &format!("{url}/intake/ci/v1/events"), &[], b"");
+    assert_says(&sent.unwrap().error(503), "upgrading");
     eventually("all events", || {
         (get("/upgrade.json").json["percent"] == 100).then_some(())
     });
