@@ -37,13 +37,10 @@ enum SourceStart {
 
 impl Start {
     pub fn admits(self, event: &EventHead, source: &SourceFacts, starts: &SourceStarts) -> bool {
-        let (dated, partition) = (event.timestamp, &event.partition);
-        // A program's event is news when it is sent, whatever date it gives itself.
-        let goes_by_arrival =
-            partition.source_id.holds_notices() || partition.event_type.is_custom();
+        let dated = event.timestamp;
         match self {
             Self::Given(start) => dated >= start,
-            Self::Creation(_) if goes_by_arrival => event.seq > starts.last_arrival_before(),
+            Self::Creation(_) if goes_by_arrival(event) => !starts.arrived_before(event),
             // GitHub drops the fraction, so its event may be from the very end of that second.
             Self::Creation(start) if dated.as_millis() % 1000 == 0 => {
                 dated + Duration::from_millis(999) >= starts.at_source(start, event, source)
@@ -54,12 +51,19 @@ impl Start {
 
     /// Whether moving it earlier asks for that event.
     pub fn follows(self, event: &EventHead, source: &SourceFacts, starts: &SourceStarts) -> bool {
-        event.timestamp
-            < match self {
-                Self::Given(start) => start,
-                Self::Creation(start) => start.max(starts.at_source(start, event, source)),
+        match self {
+            Self::Given(start) => event.timestamp < start,
+            Self::Creation(_) if goes_by_arrival(event) && starts.arrived_before(event) => true,
+            Self::Creation(start) => {
+                event.timestamp < start.max(starts.at_source(start, event, source))
             }
+        }
     }
+}
+
+/// A notice or a program's event is news when it is sent, whatever date it gives itself.
+fn goes_by_arrival(EventHead { partition, .. }: &EventHead) -> bool {
+    partition.source_id.holds_notices() || partition.event_type.is_custom()
 }
 
 impl SourceStarts {
@@ -95,11 +99,11 @@ impl SourceStarts {
         has_changed
     }
 
-    /// A subscription that has none is older than any such event.
-    fn last_arrival_before(&self) -> Seq {
+    /// A subscription that noted no arrival is older than any event that goes by one.
+    fn arrived_before(&self, event: &EventHead) -> bool {
         match self.0.get(NOTICE_SOURCE) {
-            Some(SourceStart::AfterArrival(seq)) => *seq,
-            _ => Seq::default(),
+            Some(SourceStart::AfterArrival(seq)) => event.seq <= *seq,
+            _ => false,
         }
     }
 

@@ -225,6 +225,22 @@ fn an_event_is_routed_whatever_date_it_gives_itself() {
 }
 
 #[test]
+fn an_earlier_start_brings_what_came_before_the_subscription_whatever_its_date() {
+    let (rig, receiver) = (Rig::start(), Receiver::accepting());
+    let ahead = with(deploy("ahead"), "dt", "2999-01-01T00:00:00Z");
+    rig.send(&json!([ahead, deploy("last")])).expect(201);
+    let draft = json!({"name": "All", "enabled": true, "routing": [receiver.route()]});
+    let saved = rig.app.post("/subscriptions", draft).expect(201);
+    let earlier = with(saved, "processEventsFrom", "2001-01-01T00:00:00Z");
+    rig.app.put("/subscriptions/1", earlier).expect(200);
+    receiver.wait_for(2);
+    assert_eq!(
+        receiver.names(),
+        ["ahead", "last"].map(|it| format!("{TYPE}:{it}"))
+    );
+}
+
+#[test]
 fn a_note_needs_no_folder() {
     let rig = Rig::start();
     rig.edit_source("configuration", Value::Null).expect(200);
