@@ -1,7 +1,8 @@
 //! Removing the events that are past their age.
 //!
 //! Age is counted up to a time that a source's server has confirmed, so a wrong clock on this
-//! machine removes nothing. Where there is no server to ask, see [`own_clock`]. An event stays until routing has dealt with it.
+//! machine removes nothing. Where there is no server to ask, see [`own_clock`]. An event stays
+//! until routing has dealt with it.
 
 mod own_clock;
 

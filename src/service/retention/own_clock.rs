@@ -1,9 +1,9 @@
 //! The time that ages are counted up to while events come in only through intake.
 //!
 //! No server confirms this machine's clock then. So it is believed when the user saves the
-//! setting, and after that may run only so much faster than the time that Axiom has been running.
-//! That makes up for the nights when the computer is off, while a jump of a year removes nothing
-//! at once.
+//! setting, or else when they made their first source. After that it may run only so much faster
+//! than the time that Axiom has been running. That makes up for the nights when the computer is
+//! off, while a jump of a year removes nothing at once.
 
 use std::time::{Duration, Instant};
 
@@ -20,10 +20,15 @@ const SAVED_EVERY: Duration = Duration::from_mins(10);
 
 /// `None` while a server can be asked instead.
 pub fn believed(reader: &impl Read) -> Result<Option<Timestamp>, StoreError> {
-    match is_the_only_clock(reader)? {
-        true => BELIEVED.get(reader, KEY),
-        false => Ok(None),
+    if !is_the_only_clock(reader)? {
+        return Ok(None);
     }
+    let at_servers = SourceFacts::clocks(reader)?.into_iter();
+    let last = (at_servers.map(|it| it.1.server_time).max()).max(BELIEVED.get(reader, KEY)?);
+    let creations = Sources::list_in(reader)?
+        .into_iter()
+        .map(|it| it.created_on);
+    Ok(last.or(creations.min()))
 }
 
 /// The user's word counts only if no server has ever given its own.
@@ -42,19 +47,13 @@ pub fn advance(store: &Store, counted: &mut Instant) -> Result<(), StoreError> {
     }
     *counted = Instant::now();
     let snapshot = store.read()?;
-    if RetentionSetting::of(&snapshot)?.event_retention_days == 0 || !is_the_only_clock(&snapshot)?
-    {
+    let is_needed = RetentionSetting::of(&snapshot)?.event_retention_days > 0;
+    let Some(last) = believed(&snapshot)?.filter(|_| is_needed) else {
         return Ok(());
-    }
-    let at_servers = SourceFacts::clocks(&snapshot)?.into_iter();
-    let last = (at_servers.map(|it| it.1.server_time).max()).max(BELIEVED.get(&snapshot, KEY)?);
+    };
     drop(snapshot);
-    let next = next_belief(last, running, clock::now());
+    let next = clock::now().min(last + running * MOST_SPEED);
     store.write(|transaction| BELIEVED.put(transaction, KEY, &next))
-}
-
-fn next_belief(last: Option<Timestamp>, running: Duration, now: Timestamp) -> Timestamp {
-    last.map_or(now, |last| now.min(last + running * MOST_SPEED))
 }
 
 fn is_the_only_clock(reader: &impl Read) -> Result<bool, StoreError> {

@@ -145,13 +145,37 @@ fn a_pack_brings_it_to_a_computer_that_lacks_its_schemas() {
     assert_says(text(&edited["warnings"][0]), "No source has a schema");
 }
 
-#[test]
-fn retention_works_without_a_server_and_survives_a_jump_of_the_clock() {
+/// With the file that holds its clock's offset.
+fn app_with_a_clock() -> (TestApp, PathBuf) {
     let mut app = TestApp::stopped();
     let offset = app.scratch("clock");
     app.env
         .push(("AXIOM_TEST_CLOCK".into(), offset.to_str().unwrap().into()));
     app.restart();
+    (app, offset)
+}
+
+#[test]
+fn retention_that_was_set_before_the_source_counts_from_its_creation() {
+    let (app, offset) = app_with_a_clock();
+    app.put("/system/retention", json!({"eventRetentionDays": 30}))
+        .expect(200);
+    let mut rig = Rig::on(app);
+    let old = with(deploy("old"), "dt", "2001-01-01T00:00:00Z");
+    rig.send(&json!([old, deploy("recent")])).expect(201);
+
+    fs::write(&offset, format!("+{}", 365 * 24 * 3600)).unwrap();
+    rig.app.restart();
+    assert_eq!(
+        rig.app.get("/system/retention").expect(200)["countedUntil"],
+        rig.app.get("/event-sources/ci").expect(200)["createdOn"]
+    );
+    eventually("retention to run", || (rig.count() == 1).then_some(()));
+}
+
+#[test]
+fn retention_works_without_a_server_and_survives_a_jump_of_the_clock() {
+    let (app, offset) = app_with_a_clock();
     let mut rig = Rig::on(app);
     let old = with(deploy("old"), "dt", "2001-01-01T00:00:00Z");
     let recent = clock::now() - Duration::from_hours(24);
