@@ -24,6 +24,15 @@ it.each([
   expect(edges.at(-1)).toBeGreaterThan(latest);
 });
 
+it('keeps to the years that four digits can write', () => {
+  vi.stubEnv('TZ', 'Europe/Berlin');
+  const { edges } = barEdges({
+    earliest: Date.parse('0001-01-01T00:00:00Z'),
+    latest: Date.parse('9999-01-01T00:00:00Z'),
+  });
+  expect(edges.map(iso).filter((edge) => !/^\d{4}-/.test(edge))).toEqual([]);
+});
+
 it('keeps to the time filter, and to local days in a half-hour zone', () => {
   vi.stubEnv('TZ', 'Asia/Kolkata');
   const span = { since: latest - 3 * DAY, until: latest, earliest: 0, latest };

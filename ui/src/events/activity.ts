@@ -2,6 +2,9 @@ import { HOUR, startOfDay } from '../lib/format';
 
 const FIVE_MINUTES = HOUR / 12;
 const MAX_BARS = 60;
+/** The API takes no time outside these, and a program may date its event near either. */
+const FIRST_MOMENT = Date.parse('0000-01-01T00:00:00Z');
+const LAST_MOMENT = Date.parse('9999-12-30T22:00:00Z');
 
 interface Unit {
   name: string;
@@ -62,5 +65,6 @@ export function barEdges({ since, until, earliest, latest }: Span) {
   const edges = [since ?? unit.start(start, 0)];
   for (let steps = 1; unit.start(start, steps) < end; steps++) edges.push(unit.start(start, steps));
   edges.push(until === undefined ? unit.start(start, edges.length) : end);
-  return { unit: unit.name, edges };
+  const inRange = (edge: number) => Math.min(Math.max(edge, FIRST_MOMENT), LAST_MOMENT);
+  return { unit: unit.name, edges: edges.map(inRange) };
 }
