@@ -1,12 +1,14 @@
 import { Button, Stack, Table } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { updateSession } from '../api/session';
+import { sourcesQuery } from '../api/sources';
 import { discardRestore, downloadBackup, finishRestore, prepareRestore } from '../api/system';
 import type { Schemas } from '../api/types';
 import { ask } from '../components/dialogs';
 import { Notice } from '../components/Tone';
 import { saveFile } from '../lib/download';
 import { count, fullTime, localDate, someOf } from '../lib/format';
+import { isPolled } from '../sources/kinds';
 import { ChooseFile, showRefusal } from './ChooseFile';
 import { Setting } from './Setting';
 
@@ -59,6 +61,8 @@ const FACTS: Record<string, (contents: Contents) => string> = {
 };
 
 function RestorePreview({ preview: { present, backup } }: { preview: Schemas['RestorePreview'] }) {
+  const { data: sources = [] } = useQuery(sourcesQuery);
+  const intakeNames = sources.filter((source) => !isPolled(source)).map(({ name }) => name);
   return (
     <Stack gap="sm">
       <div>Axiom restarts with what the backup holds, in place of all that is here now.</div>
@@ -89,9 +93,15 @@ function RestorePreview({ preview: { present, backup } }: { preview: Schemas['Re
           agree, under Settings.
         </Notice>
       )}
+      {intakeNames.length > 0 && (
+        <Notice tone="warning">
+          What programs have sent to {someOf(intakeNames)} since the backup does not come back,
+          unless they send it again.
+        </Notice>
+      )}
       <div>
-        What is replaced is kept in the data folder, and your secrets stay. Sources read what
-        happened since the backup again, and the restored subscriptions act on it again.
+        What is replaced is kept in the data folder, and your secrets stay. What happened in Jira
+        and GitHub since the backup is read again, and the restored subscriptions act on it again.
       </div>
     </Stack>
   );

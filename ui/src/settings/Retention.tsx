@@ -65,7 +65,7 @@ function describe(
   const rule =
     'Older events are deleted once their deliveries are done, and are not read from the source again.';
   return countedUntil
-    ? `${rule} Their age is counted up to ${fullTime(countedUntil)}, when a source last confirmed the time.`
+    ? `${rule} Their age is counted up to ${fullTime(countedUntil)}, the last time that Axiom can be sure of.`
     : rule;
 }
 

@@ -16,7 +16,7 @@ export function useQuit(): () => void {
       ? 'The demo’s data is deleted, with any subscription or secret that you made. To keep your subscriptions, export a pack under Settings first.'
       : isStoreGone
         ? 'Axiom’s data was deleted or replaced. What you still see here is lost, unless you download a backup first.'
-        : 'Polling and deliveries stop. When you start it again, it catches up on what it missed.';
+        : 'Polling and deliveries stop, and programs cannot send it events. When you start it again, it catches up with Jira and GitHub.';
     if (await ask({ title: 'Quit Axiom?', body, confirm: 'Quit Axiom' })) quit.mutate();
   };
   return () => void askFirst();

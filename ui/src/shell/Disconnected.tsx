@@ -18,7 +18,7 @@ const SCREENS: Record<
   lost: {
     icon: Unplug,
     title: 'Axiom is not running',
-    advice: <>Start it {launch}. Your sources then catch up on what happened meanwhile.</>,
+    advice: <>Start it {launch}. It then catches up with Jira and GitHub.</>,
   },
   quit: {
     icon: Power,
