@@ -74,7 +74,7 @@ fn subscribe(app: &Service, url: &str) -> Result<()> {
         "enabled": true,
         "routing": [{"type": "webhook", "url": url}],
     }))?;
-    app.routing.create(draft.check(&app.registry)?)?;
+    app.routing.create(draft.check(&app.registry, &[])?)?;
     Ok(())
 }
 

@@ -109,12 +109,8 @@ impl Subscription {
 }
 
 impl SubscriptionDraft {
-    pub fn check(self, registry: &Registry) -> Result<CheckedDraft, InvalidField> {
-        self.check_excusing(registry, &[])
-    }
-
-    /// As [`Self::check`], but it may name the custom types among `excused` though none is known.
-    pub fn check_excusing(
+    /// It may name the custom types among `excused` though none is known.
+    pub fn check(
         mut self,
         registry: &Registry,
         excused: &[TypeName],

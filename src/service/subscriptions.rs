@@ -147,7 +147,7 @@ impl Service {
     ) -> Result<CheckedDraft, SubscriptionError> {
         let saved = id.map(|id| db::subscription(&self.store.read()?, id));
         let kept = saved.transpose()?.flatten().map(|it| it.event_types);
-        Ok(draft.check_excusing(self.current_types(), &kept.unwrap_or_default())?)
+        Ok(draft.check(self.current_types(), &kept.unwrap_or_default())?)
     }
 
     fn review(&self, subscription: Subscription, types: &Registry) -> SubscriptionReply {

@@ -16,8 +16,6 @@ pub struct SchemaDirs(pub(super) Vec<PathBuf>);
 /// A released version of a schema.
 #[derive(Debug)]
 pub struct Published {
-    /// Always `/{title}/{version}`, however it was asked for.
-    pub uri: String,
     pub title: String,
     pub version: Version,
     /// Self-contained, and without the keywords that validation ignores.
@@ -93,7 +91,6 @@ impl Repository {
         self.check_identity(lineage, &schema, version)?;
         let descriptor = self.descriptor(lineage)?;
         Ok(Published {
-            uri: format!("/{}/{version}", lineage.title),
             title: lineage.title.clone(),
             version: version.clone(),
             schema,

@@ -86,7 +86,7 @@ pub(super) fn add_subscription(
     }
     // The schemas of its custom types may have yet to be put on this computer.
     let types = draft.event_types.clone();
-    let checked = (draft.without_secrets()).check_excusing(&service.registry, &types)?;
+    let checked = (draft.without_secrets()).check(&service.registry, &types)?;
     Ok(routing::create_in(transaction, checked)?)
 }
 

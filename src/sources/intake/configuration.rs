@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::offers::Offer;
 use crate::base::InvalidField;
-use crate::event::TypeName;
 use crate::schema::SchemaDirs;
 use crate::sources::{
     Access, ConnectionReport, Connector, NewSource, Poll, PollError, SourceError, Sources,
@@ -31,11 +30,6 @@ impl Connector for IntakeConnector {
             require_secret(source)?;
         }
         folders(&source.configuration).map(|_| Vec::new())
-    }
-
-    /// It has none of its own, only those that its folders offer.
-    fn event_types(&self) -> Vec<TypeName> {
-        Vec::new()
     }
 
     fn default_token_names(&self, _: &NewSource) -> &'static [&'static str] {

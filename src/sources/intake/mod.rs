@@ -21,7 +21,7 @@ use parking_lot::Mutex;
 pub use body::{BodyError, MAX_EVENTS};
 pub(super) use catalogue::forget_schemas;
 pub(super) use configuration::{IntakeConnector, require_secret, warnings_about};
-pub use offers::{Offered, OfferedType};
+pub use offers::Offered;
 pub use reception::{Reception, RefusedEvent};
 pub(super) use refusals::forget_refusals;
 pub use refusals::{Refusal, RefusalReason};

@@ -25,7 +25,8 @@ fn only_a_released_version_is_found_and_as_soon_as_it_is() {
         "/ci/build/finished/1.0.0.json",
         "/ci/build/finished/latest",
     ] {
-        assert_eq!(dirs.released(uri).unwrap().unwrap().uri, URI);
+        let found = dirs.released(uri).unwrap().unwrap();
+        assert_eq!(format!("/{}/{}", found.title, found.version), URI);
     }
 }
 
