@@ -1,5 +1,8 @@
 //! The `s3` route. `.ci/checks/routing-s3.sh` runs it against MinIO.
 
+use std::io::Write;
+use std::net::TcpListener;
+use std::thread;
 use std::time::Duration;
 
 use axiom::internals::base::clock;
@@ -129,6 +132,22 @@ fn what_was_archived_before_announce_was_turned_on_is_not_announced() {
 }
 
 #[test]
+fn an_announcement_gives_the_lock_that_the_object_was_written_with() {
+    for (at_first, at_the_retry) in [(None, Some(30)), (Some(7), Some(30)), (Some(7), None)] {
+        let (rig, bucket) = (rig(), Bucket::start(State::default()));
+        let members = json!({"lockDays": at_first, "announce": true});
+        let id = retried(&rig, &bucket, members, |id| {
+            let mut routing = rig.read(&format!("/subscriptions/{id}"))["routing"].take();
+            routing[0]["lockDays"] = json!(at_the_retry);
+            rig.edit(id, json!({"routing": routing}));
+        });
+        rig.wait_for(id, 1, "completed");
+        let announced = announcements(&rig).remove(0);
+        assert_eq!(announced["payload"]["expirationDays"], json!(at_first));
+    }
+}
+
+#[test]
 fn an_announcement_is_archived_but_not_announced() {
     let (rig, bucket) = (rig(), Bucket::start(State::default()));
     let id = rig.subscribe(json!({
@@ -240,6 +259,10 @@ fn a_route_that_could_never_run_is_refused() {
         (json!({"region": "a/b"}), "region"),
         (json!({"endpoint": "localhost:9000"}), "endpoint"),
         (json!({"endpoint": "http://a:b@localhost"}), "endpoint"),
+        (
+            json!({"endpoint": "http://localhost/kept/"}),
+            "leave /kept out",
+        ),
         (json!({"accessKeyId": " "}), "accessKeyId"),
         (json!({"secretName": null}), "secretName"),
         (json!({"secretAccessKey": "typed"}), "write secretName"),
@@ -253,4 +276,40 @@ fn a_route_that_could_never_run_is_refused() {
             field,
         );
     }
+}
+
+#[test]
+fn an_endpoint_that_looks_like_the_buckets_own_address_gets_a_warning() {
+    let rig = Rig::paused();
+    for (host, is_doubted) in [
+        ("kept.s3.example.com", true),
+        ("kept.example.com", false),
+        ("kept-2.s3.example.com", false),
+    ] {
+        let draft = json!({"name": "Kept", "routing": [route_to(&format!("https://{host}"))]});
+        let warnings =
+            rig.call("POST", "/subscriptions", draft).expect(201)["warnings"].to_string();
+        assert_eq!(
+            warnings.contains("the bucket's own address"),
+            is_doubted,
+            "{warnings}"
+        );
+    }
+}
+
+#[test]
+fn https_to_a_service_that_takes_only_http_is_named() {
+    let (rig, listener) = (rig(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let endpoint = format!("https://{}", listener.local_addr().unwrap());
+    let service = thread::spawn(move || {
+        let mut stream = listener.accept().unwrap().0;
+        stream
+            .write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+            .unwrap();
+        stream
+    });
+    rig.store([event("WEB-1")]);
+    let trial = rig.try_route(route_to(&endpoint));
+    assert_says(&trial["errorMessage"], "does not seem to take https");
+    service.join().unwrap();
 }

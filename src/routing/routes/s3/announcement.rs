@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::client::Version;
+use super::client::{StoredObject, Version};
 use super::error::S3Error;
 use super::{CONTENT_TYPE, S3Route};
 use crate::event::ArchiveVersionPayload;
@@ -21,7 +21,7 @@ impl S3Route {
     pub(super) fn announce_version(
         &self,
         key: String,
-        version: Version,
+        stored: StoredObject,
         run: &RouteRun<'_>,
         context: &RouteContext,
     ) -> Result<(), S3Error> {
@@ -29,13 +29,13 @@ impl S3Route {
         let payload = ArchiveVersionPayload {
             bucket: self.bucket.trim().to_owned(),
             key,
-            version_id: match version {
+            version_id: match stored.version {
                 Version::Id(id) => Some(id),
                 Version::Unversioned => None,
                 Version::Unreadable => return Err(S3Error::VersionUnreadable),
             },
             content_type: CONTENT_TYPE.to_owned(),
-            expiration_days: self.lock_days,
+            expiration_days: stored.lock_days,
             schema,
             reference_id: run.envelope.id.to_string(),
             variant: format!("{source}_{}", run.envelope.event_type),

@@ -25,6 +25,10 @@ const NOTABLE_SKEW_MILLIS: i64 = 60_000;
 const READ_REPLY_BYTES: u64 = 16 * 1024;
 /// Says `false` on an object written without `announce`, so that finding it later announces nothing.
 const ANNOUNCE_HEADER: &str = "x-amz-meta-axiom-announce";
+/// The route's lock may have changed by the time that the object is found and announced.
+const LOCK_DAYS_HEADER: &str = "x-amz-meta-axiom-lock-days";
+/// Shows that the bucket takes the lock, and leaves nothing that cannot be deleted.
+const TEST_LOCK: Duration = Duration::from_mins(1);
 
 pub(super) struct Client {
     agent: Agent,
@@ -45,7 +49,8 @@ pub(super) struct NewObject<'a> {
 
 pub(super) struct Lock {
     pub mode: LockMode,
-    pub duration: Duration,
+    /// `None` in a test.
+    pub days: Option<u32>,
 }
 
 pub(super) struct StoredObject {
@@ -53,6 +58,7 @@ pub(super) struct StoredObject {
     /// An earlier attempt wrote it.
     pub was_there: bool,
     pub may_be_announced: bool,
+    pub lock_days: Option<u32>,
 }
 
 #[derive(PartialEq, Eq, strum::Display)]
@@ -87,11 +93,15 @@ impl Client {
             reply = self.put(object, &headers)?;
         }
         match reply.status {
-            200..300 => StoredObject::read(&reply, false),
+            200..300 => Ok(StoredObject {
+                lock_days: object.lock.as_ref().and_then(|it| it.days),
+                ..StoredObject::read(&reply, false)?
+            }),
             412 => Ok(self.find(&object.key)?.unwrap_or(StoredObject {
                 version: Version::Unreadable,
                 was_there: true,
                 may_be_announced: true,
+                lock_days: None,
             })),
             _ => Err(self.refusal(&reply)),
         }
@@ -125,10 +135,14 @@ impl Client {
         set("content-md5", STANDARD.encode(Md5::digest(object.content)));
         set("if-none-match", "*".to_owned());
         set(ANNOUNCE_HEADER, object.is_to_be_announced.to_string());
-        if let Some(Lock { mode, duration }) = object.lock {
+        if let Some(Lock { mode, days }) = object.lock {
+            let duration = days.map_or(TEST_LOCK, |it| Duration::from_hours(24 * u64::from(it)));
             let until = self.service_time() + duration;
             set("x-amz-object-lock-mode", mode.to_string());
             set("x-amz-object-lock-retain-until-date", until.to_string());
+            if let Some(days) = days {
+                set(LOCK_DAYS_HEADER, days.to_string());
+            }
         }
         headers
     }
@@ -195,6 +209,9 @@ impl StoredObject {
             },
             was_there,
             may_be_announced: reply.header(ANNOUNCE_HEADER) != Some("false"),
+            lock_days: reply
+                .header(LOCK_DAYS_HEADER)
+                .and_then(|it| it.parse().ok()),
         })
     }
 }

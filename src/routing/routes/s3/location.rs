@@ -28,11 +28,23 @@ impl S3Route {
             return Err(not_a_region());
         }
         let (endpoint, style) = match given(&self.endpoint) {
-            Some(written) => (parse_endpoint(written)?, UrlStyle::Path),
+            Some(written) => (parse_endpoint(written, name)?, UrlStyle::Path),
             None => amazon_endpoint(region, name).ok_or_else(not_a_region)?,
         };
         Bucket::new(endpoint, style, name.to_owned(), region.to_owned())
             .map_err(|it| InvalidField::new("bucket", format_args!("gives no address ({it})")))
+    }
+
+    /// Only a doubt, since a service at `archive.example.com` may well have a bucket `archive`.
+    pub(super) fn doubt_about_endpoint(&self) -> Option<InvalidField> {
+        let (url, name) = (Url::parse(given(&self.endpoint)?).ok()?, self.bucket.trim());
+        let service = url.domain()?.strip_prefix(name)?.strip_prefix('.')?;
+        (service.split('.').count() > 2).then(|| {
+            let problem = format!(
+                "seems to be the bucket's own address; if so, write {service} as its host, or the objects land in a folder {name}"
+            );
+            InvalidField::new("endpoint", problem)
+        })
     }
 
     /// The prefix with one slash at its end, or nothing.
@@ -74,7 +86,7 @@ fn is_name(text: &str, signs: &str) -> bool {
         && (text.chars()).all(|it| it.is_ascii_alphanumeric() || signs.contains(it))
 }
 
-fn parse_endpoint(written: &str) -> Result<Url, InvalidField> {
+fn parse_endpoint(written: &str, bucket: &str) -> Result<Url, InvalidField> {
     let url = Url::parse(written).ok();
     let url = (url.filter(|it| matches!(it.scheme(), "http" | "https"))).ok_or_else(|| {
         let problem = "is not an http or https address; write one like https://s3.example.com";
@@ -84,6 +96,12 @@ fn parse_endpoint(written: &str) -> Result<Url, InvalidField> {
         url.username().is_empty() && url.password().is_none() && url.query().is_none(),
         "endpoint",
         "has a login or a query; write the service's address alone",
+    )?;
+    // The service would take the second mention for a folder, and no reported key would be true.
+    InvalidField::unless(
+        url.path().trim_matches('/') != bucket,
+        "endpoint",
+        format_args!("ends in the bucket's name, which Axiom adds itself; leave /{bucket} out"),
     )?;
     Ok(url)
 }

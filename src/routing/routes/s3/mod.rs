@@ -24,8 +24,6 @@ use error::S3Error;
 const CONTENT_TYPE: &str = "application/json";
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_LOCK_DAYS: u32 = 36_500;
-/// Shows that the bucket takes the lock, and leaves nothing that cannot be deleted.
-const TEST_LOCK: Duration = Duration::from_mins(1);
 const NO_SECRET: &str = "is missing; name the secret that holds the secret access key";
 
 /// Writes the event as one JSON object. A retry finds what it wrote, and adds no second version.
@@ -94,7 +92,8 @@ impl Action for S3Route {
         };
         let lock = (self.lock_mode == LockMode::Compliance && self.lock_days.is_none())
             .then(|| InvalidField::new("lockMode", "locks nothing without lockDays"));
-        secret.into_iter().chain(lock).collect()
+        let all = [self.doubt_about_endpoint(), secret, lock];
+        all.into_iter().flatten().collect()
     }
 
     fn secret_members(&mut self) -> Vec<SecretMember<'_>> {
@@ -141,7 +140,7 @@ impl S3Route {
             return Err(S3Error::LockIgnored);
         }
         if object.is_to_be_announced && stored.may_be_announced {
-            self.announce_version(object.key, stored.version, run, context)?;
+            self.announce_version(object.key, stored, run, context)?;
         }
         Ok(())
     }
@@ -156,13 +155,10 @@ impl S3Route {
     }
 
     fn lock(&self, run: &RouteRun<'_>) -> Option<Lock> {
-        let days = u64::from(self.lock_days?);
+        let days = self.lock_days?;
         Some(Lock {
             mode: self.lock_mode,
-            duration: match run.is_test() {
-                true => TEST_LOCK,
-                false => Duration::from_hours(24 * days),
-            },
+            days: (!run.is_test()).then_some(days),
         })
     }
 
