@@ -119,9 +119,13 @@ fn read_document(input: impl BufRead, first_line: usize, visit: Visit<'_>) -> io
             return Err(failure);
         }
         let line = Position::Line(first_line + error.line().saturating_sub(1));
+        let is_at_the_end = error.is_eof();
         let mut error = SyntaxError::from(error);
         if events.seen == 0 {
             error.hint += &format!(", in the JSON that starts on line {first_line}");
+        }
+        if !is_at_the_end {
+            error.hint += "; nothing after this was read";
         }
         return (events.visit)(line, Err(error));
     }

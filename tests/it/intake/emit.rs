@@ -47,6 +47,23 @@ fn it_names_each_line_that_is_refused_and_sends_the_rest() {
 }
 
 #[test]
+fn it_says_when_a_syntax_error_keeps_it_from_the_rest() {
+    const UNREAD: &str = "nothing after this was read";
+    let (rig, good) = (Rig::start(), deploy(1));
+    for (input, is_rest_unread) in [
+        (format!("[{good}\n{good}]"), true),
+        (format!("[INFO] starting\n{good}"), true),
+        (format!("{{\"torn\n{good}"), true),
+        (format!("{good}\n{{\"torn\n{good}"), false),
+        (format!("[{good},"), false),
+    ] {
+        let ran = emit(&rig, "ci", &input);
+        assert_says(ran.expect(1), "1 refused");
+        assert_eq!(ran.stderr.contains(UNREAD), is_rest_unread, "{input}");
+    }
+}
+
+#[test]
 fn a_file_gives_the_same_events_however_it_was_saved() {
     let rig = Rig::start();
     let event = |service: &str| json!({"$schema": URI, "service": service, "size": u64::MAX});
