@@ -22,6 +22,10 @@ impl Filter {
         event_types: &[TypeName],
         extra_fields: &[String],
     ) -> Vec<Problem> {
+        // Nothing can be said of a type whose schema is gone, or has yet to come.
+        if (event_types.iter()).any(|it| it.is_custom() && registry.shape(it).is_none()) {
+            return Vec::new();
+        }
         let source_data = SourceData::new(extra_fields);
         let names = registry.names();
         let shapes = names

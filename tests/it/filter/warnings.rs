@@ -236,6 +236,13 @@ fn a_custom_type_has_the_members_that_its_schema_names_or_hints_at() {
     assert_eq!(warnings("sourceData.nothing").len(), 1);
 }
 
+#[test]
+fn a_custom_type_without_a_schema_is_not_said_to_lack_a_member() {
+    let filter = parse("event.payload.data.stage == 'live'");
+    let warnings = filter.warnings(&REGISTRY, &["custom.build.gone".into()], &[]);
+    assert!(warnings.is_empty(), "{warnings:?}");
+}
+
 fn paths_in(value: &Value, path: String, paths: &mut BTreeSet<String>) {
     for (name, member) in value.as_object().into_iter().flatten() {
         paths_in(member, format!("{path}['{name}']"), paths);
