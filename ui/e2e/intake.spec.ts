@@ -39,7 +39,9 @@ test('the page makes a source and its token, and its curl line works', async ({ 
   await link(page, 'Connect your programs').click();
   await inspect(page, 'connect-intake');
   await button(page, 'Connect').click();
+  const firstLine = await shown(page, 'curl command').innerText();
   const token = await shown(page, 'Token').innerText();
+  expect(firstLine).toContain(token);
   await inspect(page, 'intake-new');
   expect(await runShownLine(page)).toEqual({ stored: 1, repeated: 0 });
   await expect(link(section(page, 'Status'), '1 event')).toBeVisible();
@@ -58,6 +60,12 @@ test('the page makes a source and its token, and its curl line works', async ({ 
   await expect(page.getByText('Events that are sent to it are turned away')).toBeVisible();
   await goTo(page, 'Events');
   await expect(page.getByRole('article')).toHaveText([/my-programs sent a note.*Hello from curl/]);
+
+  await page.goto('/subscriptions/new');
+  await expect(section(page, 'Event fields')).toContainText('event.payload.data.title');
+  await field(page, 'Name').fill('Notes');
+  await button(page, 'Save and test').click();
+  await expect(field(page.getByRole('dialog'), 'Event')).toHaveValue(/a note: Hello from curl/);
 });
 
 test('a custom type is at home before and after its first event', async ({ page, axiom, home }) => {

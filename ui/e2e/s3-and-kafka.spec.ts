@@ -72,7 +72,7 @@ test('a Kafka route takes a login, and its test says what answered is no broker'
   address,
 }) => {
   const route = await startWithRoute(page, 'Kafka topic');
-  await field(route, 'Brokers').fill(address);
+  await field(route, 'Brokers').fill(`${address}, ${address}`);
   await pick(page, field(route, 'Login'), 'SCRAM-SHA-512');
   await field(route, 'User name').fill('ana');
   await addSecret(page, 'KAFKA_PASSWORD');

@@ -1,4 +1,6 @@
 import { Box, Select, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { typeUsageQuery } from '../api/schemas';
 import { Section } from '../components/Page';
 import { Panel } from '../components/Panel';
 import { isNoticeType } from '../notices/notices';
@@ -7,6 +9,8 @@ import { FieldBrowser } from '../schemas/FieldBrowser';
 import classes from '../schemas/fields.module.css';
 import { useEventSchemas } from '../schemas/useEventSchemas';
 import { EXAMPLES, NOTICE_EXAMPLES } from './examples';
+
+const USUAL_TYPE = 'issue.created';
 
 interface FieldsPanelProps {
   /** The subscription's types. With none, every type can be picked. */
@@ -67,6 +71,12 @@ export function FieldsPanel({
   );
 }
 
-export function typeToShow(subscribedTypes: string[], picked: string): string {
-  return subscribedTypes.includes(picked) ? picked : (subscribedTypes[0] ?? picked);
+/** Until one is picked, it is a type that the user's sources can give. */
+export function useTypeToShow(subscribedTypes: string[], picked: string | undefined): string {
+  const { data: usage = [] } = useQuery(typeUsageQuery);
+  const given = usage
+    .filter(({ type, producers }) => producers.length > 0 && !isNoticeType(type))
+    .map(({ type }) => type);
+  const type = picked ?? (given.includes(USUAL_TYPE) ? USUAL_TYPE : (given[0] ?? USUAL_TYPE));
+  return subscribedTypes.includes(type) ? type : (subscribedTypes[0] ?? type);
 }

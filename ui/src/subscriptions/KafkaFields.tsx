@@ -14,6 +14,11 @@ const LOGINS = [
   { value: 'SCRAM-SHA-512', label: 'SASL SCRAM-SHA-512' },
 ] as const;
 
+/** A list that is dropped or filled in, and not typed or pasted, comes as one tag. */
+const brokersIn = (tags: string[]) => [
+  ...new Set(tags.flatMap((tag) => tag.match(/[^\s,]+/g) ?? [])),
+];
+
 export function KafkaFields({ value: route, onChange }: Editing<RouteOf<'kafka'>>) {
   return (
     <>
@@ -24,7 +29,7 @@ export function KafkaFields({ value: route, onChange }: Editing<RouteOf<'kafka'>
         withAsterisk
         splitChars={[',', ' ']}
         value={route.brokers}
-        onChange={(brokers) => onChange({ ...route, brokers })}
+        onChange={(tags) => onChange({ ...route, brokers: brokersIn(tags) })}
       />
       <TextInput
         label="Topic"

@@ -29,7 +29,7 @@ import { inFamilies } from '../schemas/families';
 import { useFields } from '../schemas/useFields';
 import { type Draft, draftFrom } from './draft';
 import { ExpressionEditor, type ExpressionEditorHandle } from './ExpressionEditor';
-import { FieldsPanel, typeToShow } from './FieldsPanel';
+import { FieldsPanel, useTypeToShow } from './FieldsPanel';
 import { FilterProblems } from './FilterProblems';
 import { Preview } from './Preview';
 import { replayChoices } from './replay';
@@ -105,8 +105,8 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
   usePageKeys([['mod+s', () => isSaving || saveOnly()]], { whileTyping: true });
 
   const editor = useRef<ExpressionEditorHandle>(null);
-  const [pickedType, setPickedType] = useState('issue.created');
-  const shownType = typeToShow(draft.eventTypes, pickedType);
+  const [pickedType, setPickedType] = useState<string>();
+  const shownType = useTypeToShow(draft.eventTypes, pickedType);
   const { eventTypes, fields, observed } = useFields(shownType);
   const check = useRuleCheck(draft);
   const isNarrow = useMediaQuery('(max-width: 68em)', false, { getInitialValueInEffect: false });

@@ -56,7 +56,7 @@ function Test({
         <Select
           label="Event"
           description={`${matches.length > 0 ? '' : 'No stored event matches, so these are the latest. '}The routes really run, once.`}
-          data={events.map(({ event, summary }) => ({ value: event.id, label: summary.sentence }))}
+          data={events.map(({ event, summary }) => ({ value: event.id, label: labelOf(summary) }))}
           allowDeselect={false}
           value={eventId}
           onChange={(picked) => {
@@ -86,6 +86,10 @@ function Test({
     </form>
   );
 }
+
+/** All of a program's events of one type have the same sentence. */
+const labelOf = ({ sentence, title }: Schemas['Summary']) =>
+  title ? `${sentence}: ${title}` : sentence;
 
 function Trial({
   trial: { ok, routeType, durationMs, errorMessage, sent, answer },

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { queryClient } from '../../api/queryClient';
 import { listSecrets, secretsQuery } from '../../api/system';
 import type { Source } from '../../api/types';
 
@@ -11,8 +12,11 @@ export function makeToken(): string {
 }
 
 export async function rememberToken({ secretName }: Source, token: string): Promise<void> {
-  const secret = (await listSecrets()).find(({ name }) => name === secretName);
+  const secrets = await listSecrets();
+  const secret = secrets.find(({ name }) => name === secretName);
   if (secret) madeHere.set(secret.name, { token, modifiedOn: secret.modifiedOn });
+  // Or the page would first show a line without the token, which does not work.
+  queryClient.setQueryData(secretsQuery.queryKey, secrets);
 }
 
 /** The source's token, if this tab made it and nothing has replaced it since. */
