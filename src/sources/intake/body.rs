@@ -5,19 +5,31 @@ use std::fmt;
 use serde::de::{Deserializer as _, IgnoredAny, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::base::text_file;
+
 /// In one request.
 pub const MAX_EVENTS: usize = 1_000;
+const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
 
 #[derive(Debug, thiserror::Error)]
 pub enum BodyError {
     #[error("The body holds no event; send one as a JSON object, or several as an array")]
     Empty,
+    #[error("The body is compressed with gzip; send it uncompressed")]
+    Compressed,
     #[error("The body cannot be read: {0}")]
     Encoding(#[from] std::io::Error),
     #[error("The body is not valid JSON: {0}; send one event, or an array of events")]
     Syntax(#[from] serde_json::Error),
     #[error("The body holds over 1,000 events; send fewer at once")]
     TooMany,
+}
+
+pub fn decode(body: &[u8]) -> Result<String, BodyError> {
+    match body.starts_with(&GZIP_MARK) {
+        true => Err(BodyError::Compressed),
+        false => Ok(text_file::decode(body)?),
+    }
 }
 
 pub fn split(body: &str) -> Result<Vec<&RawValue>, BodyError> {

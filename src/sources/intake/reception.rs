@@ -7,12 +7,12 @@ use utoipa::ToSchema;
 use super::lookup::{Lookup, Unusable, Usable};
 use super::sent_event::{Malformed, SentEvent, content_hash};
 use super::{BodyError, IntakeError, Refusal, RefusalReason, body, configuration, refusals};
-use crate::base::{clock, text_file};
+use crate::base::clock;
 use crate::event::{NewEvent, RawJson, SourceId, Timestamp, one_line};
 use crate::ingest::Admission;
 use crate::sources::state::STATES;
 use crate::sources::{SourceType, Sources};
-use crate::store::{Snapshot, StoreError};
+use crate::store::{Snapshot, SourceFacts, StoreError};
 
 const MOST_ERRORS: usize = 10;
 const MAX_ERROR_CHARS: usize = 500;
@@ -69,16 +69,17 @@ impl Sources {
         }
         let now = clock::now();
         let refuse = |error: BodyError| self.refuse_body(id, body, error, now);
-        let text = text_file::decode(body).map_err(|error| refuse(error.into()))?;
+        let text = body::decode(body).map_err(refuse)?;
         let events = body::split(&text).map_err(refuse)?;
         on_taken();
 
+        let at_servers = SourceFacts::time_at_servers(&self.0.store.read()?, now)?;
         let folders = configuration::schema_dirs(&source.configuration);
         let mut lookup = Lookup::new(&mut cache, folders, &self.0.intake.catalogue);
         let mut admission = Admission::new(id, SourceType::Intake.name(), now);
         let (mut reception, mut accepted) = (Reception::default(), Vec::new());
         for (index, json) in events.iter().enumerate() {
-            match self.judge(id, json, &mut lookup, now) {
+            match self.judge(id, json, &mut lookup, at_servers.unwrap_or(now)) {
                 Ok((event, usable)) => {
                     accepted.push(Accepted {
                         index,
@@ -119,7 +120,7 @@ impl Sources {
         id: &SourceId,
         json: &RawValue,
         lookup: &'a mut Lookup<'_>,
-        now: Timestamp,
+        arrived_on: Timestamp,
     ) -> Result<(NewEvent, &'a Usable), NotAccepted> {
         let sent = SentEvent::read(json)?;
         let uri = sent.schema_uri()?.to_owned();
@@ -132,7 +133,7 @@ impl Sources {
         if !errors.is_empty() {
             return Err(NotAccepted::Invalid(errors));
         }
-        let event = sent.into_event(usable.type_name.clone(), now)?;
+        let event = sent.into_event(usable.type_name.clone(), arrived_on)?;
         if !usable.is_copied {
             let kept = self.keep_copy(id, &usable.schema);
             (kept.map_err(NotAccepted::Store)?).map_err(|clash| unusable(clash.into()))?;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod emit;
+mod encodings;
 mod lifecycle;
 mod schemas;
 mod sending;

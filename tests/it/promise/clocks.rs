@@ -146,3 +146,25 @@ fn deliveries_that_fail_for_minutes_degrade_the_health_whatever_the_cause() {
     app.retry(&failed).expect(200);
     scene.wait_for_health("UP");
 }
+
+#[test]
+fn a_programs_event_is_dated_by_the_sites_clock_if_ours_is_wrong() {
+    let mut scene = Scene::new();
+    scene.rig.app.add_secret("CI", "the-token-of-ci");
+    let source = json!({
+        "id": "ci", "name": "CI", "sourceType": "intake", "enabled": true, "secretName": "CI",
+    });
+    scene.rig.app.post("/event-sources", source).expect(201);
+    for days in [400, -400] {
+        scene.set_clock_error(days * DAY_SECONDS);
+        scene.rig.poll();
+        let note = json!({"$schema": "/axiom/note/1.0.0", "title": days.to_string()});
+        (scene.rig.app)
+            .post("/internal/event-sources/ci/emit", note)
+            .expect(200);
+    }
+    let now = scene.rig.clock().now();
+    let (since, until) = (now - MINUTE * 10, now + MINUTE * 10);
+    let path = format!("/stream/events?filterEventSourceId=ci&since={since}&until={until}");
+    assert_eq!(scene.rig.app.get(&path).expect(200)["totalCount"], 2);
+}
