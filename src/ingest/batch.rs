@@ -65,7 +65,7 @@ pub(super) fn weight(event: &NewEvent) -> usize {
 
 /// What became of one event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub enum Outcome {
     Stored,
     /// It was stored before.
     Repeat,

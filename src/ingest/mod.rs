@@ -22,8 +22,8 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use admission::Admission;
-pub use batch::{Batch, Inserted};
+pub use admission::{Admission, Validated};
+pub use batch::{Batch, Inserted, Outcome};
 pub use cursors::{forget_source, recall};
 pub use notices::Notices;
 
@@ -31,7 +31,6 @@ use crate::base::Shutdown;
 use crate::event::{NewEvent, SourceId, Timestamp};
 use crate::schema::Registry;
 use crate::store::{Store, StoreError};
-use batch::Outcome;
 use budget::{Budget, Share};
 use cursors::{CursorChange, Uncommitted};
 use prepare::Prepared;

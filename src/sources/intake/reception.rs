@@ -9,7 +9,7 @@ use super::sent_event::{Malformed, SentEvent, content_hash};
 use super::{BodyError, IntakeError, Refusal, RefusalReason, body, configuration, refusals};
 use crate::base::clock;
 use crate::event::{NewEvent, RawJson, SourceId, Timestamp, one_line};
-use crate::ingest::Admission;
+use crate::ingest::{Admission, Outcome, Validated};
 use crate::sources::state::STATES;
 use crate::sources::{SourceType, Sources};
 use crate::store::{Snapshot, SourceFacts, StoreError};
@@ -80,12 +80,12 @@ impl Sources {
         let (mut reception, mut accepted) = (Reception::default(), Vec::new());
         for (index, json) in events.iter().enumerate() {
             match self.judge(id, json, &mut lookup, at_servers.unwrap_or(now)) {
-                Ok((event, usable)) => {
+                Ok((event, usable, validated)) => {
                     accepted.push(Accepted {
                         index,
                         source_event_id: event.source_event_id.clone(),
                     });
-                    admission.push(event, &usable.event_uri)?;
+                    admission.push(event, &usable.event_uri, validated)?;
                 }
                 Err(why) => reception.refused.push(why.refuse(index, json)?),
             }
@@ -96,11 +96,12 @@ impl Sources {
             Refusal::new(RefusalReason::Invalid, text, errors, now)
         }));
         if !accepted.is_empty() {
-            let are_new = self.commit(id, &admission, now)?;
-            reception.stored = are_new.iter().filter(|it| **it).count();
-            reception.repeated = are_new.len() - reception.stored;
+            let outcomes = self.commit(id, &admission, now)?;
+            reception.stored = outcomes.iter().filter(|it| **it == Outcome::Stored).count();
+            reception.repeated = outcomes.len() - reception.stored;
             let snapshot = self.0.store.read()?;
-            for (repeat, _) in accepted.iter().zip(are_new).filter(|it| !it.1) {
+            for (repeat, _) in (accepted.iter().zip(outcomes)).filter(|it| it.1 == Outcome::Repeat)
+            {
                 let json = events[repeat.index];
                 if differs_from_stored(&snapshot, id, &repeat.source_event_id, json)? {
                     reception.differing.push(repeat.index);
@@ -121,7 +122,7 @@ impl Sources {
         json: &RawValue,
         lookup: &'a mut Lookup<'_>,
         arrived_on: Timestamp,
-    ) -> Result<(NewEvent, &'a Usable), NotAccepted> {
+    ) -> Result<(NewEvent, &'a Usable, Validated), NotAccepted> {
         let sent = SentEvent::read(json)?;
         let uri = sent.schema_uri()?.to_owned();
         let unusable = |why: Unusable| {
@@ -129,17 +130,15 @@ impl Sources {
             NotAccepted::Invalid(vec![format!("$.$schema: {uri:?} {why}")])
         };
         let usable = lookup.find(&uri).map_err(unusable)?;
-        let errors = usable.validator.validate(&sent.value);
-        if !errors.is_empty() {
-            return Err(NotAccepted::Invalid(errors));
-        }
+        let validated =
+            Validated::by(&usable.validator, &sent.value).map_err(NotAccepted::Invalid)?;
         let event = sent.into_event(usable.type_name.clone(), arrived_on)?;
         if !usable.is_copied {
             let kept = self.keep_copy(id, &usable.schema);
             (kept.map_err(NotAccepted::Store)?).map_err(|clash| unusable(clash.into()))?;
             usable.is_copied = true;
         }
-        Ok((event, usable))
+        Ok((event, usable, validated))
     }
 
     fn commit(
@@ -147,17 +146,17 @@ impl Sources {
         id: &SourceId,
         admission: &Admission<'_>,
         now: Timestamp,
-    ) -> Result<Vec<bool>, StoreError> {
+    ) -> Result<Vec<Outcome>, StoreError> {
         let slot = self.slot(id)?;
         let _turn = slot.turn.lock();
         let mut state = slot.state.lock().clone();
         (state.last_attempt_at, state.last_success_at) = (Some(now), Some(now));
-        let are_new = self.0.store.write(|transaction| {
+        let outcomes = self.0.store.write(|transaction| {
             STATES.put(transaction, id, &state)?;
             admission.store_in(transaction)
         })?;
         *slot.state.lock() = state;
-        Ok(are_new)
+        Ok(outcomes)
     }
 
     fn refuse_body(
