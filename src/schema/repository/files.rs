@@ -13,6 +13,8 @@ use crate::base::text_file;
 use crate::schema::Fault;
 
 const MAX_FILE_MEGABYTES: u64 = 32;
+/// A home folder that is named by mistake would otherwise be walked again and again.
+const MOST_ENTRIES: usize = 50_000;
 
 #[derive(Embed)]
 #[folder = "schemas/released"]
@@ -120,11 +122,14 @@ fn walk(root: &Path, start: &Path, depth: usize) -> Result<Vec<String>, Fault> {
         entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
     };
     let mut names = Vec::new();
-    for entry in WalkDir::new(start)
-        .max_depth(depth)
-        .into_iter()
-        .filter_entry(is_wanted)
-    {
+    let entries = WalkDir::new(start).max_depth(depth).into_iter();
+    for (seen, entry) in entries.filter_entry(is_wanted).enumerate() {
+        if seen > MOST_ENTRIES {
+            let problem = format!(
+                "holds over {MOST_ENTRIES} files and folders; give the folder that holds the schemas"
+            );
+            return Err(Fault::new(".", problem));
+        }
         let entry = entry.map_err(|error| Fault::new(".", error))?;
         if !entry.file_type().is_dir() {
             names.extend(entry.path().strip_prefix(root).map(slashed));

@@ -31,6 +31,16 @@ fn only_a_released_version_is_found_and_as_soon_as_it_is() {
 }
 
 #[test]
+fn a_folder_with_too_many_files_is_refused() {
+    let folder = Scratch::new();
+    for number in 0..=50_000 {
+        std::fs::File::create(folder.path(&number.to_string())).unwrap();
+    }
+    let (_, faults) = SchemaDirs::open(&[folder.path("")]).all();
+    assert!(faults[0].to_string().contains("over 50000 files"));
+}
+
+#[test]
 fn a_descriptor_gives_the_topic_under_either_name() {
     let folder = Scratch::new();
     folder.release(&build_finished("1.0.0"));
