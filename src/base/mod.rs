@@ -18,6 +18,7 @@ mod shutdown;
 pub mod text_file;
 mod timestamp;
 pub mod tls;
+pub mod topic;
 
 pub use clock_reading::ClockReading;
 pub use data_dir::DataDir;

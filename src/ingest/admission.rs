@@ -6,10 +6,10 @@
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::Outcome;
+use super::{Outcome, prepare};
 use crate::event::{Arrival, NewEvent, SourceId, Timestamp};
 use crate::schema::Validator;
-use crate::store::{EncodedItem, EventToStore, Result, Transaction};
+use crate::store::{EncodedItem, Result, Transaction};
 
 /// Valid events, held compressed until they commit together.
 pub struct Admission<'a> {
@@ -49,12 +49,7 @@ impl<'a> Admission<'a> {
             event_source_id: self.source_id,
             created_on: self.arrived_on,
         });
-        let to_store = EventToStore {
-            json: serde_json::to_vec(&event)?,
-            event: &event,
-            is_history: false,
-        };
-        self.items.push(EncodedItem::new("", &[to_store]));
+        self.items.push(prepare::encode_alone(&event)?);
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use crate::event::{
     ArchiveVersionPayload, Envelope, EventType, NOTICE_SOURCE, NewEvent, Notice, RawJson,
 };
 use crate::schema::Registry;
-use crate::store::{EncodedItem, EventToStore, Result, SourceFacts, Store, Transaction};
+use crate::store::{Result, SourceFacts, Store, Transaction};
 
 /// Where notices go. It starts no thread.
 #[derive(Clone)]
@@ -68,13 +68,7 @@ impl Notices {
             payload: notice.payload,
             source_data: RawJson::of(&Map::new()),
         };
-        let event = prepare::validate(&self.0, event)?;
-        let to_store = EventToStore {
-            json: serde_json::to_vec(&event)?,
-            event: &event,
-            is_history: false,
-        };
-        let item = EncodedItem::new("", &[to_store]);
+        let item = prepare::encode_alone(&prepare::validate(&self.0, event)?)?;
         Ok(transaction.insert_events(&self.0.source_id, [&item])? == [true])
     }
 }

@@ -94,3 +94,13 @@ pub(super) fn validate(to: &Destination, event: NewEvent) -> Result<Event, Store
     }
     Ok(event)
 }
+
+/// An event that has no project or repository, and is news whatever its date.
+pub(super) fn encode_alone(event: &Event) -> Result<EncodedItem, StoreError> {
+    let to_store = EventToStore {
+        json: serde_json::to_vec(event)?,
+        event,
+        is_history: false,
+    };
+    Ok(EncodedItem::new("", &[to_store]))
+}

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::model::Model;
 use super::names::{Names, pascal_case};
-use crate::event::TypeName;
+use crate::event::{CUSTOM_PREFIX, TypeName};
 use crate::schema::Types;
 
 /// The places in an event whose objects are named after the event's type.
@@ -186,7 +186,7 @@ impl Use<'_> {
 
     fn owner(&self) -> String {
         let type_name = self.type_name;
-        pascal_case(type_name.strip_prefix("custom.").unwrap_or(type_name))
+        pascal_case(type_name.strip_prefix(CUSTOM_PREFIX).unwrap_or(type_name))
     }
 
     /// The last part of its title, or else its member's name.

@@ -4,10 +4,10 @@ use semver::Version;
 use serde::Deserialize;
 
 use super::{Lineage, Repository, format};
+use crate::base::topic;
 use crate::schema::{Fault, Mode};
 
 pub const DESCRIPTOR: &str = "descriptor";
-const MAX_TOPIC_BYTES: usize = 249;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -131,11 +131,9 @@ impl Descriptor {
                 "documentationUrl: {error}; write a whole address, such as https://example.com/docs"
             ));
         }
-        let is_allowed = |it: char| it.is_ascii_alphanumeric() || "._-".contains(it);
-        for topic in self.topics() {
-            if !(1..=MAX_TOPIC_BYTES).contains(&topic.len()) || !topic.chars().all(is_allowed) {
-                problems.push(format!("topic: {topic:?} is no name for a topic; use up to {MAX_TOPIC_BYTES} letters, digits, dots, dashes and underscores"));
-            }
+        for name in self.topics().filter(|it| !topic::follows_rule(it)) {
+            let rule = topic::RULE;
+            problems.push(format!("topic: {name:?} is no name for a topic; {rule}"));
         }
         for (index, listing) in self.versions.iter().enumerate() {
             let version = &listing.version;

@@ -15,8 +15,8 @@ use super::{
     Action, Failure, InvalidField, Report, RouteAnswer, RouteContext, RouteRun, SecretMember,
     given, null_as_default,
 };
-use crate::base::Secrets;
 use crate::base::http::is_loopback;
+use crate::base::{Secrets, topic};
 use crate::event::TypeName;
 use crate::schema::Registry;
 
@@ -25,8 +25,6 @@ use connection::{Cluster, Login, Receipt};
 use record::{KafkaFormat, OutgoingRecord};
 
 const MAX_BROKERS: usize = 20;
-const MAX_TOPIC_BYTES: usize = 249;
-const TOPIC_RULE: &str = "use up to 249 letters, digits, dots, dashes and underscores";
 const NO_SECRET: &str = "is missing; name the secret that holds the password";
 
 /// Sends the event as a record, keyed by its item. It succeeds once all in-sync replicas have it.
@@ -79,7 +77,7 @@ impl Action for KafkaRoute {
         InvalidField::unless(
             given(&self.topic).is_none_or(is_topic_name),
             "topic",
-            format_args!("is not a topic's name; {TOPIC_RULE}"),
+            format_args!("is not a topic's name; {}", topic::RULE),
         )?;
         let has_user = given(&self.username).is_some();
         let has_secret = given(&self.secret_name).is_some();
@@ -142,8 +140,8 @@ impl KafkaRoute {
         let chosen = given(&self.topic).map(str::to_owned);
         (chosen.or_else(|| registry.topic(event_type))).unwrap_or_else(|| {
             // A schema's title may have letters that a topic may not.
-            let mut topic = format!("axiom.{event_type}").replace(|it| !is_topic_sign(it), "_");
-            topic.truncate(MAX_TOPIC_BYTES);
+            let mut topic = format!("axiom.{event_type}").replace(|it| !topic::is_sign(it), "_");
+            topic.truncate(topic::MAX_BYTES);
             topic
         })
     }
@@ -168,8 +166,9 @@ impl KafkaRoute {
     ) -> Result<Receipt, Failure> {
         if !is_topic_name(&record.topic) {
             return Err(Failure::passing(format!(
-                "The type's descriptor names the topic {:?}, which Kafka does not allow; {TOPIC_RULE}",
-                record.topic
+                "The type's descriptor names the topic {:?}, which Kafka does not allow; {}",
+                record.topic,
+                topic::RULE
             )));
         }
         let login = self.login(&context.secrets);
@@ -204,11 +203,5 @@ fn host_of(broker: &str) -> Option<Host> {
 }
 
 fn is_topic_name(name: &str) -> bool {
-    name.len() <= MAX_TOPIC_BYTES
-        && name.chars().all(is_topic_sign)
-        && !matches!(name, "" | "." | "..")
-}
-
-fn is_topic_sign(sign: char) -> bool {
-    sign.is_ascii_alphanumeric() || "._-".contains(sign)
+    topic::follows_rule(name) && !matches!(name, "." | "..")
 }
