@@ -61,6 +61,11 @@ enum Command {
         key: String,
         project: String,
     },
+    /// Reviews a pull request in a further GitHub repository, and from then on edits that review.
+    /// Answers with the `repository`.
+    Review {
+        text: String,
+    },
     /// Does that many believable things.
     Stir {
         times: u32,
@@ -82,15 +87,24 @@ enum Command {
     },
 }
 
+const REVIEWED_REPOSITORY: &str = "sample-org/reviewed";
+
+struct Review {
+    repository: github::Repository,
+    pull: u64,
+    id: u64,
+}
+
 fn main() -> anyhow::Result<()> {
     let demo = Demo::start(clock::now())?;
     demo.jira.server().clear_hooks();
     demo.github.server().clear_hooks();
     println!("{}", introduction(&demo));
     let mut rng = fastrand::Rng::with_seed(1);
+    let mut review = None;
     for line in io::stdin().lines() {
         let command = serde_json::from_str(&line?).context("not a command");
-        let answer = command.and_then(|command| obey(&demo, &mut rng, command));
+        let answer = command.and_then(|command| obey(&demo, &mut rng, &mut review, command));
         let error = |error| json!({"error": format!("{error:#}")});
         println!("{}", answer.unwrap_or_else(error));
     }
@@ -118,7 +132,12 @@ fn introduction(demo: &Demo) -> Value {
     })
 }
 
-fn obey(demo: &Demo, rng: &mut fastrand::Rng, command: Command) -> anyhow::Result<Value> {
+fn obey(
+    demo: &Demo,
+    rng: &mut fastrand::Rng,
+    review: &mut Option<Review>,
+    command: Command,
+) -> anyhow::Result<Value> {
     let servers = [demo.jira.server(), demo.github.server()];
     let world = &mut *demo.jira.world();
     match command {
@@ -177,6 +196,10 @@ fn obey(demo: &Demo, rng: &mut fastrand::Rng, command: Command) -> anyhow::Resul
             world.move_issue(id, ANA, &project);
             return Ok(json!({"ok": true, "key": world.issues[&id].state().key()}));
         }
+        Command::Review { text } => {
+            write_review(demo, review, &text).context("GitHub would refuse that review")?;
+            return Ok(json!({"ok": true, "repository": REVIEWED_REPOSITORY}));
+        }
         Command::Stir { times } => (0..times).for_each(|_| activity::stir(rng, world, &[PROJECT])),
         Command::SetToken { token } => world.token = token,
         Command::ScopeToken { scoped } => world.quirks.scoped_token = scoped,
@@ -193,6 +216,27 @@ fn obey(demo: &Demo, rng: &mut fastrand::Rng, command: Command) -> anyhow::Resul
         }
     }
     Ok(json!({"ok": true}))
+}
+
+fn write_review(demo: &Demo, review: &mut Option<Review>, text: &str) -> Option<u64> {
+    use github::Action;
+    if let Some(it) = review {
+        return (it.repository).act("sample-ben", Action::EditReview(it.pull, it.id, text));
+    }
+    let repository = demo.github.add_repository(REVIEWED_REPOSITORY);
+    let opening = Action::OpenPull {
+        title: "Round the total once",
+        head: github::Head::Fork,
+        is_draft: false,
+    };
+    let pull = repository.act("sample-ana", opening)?;
+    let id = repository.act("sample-ben", Action::Review(pull, "approved", text))?;
+    *review = Some(Review {
+        repository,
+        pull,
+        id,
+    });
+    Some(id)
 }
 
 fn id_of(world: &World, key: &str) -> anyhow::Result<u64> {

@@ -121,7 +121,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         ours = Bindings.generate("axiom-events", scratch)
-        ours.check(of_axiom(set(ours.classes)))
+        ours.check(of_axiom())
 
         repository = scratch / "wikimedia"
         repository.mkdir()

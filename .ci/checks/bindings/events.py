@@ -1,5 +1,6 @@
 """Events for the bindings, as the real binary stores them."""
 
+import json
 import os
 import subprocess
 import tempfile
@@ -10,17 +11,15 @@ from threading import Thread
 from typing import Any
 from uuid import uuid4
 
-from instance import Instance, eventually, instance, instance_in
+from instance import Instance, eventually, instance, instance_in, running
 
 Event = dict[str, Any]
 
-# The demo gives it only if it happens to edit a review that a poll has seen, and the next one looks again.
-MAY_BE_EXAMPLES = {"pr.review.updated"}
 MOST_OF_A_TYPE = 20
 
 
-def of_axiom(types: set[str]) -> list[Event]:
-    """The demo's history and its next two hours, a note, and a notice of each kind."""
+def of_axiom() -> list[Event]:
+    """The demo's history and its next two hours, an edited review, a note, and a notice of each kind."""
     with tempfile.TemporaryDirectory() as folder:
         for minutes in range(0, 120, 20):
             with instance_in(Path(folder), "--demo", environment=clock_ahead(minutes)) as axiom:
@@ -29,9 +28,32 @@ def of_axiom(types: set[str]) -> list[Event]:
         with instance_in(Path(folder), "--demo", environment=clock_ahead(120)) as axiom:
             cause_notices(axiom)
             events = axiom.events() + axiom.events("filterEventSourceId=system")
-            lacking = (types - {it["type"] for it in events}) & MAY_BE_EXAMPLES
-            print("Their schemas' own examples stand in for:", ", ".join(sorted(lacking)))
-            return a_few_of_each(events) + [axiom.call(f"/api/v1/schemas/events/{it}")["examples"][0] for it in lacking]
+    return a_few_of_each(events + of_an_edited_review())
+
+
+def of_an_edited_review() -> list[Event]:
+    """The demo seldom edits a review that a poll has seen."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with running(os.environ["SIMULATE_BIN"], **pipes) as simulator, instance() as axiom:
+        assert simulator.stdin and simulator.stdout
+        github = json.loads(simulator.stdout.readline())["github"]
+
+        def review(text: str) -> str:
+            print(json.dumps({"do": "review", "text": text}), file=simulator.stdin, flush=True)
+            return json.loads(simulator.stdout.readline())["repository"]
+
+        source = {"id": "reviews", "name": "Reviews", "sourceType": "github", "baseUrl": github["url"]}
+        source |= {"secretName": "GITHUB", "ingestFrom": "2000-01-01T00:00:00Z"}
+        axiom.call("/api/v1/secrets", {"name": "GITHUB", "value": github["token"]})
+        axiom.call("/api/v1/event-sources", source | {"configuration": {"repositories": [review("Fine.")]}})
+        axiom.call("/api/v1/event-sources/reviews/poll", {})
+        review("Very fine.")
+
+        def edits() -> list[Event]:
+            axiom.call("/api/v1/event-sources/reviews/poll?sweep=true", {})
+            return axiom.events("filterType=pr.review.updated")
+
+        return eventually("the review's edit", edits)
 
 
 def of_repository(repository: Path) -> list[Event]:
