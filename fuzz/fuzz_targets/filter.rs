@@ -2,6 +2,7 @@
 
 #![no_main]
 
+use axiom::internals::event::Me;
 use axiom::internals::filter::{Filter, FilterSet};
 use axiom_fuzz::REGISTRY;
 use libfuzzer_sys::fuzz_target;
@@ -14,15 +15,16 @@ fuzz_target!(|input: &str| {
     match Filter::parse(source) {
         Ok(filter) => {
             filter.warnings(&REGISTRY, &[], &[]);
-            let me = input.len().is_multiple_of(2).then_some("sample-ana");
-            check(filter, event, me);
+            let login = input.len().is_multiple_of(2).then_some("sample-ana");
+            let teams = &["sample/web".to_owned()];
+            check(filter, event, Me { login, teams });
         }
         Err(error) => assert!(error.span.column() <= source.chars().count() + 1, "{error}"),
     }
 });
 
 /// A filter gives one answer: alone, explained, and after another has read the event.
-fn check(filter: Filter, event: &str, me: Option<&str>) {
+fn check(filter: Filter, event: &str, me: Me<'_>) {
     let answer = filter.matches(event.as_bytes(), me);
     let explained = filter.explain(event.as_bytes(), me).value;
     let other = Filter::parse("event.sourceData.priority.name == event.payload.issue.title");

@@ -59,6 +59,7 @@ pub struct Actor {
     pub display_name: Option<String>,
     pub avatar_url: Option<String>,
     pub url: Option<String>,
+    pub is_bot: Option<bool>,
 }
 
 /// One field's old and new value.

@@ -3,6 +3,7 @@
 mod definitions;
 mod envelope;
 mod item_key;
+mod me;
 mod notice;
 mod payload;
 mod raw_json;
@@ -16,6 +17,7 @@ use uuid::Uuid;
 pub use definitions::*;
 pub use envelope::Envelope;
 pub use item_key::ItemKey;
+pub use me::Me;
 pub use notice::*;
 pub use payload::*;
 pub use raw_json::RawJson;

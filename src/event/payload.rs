@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Actor, ArchiveVersionPayload, Change, Commit, DeliveryExhaustedPayload, NormalizedComment,
-    NormalizedIssue, NormalizedLabel, NormalizedPullRequest, NormalizedReview,
+    Actor, ArchiveVersionPayload, Change, Commit, DeliveryExhaustedPayload, ItemState,
+    NormalizedComment, NormalizedIssue, NormalizedLabel, NormalizedPullRequest, NormalizedReview,
     SecretExpiringPayload, SourceFailingPayload, SourceRecoveredPayload, Timestamp, TypeName,
 };
 
@@ -65,6 +65,9 @@ event_types! {
     "issue.closed" => IssueClosed(IssuePayload),
     "issue.reopened" => IssueReopened(IssuePayload),
     "issue.updated" => IssueUpdated(IssueChangePayload),
+    "issue.replanned" => IssueReplanned(IssueChangePayload),
+    "issue.moved" => IssueMoved(IssueChangePayload),
+    "issue.removed" => IssueRemoved(IssueRemovalPayload),
     "issue.assigned" => IssueAssigned(IssueAssigneePayload),
     "issue.unassigned" => IssueUnassigned(IssueAssigneePayload),
     "issue.labeled" => IssueLabeled(IssueLabelPayload),
@@ -76,12 +79,17 @@ event_types! {
     "pr.closed" => PrClosed(PrPayload),
     "pr.merged" => PrMerged(PrPayload),
     "pr.reopened" => PrReopened(PrPayload),
+    "pr.updated" => PrUpdated(PrChangePayload),
+    "pr.ready_for_review" => PrReadyForReview(PrPayload),
+    "pr.converted_to_draft" => PrConvertedToDraft(PrPayload),
+    "pr.removed" => PrRemoved(PrRemovalPayload),
     "pr.assigned" => PrAssigned(PrAssigneePayload),
     "pr.unassigned" => PrUnassigned(PrAssigneePayload),
     "pr.labeled" => PrLabeled(PrLabelPayload),
     "pr.unlabeled" => PrUnlabeled(PrLabelPayload),
     "pr.comment.created" => PrCommentCreated(PrCommentPayload),
     "pr.review_requested" => PrReviewRequested(PrReviewRequestPayload),
+    "pr.review_request_removed" => PrReviewRequestRemoved(PrReviewRequestPayload),
     "pr.review.submitted" => PrReviewSubmitted(PrReviewPayload),
     "pr.review.updated" => PrReviewUpdated(PrReviewPayload),
     "pr.review.dismissed" => PrReviewDismissed(PrReviewPayload),
@@ -92,6 +100,8 @@ event_types! {
     "tag.created" => TagCreated(RefCreatedPayload),
     "branch.deleted" => BranchDeleted(RefDeletedPayload),
     "release.published" => ReleasePublished(ReleasePayload),
+    "release.promoted" => ReleasePromoted(ReleasePayload),
+    "workflow_run.completed" => WorkflowRunCompleted(WorkflowRunPayload),
     "source.failing" => SourceFailing(SourceFailingPayload),
     "source.recovered" => SourceRecovered(SourceRecoveredPayload),
     "secret.expiring" => SecretExpiring(SecretExpiringPayload),
@@ -102,6 +112,14 @@ event_types! {
 impl EventType {
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|it| it.name() == name)
+    }
+}
+
+impl Payload {
+    /// Whether its item is open, and still at the source, just after the event.
+    pub fn leaves_item_open(&self) -> bool {
+        !matches!(self, Self::IssueRemoved(_) | Self::PrRemoved(_))
+            && self.item().is_some_and(|it| it.state == ItemState::Open)
     }
 }
 
@@ -138,6 +156,23 @@ pub struct IssueChangePayload {
     pub change: Option<Change>,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IssueRemovalPayload {
+    pub issue: NormalizedIssue,
+    pub reason: RemovalReason,
+}
+
+/// Why a source no longer has an item.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RemovalReason {
+    Deleted,
+    Moved,
+    Converted,
+    Unmatched,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct IssueAssigneePayload {
@@ -163,6 +198,20 @@ pub struct IssueCommentPayload {
 #[serde(rename_all = "camelCase")]
 pub struct PrPayload {
     pub pull_request: NormalizedPullRequest,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrChangePayload {
+    pub pull_request: NormalizedPullRequest,
+    pub change: Option<Change>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PrRemovalPayload {
+    pub pull_request: NormalizedPullRequest,
+    pub reason: RemovalReason,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -265,6 +314,19 @@ pub struct ReleasePayload {
     pub published_at: Option<Timestamp>,
 }
 
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkflowRunPayload {
+    pub name: Option<String>,
+    pub conclusion: Option<String>,
+    pub previous_conclusion: Option<String>,
+    pub attempt: Option<u64>,
+    pub head_sha: Option<String>,
+    pub branch: Option<String>,
+    pub url: Option<String>,
+    pub started_at: Option<Timestamp>,
+}
+
 trait Members {
     fn item(&self) -> Option<&NormalizedIssue>;
 }
@@ -284,6 +346,7 @@ item_is!(
     |it| Some(&it.issue),
     IssuePayload,
     IssueChangePayload,
+    IssueRemovalPayload,
     IssueAssigneePayload,
     IssueLabelPayload,
     IssueCommentPayload
@@ -291,6 +354,8 @@ item_is!(
 item_is!(
     |it| Some(&it.pull_request.item),
     PrPayload,
+    PrChangePayload,
+    PrRemovalPayload,
     PrAssigneePayload,
     PrLabelPayload,
     PrCommentPayload,
@@ -305,6 +370,7 @@ item_is!(
     RefCreatedPayload,
     RefDeletedPayload,
     ReleasePayload,
+    WorkflowRunPayload,
     SourceFailingPayload,
     SourceRecoveredPayload,
     SecretExpiringPayload,

@@ -32,7 +32,7 @@ struct PayloadTexts<'a> {
     branch: Option<String>,
     #[serde(rename = "ref")]
     git_ref: Option<String>,
-    /// These two are a release's.
+    /// These two are a release's. A workflow has a name too.
     name: Option<String>,
     body: Option<String>,
     /// These two are a notice's: what it is about, and its cause or its object's key.

@@ -9,6 +9,7 @@ use super::reading::EventReader;
 use super::syntax::{Expr, ExprKind, Method, Operator, Step, StepKind, UnaryOperator};
 use super::value::{Value, ValueType};
 use super::{EvalError, Filter};
+use crate::event::Me;
 
 const MAX_CLAUSES: usize = 500;
 
@@ -49,7 +50,7 @@ pub struct Clause {
     pub error: Option<String>,
 }
 
-pub(super) fn explain(filter: &Filter, event: &EventReader<'_>, me: Option<&str>) -> Explanation {
+pub(super) fn explain(filter: &Filter, event: &EventReader<'_>, me: Me<'_>) -> Explanation {
     let scope = Scope::default();
     let evaluator = Evaluator::new(event, None, me);
     let value = evaluator.value(&filter.root, &scope).and_then(|value| {

@@ -14,6 +14,7 @@ mod syntax;
 mod value;
 mod warnings;
 
+use crate::event::Me;
 use eval::Evaluator;
 use reading::{EventReader, Paths};
 use syntax::Expr;
@@ -47,15 +48,15 @@ impl Filter {
         self.root.span.length() == 0
     }
 
-    /// Whether the expression is `true` of the event. `me` is the login that the event's source
+    /// Whether the expression is `true` of the event. `me` is the account that the event's source
     /// polls as. Only as much of `event_json` is read as the answer needs.
-    pub fn matches(&self, event_json: &[u8], me: Option<&str>) -> Result<bool, EvalError> {
+    pub fn matches(&self, event_json: &[u8], me: Me<'_>) -> Result<bool, EvalError> {
         let event = EventReader::new(&self.paths, event_json);
         Evaluator::new(&event, None, me).is_true(&self.root)
     }
 
     /// The expression's value, and that of each condition in it.
-    pub fn explain(&self, event_json: &[u8], me: Option<&str>) -> Explanation {
+    pub fn explain(&self, event_json: &[u8], me: Me<'_>) -> Explanation {
         explain::explain(self, &EventReader::new(&self.paths, event_json), me)
     }
 }

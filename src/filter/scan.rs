@@ -3,6 +3,7 @@
 use super::eval::Evaluator;
 use super::reading::EventReader;
 use super::{EvalError, Filter};
+use crate::event::Me;
 
 const STEPS_AT_FIRST: usize = 10_000_000;
 const STEPS_FOR_EACH_EVENT: usize = 100_000;
@@ -34,7 +35,7 @@ impl Scan {
     pub fn matches(
         &mut self,
         event_json: &[u8],
-        me: Option<&str>,
+        me: Me<'_>,
     ) -> Result<Result<bool, EvalError>, TooCostlyToScan> {
         let event = EventReader::new(&self.filter.paths, event_json);
         let evaluator = Evaluator::new(&event, None, me);

@@ -3,6 +3,7 @@
 use super::eval::Evaluator;
 use super::reading::{EventReader, PathId, Paths};
 use super::{EvalError, Filter};
+use crate::event::Me;
 
 /// Filters that share the work of finding their parts of an event.
 #[derive(Debug)]
@@ -50,7 +51,7 @@ impl Reading<'_> {
     /// # Panics
     ///
     /// If the set has no filter at `index`.
-    pub fn matches(&self, index: usize, me: Option<&str>) -> Result<bool, EvalError> {
+    pub fn matches(&self, index: usize, me: Me<'_>) -> Result<bool, EvalError> {
         let member = &self.members[index];
         Evaluator::new(&self.event, Some(&member.shared_ids), me).is_true(&member.filter.root)
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::IngestError;
 use super::cursors::CursorChange;
 use super::prepare::Prepared;
-use crate::event::NewEvent;
+use crate::event::{NewEvent, Timestamp};
 use crate::store::StoreError;
 
 /// An item's events, oldest first, and its cursors. They commit together.
@@ -19,22 +19,29 @@ pub struct Batch {
     pub(super) scope: String,
     /// The earlier events, which have gone to be validated and compressed.
     pub(super) parts: Vec<Receiver<Prepared>>,
-    pub(super) events: Vec<NewEvent>,
+    pub(super) events: Vec<Waiting>,
     /// Roughly the bytes of `events`, and of `parts` before they were compressed.
     pub(super) events_weight: usize,
     pub(super) parts_weight: usize,
     pub(super) cursors: Vec<CursorChange>,
+    /// The latest event about an item: its time, and whether it leaves the item open.
+    latest: Option<(Timestamp, bool)>,
+}
+
+pub(super) struct Waiting {
+    pub event: NewEvent,
+    pub is_history: bool,
 }
 
 impl Batch {
     /// `scope` is the project's key or the repository's name, as configured.
     pub fn new(scope: impl Into<String>, events: Vec<NewEvent>) -> Self {
-        Self {
+        let mut batch = Self {
             scope: scope.into(),
-            events_weight: events.iter().map(weight).sum(),
-            events,
             ..Self::default()
-        }
+        };
+        events.into_iter().for_each(|it| batch.add(it, false));
+        batch
     }
 
     pub fn remember(
@@ -55,10 +62,23 @@ impl Batch {
     pub fn scope(&self) -> &str {
         &self.scope
     }
+
+    pub(super) fn add(&mut self, event: NewEvent, is_history: bool) {
+        if event.payload.item().is_some() && self.latest.is_none_or(|it| it.0 <= event.timestamp) {
+            self.latest = Some((event.timestamp, event.payload.leaves_item_open()));
+        }
+        self.events_weight += weight(&event);
+        self.events.push(Waiting { event, is_history });
+    }
+
+    /// Until when its item was active, which for an open one has no end. `None` without an item.
+    pub(super) fn active_until(&self) -> Option<Timestamp> {
+        (self.latest).map(|(at, is_open)| if is_open { Timestamp::MAX } else { at })
+    }
 }
 
 /// Roughly the bytes of an event. Its comment or change is guessed to be as long as its item's body.
-pub(super) fn weight(event: &NewEvent) -> usize {
+fn weight(event: &NewEvent) -> usize {
     let body = event.payload.item().and_then(|it| it.body.as_ref());
     2_048 + 2 * body.map_or(0, String::len)
 }

@@ -60,6 +60,34 @@ impl Uncommitted {
     }
 }
 
+/// One source's cursors, within a transaction that is no poll's.
+pub struct Cursors<'a> {
+    transaction: &'a mut Transaction,
+    source_id: &'a SourceId,
+}
+
+impl<'a> Cursors<'a> {
+    pub fn new(transaction: &'a mut Transaction, source_id: &'a SourceId) -> Self {
+        Self {
+            transaction,
+            source_id,
+        }
+    }
+
+    pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        parse(CURSORS.get(&*self.transaction, &stored_key(self.source_id, key))?)
+    }
+
+    pub fn remember(&mut self, key: &str, value: &impl Serialize) -> Result<()> {
+        let json = serde_json::value::to_raw_value(value)?;
+        CURSORS.put(self.transaction, &stored_key(self.source_id, key), &json)
+    }
+
+    pub fn forget(&mut self, key: &str) -> Result<()> {
+        CURSORS.remove(self.transaction, &stored_key(self.source_id, key))
+    }
+}
+
 /// What a source's polls have durably remembered under `key`.
 pub fn recall<T: DeserializeOwned>(
     store: &Store,

@@ -21,13 +21,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use batch::{Batch, Inserted, Outcome, Receipt};
-pub use cursors::{forget_source, recall};
+pub use cursors::{Cursors, forget_source, recall};
 pub use notices::Notices;
 
 use crate::base::Shutdown;
 use crate::event::{NewEvent, SourceId, Timestamp};
 use crate::schema::Registry;
 use crate::store::{Store, StoreError};
+use batch::Waiting;
 use budget::{Budget, Share};
 use cursors::{CursorChange, Uncommitted};
 use prepare::Prepared;
@@ -78,6 +79,7 @@ pub struct Ingest {
 
 struct Shared {
     destination: Destination,
+    has_whole_items: bool,
     inserted: Mutex<Inserted>,
     failure: Mutex<Option<IngestError>>,
     uncommitted: Uncommitted,
@@ -95,8 +97,7 @@ struct Lanes {
 
 struct Job {
     scope: String,
-    events: Vec<NewEvent>,
-    history_before: Timestamp,
+    events: Vec<Waiting>,
     done: Sender<Prepared>,
     _share: Share,
 }
@@ -105,6 +106,8 @@ struct QueuedBatch {
     number: u64,
     parts: Vec<Receiver<Prepared>>,
     cursors: Vec<CursorChange>,
+    /// Set for a whole item.
+    active_until: Option<Timestamp>,
     receipt: Sender<Vec<Outcome>>,
     _share: Share,
 }
@@ -117,8 +120,19 @@ enum Step {
 
 impl Ingest {
     pub fn new(destination: Destination) -> Self {
+        Self::start(destination, false)
+    }
+
+    /// For a source whose items are stored whole. A batch whose item is open, or has been active
+    /// since retention last removed events, brings back those of its events that were removed.
+    pub fn of_whole_items(destination: Destination) -> Self {
+        Self::start(destination, true)
+    }
+
+    fn start(destination: Destination, has_whole_items: bool) -> Self {
         let shared = Shared {
             destination,
+            has_whole_items,
             inserted: Mutex::default(),
             failure: Mutex::default(),
             uncommitted: Uncommitted::default(),
@@ -129,17 +143,16 @@ impl Ingest {
         }
     }
 
-    /// Adds an event to a batch that is yet to be submitted, with the same `history_before`.
+    /// Adds an event to a batch that is yet to be submitted.
     pub fn push(
         &self,
         batch: &mut Batch,
         event: NewEvent,
-        history_before: Timestamp,
+        is_history: bool,
     ) -> Result<(), IngestError> {
-        batch.events_weight += batch::weight(&event);
-        batch.events.push(event);
+        batch.add(event, is_history);
         match batch.events_weight >= PART_WEIGHT {
-            true => self.send_part(&mut self.lanes.lock(), batch, history_before),
+            true => self.send_part(&mut self.lanes.lock(), batch),
             false => Ok(()),
         }
     }
@@ -151,19 +164,19 @@ impl Ingest {
         mut batch: Batch,
         history_before: Timestamp,
     ) -> Result<Receipt, IngestError> {
-        if batch.events_weight >= PART_WEIGHT {
-            batch.events_weight = 0;
-            for event in std::mem::take(&mut batch.events) {
-                self.push(&mut batch, event, history_before)?;
-            }
+        batch.events_weight = 0;
+        for Waiting { event, is_history } in std::mem::take(&mut batch.events) {
+            let is_history = is_history || event.timestamp < history_before;
+            self.push(&mut batch, event, is_history)?;
         }
         let mut lanes = self.lanes.lock();
-        self.send_part(&mut lanes, &mut batch, history_before)?;
+        self.send_part(&mut lanes, &mut batch)?;
         lanes.batches += 1;
         self.shared.uncommitted.add(lanes.batches, &batch.cursors);
         let (receipt, outcomes) = bounded(1);
         let step = Step::Batch(QueuedBatch {
             number: lanes.batches,
+            active_until: batch.active_until().filter(|_| self.shared.has_whole_items),
             parts: batch.parts,
             cursors: batch.cursors,
             receipt,
@@ -224,12 +237,7 @@ impl Ingest {
     }
 
     /// Hands the batch's waiting events, if it has any, to the validators.
-    fn send_part(
-        &self,
-        lanes: &mut Lanes,
-        batch: &mut Batch,
-        history_before: Timestamp,
-    ) -> Result<(), IngestError> {
+    fn send_part(&self, lanes: &mut Lanes, batch: &mut Batch) -> Result<(), IngestError> {
         if self.shared.destination.cancel.is_requested() {
             return Err(IngestError::Cancelled);
         }
@@ -244,7 +252,6 @@ impl Ingest {
         let job = Job {
             scope: batch.scope.clone(),
             events: std::mem::take(&mut batch.events),
-            history_before,
             done,
             _share: lanes.to_validate.take(weight),
         };

@@ -3,9 +3,10 @@
 use crossbeam_channel::Receiver;
 use uuid::Uuid;
 
+use super::batch::Waiting;
 use super::{Destination, Job, Outcome, Shared};
 use crate::base::clock;
-use crate::event::{Arrival, Event, NewEvent, Timestamp};
+use crate::event::{Arrival, Event, NewEvent};
 use crate::store::{EncodedItem, EventToStore, StoreError};
 
 pub(super) type Prepared = Result<Part, StoreError>;
@@ -19,26 +20,16 @@ pub(super) struct Part {
 
 pub(super) fn run(shared: &Shared, jobs: &Receiver<Job>) {
     for job in jobs {
-        let prepared = prepare(
-            &shared.destination,
-            &job.scope,
-            job.events,
-            job.history_before,
-        );
+        let prepared = prepare(shared, &job.scope, job.events);
         // The writer is gone only after a failure, which it has recorded.
         drop(job.done.send(prepared));
     }
 }
 
-fn prepare(
-    to: &Destination,
-    scope: &str,
-    events: Vec<NewEvent>,
-    history_before: Timestamp,
-) -> Prepared {
-    let are_repeats = find_repeats(to, &events)?;
+fn prepare(shared: &Shared, scope: &str, events: Vec<Waiting>) -> Prepared {
+    let (to, are_repeats) = (&shared.destination, find_repeats(shared, &events)?);
     let (mut outcomes, mut validated) = (Vec::new(), Vec::new());
-    for (event, is_repeat) in events.into_iter().zip(are_repeats) {
+    for (Waiting { event, is_history }, is_repeat) in events.into_iter().zip(are_repeats) {
         if is_repeat {
             outcomes.push(Outcome::Repeat);
             continue;
@@ -48,15 +39,15 @@ fn prepare(
             [] => Outcome::Stored,
             errors => Outcome::Invalid(errors.to_vec()),
         });
-        validated.push(event);
+        validated.push((event, is_history));
     }
-    let serialized = validated.iter().map(|event| {
+    let serialized = validated.iter().map(|(event, is_history)| {
         let mut json = Vec::with_capacity(4096);
         serde_json::to_writer(&mut json, event)?;
         Ok(EventToStore {
             event,
             json,
-            is_history: event.timestamp < history_before,
+            is_history: *is_history,
         })
     });
     let encoded = EncodedItem::new(scope, &serialized.collect::<Result<Vec<_>, StoreError>>()?);
@@ -64,9 +55,13 @@ fn prepare(
 }
 
 /// Saves work and repeated warnings. The writer's own check is the one that prevents doubles.
-fn find_repeats(to: &Destination, events: &[NewEvent]) -> Result<Vec<bool>, StoreError> {
+fn find_repeats(shared: &Shared, events: &[Waiting]) -> Result<Vec<bool>, StoreError> {
+    let to = &shared.destination;
     let snapshot = to.store.read()?;
-    let is_repeat = |it: &NewEvent| snapshot.has_had_event(&to.source_id, &it.source_event_id);
+    let is_repeat = |Waiting { event, .. }: &Waiting| match shared.has_whole_items {
+        true => snapshot.has_event(&to.source_id, &event.source_event_id),
+        false => snapshot.has_had_event(&to.source_id, &event.source_event_id),
+    };
     events.iter().map(is_repeat).collect()
 }
 

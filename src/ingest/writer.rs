@@ -68,7 +68,8 @@ impl Commit {
         for part in batch.parts {
             let part = part.recv().map_err(|_| IngestError::Crashed)??;
             self.bytes += part.encoded.weight();
-            self.items.push(part.encoded);
+            self.items
+                .push(part.encoded.whole_until(batch.active_until));
             outcomes.extend(part.outcomes);
         }
         for (key, value) in &batch.cursors {

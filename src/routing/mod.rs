@@ -38,7 +38,7 @@ pub use delivery::{Delivery, DeliveryStatus, OutcomeStatus, RouteOutcome};
 pub use ids::{DeliveryId, LedgerId, ReplayId, RouteId, SubscriptionId};
 pub use members::refuse_misspelt;
 pub use recipes::{Recipe, recipes};
-pub use release::{release_all, release_settled};
+pub use release::{release_all, retain_settled};
 pub use replay::ReplaySpan;
 pub use retry::Decided;
 pub use routes::{

@@ -1,16 +1,12 @@
-//! What routing says and does when events are about to be removed. Both are a
-//! [`Release`](crate::store::Release).
+//! What routing says and does when events are about to be removed.
 
 use super::DeliveryStatus;
 use super::rules::KnownSources;
 use super::tables::{self as db, Replay, SubscriptionRecord};
 use crate::store::{EventHead, SourceFacts, StoreError, Transaction};
 
-/// Lets go of the events that have been dealt with, and takes the others out of `events`.
-pub fn release_settled(
-    tx: &mut Transaction,
-    events: &mut Vec<EventHead>,
-) -> Result<(), StoreError> {
+/// Takes out of `events` those that have not been dealt with.
+pub fn retain_settled(tx: &Transaction, events: &mut Vec<EventHead>) -> Result<(), StoreError> {
     let matched_through = db::matched_through(tx)?;
     let mut replays = Vec::new();
     for replay in db::all_replays(tx)? {
@@ -24,10 +20,11 @@ pub fn release_settled(
             events.push(event);
         }
     }
-    release_all(tx, events)
+    Ok(())
 }
 
-/// Drops the events' deliveries, whatever has become of them.
+/// Drops the events' deliveries, whatever has become of them. It is a
+/// [`Release`](crate::store::Release).
 #[expect(clippy::ptr_arg, reason = "it is a `Release`")]
 pub fn release_all(tx: &mut Transaction, events: &mut Vec<EventHead>) -> Result<(), StoreError> {
     events

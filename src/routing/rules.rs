@@ -74,7 +74,7 @@ impl Rules {
 
     /// The subscriptions that match the event, and those whose filter fails on it.
     pub fn judge(&self, head: &EventHead, source: &SourceFacts, json: &[u8]) -> Verdicts {
-        let (reading, me) = (self.filters.read(json), source.login.as_deref());
+        let (reading, me) = (self.filters.read(json), source.me());
         let verdict = |it: &Compiled| match it.filter.as_ref().map(|&at| reading.matches(at, me)) {
             Ok(Ok(false)) => None,
             Ok(Ok(true)) => Some((it.subscription_id, Verdict::Match)),

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use crate::routing;
 use crate::store::{self, FORMAT_VERSION, Format, Migration, OnProgress, Store, StoreError};
+use crate::{routing, sources};
 
 const MIGRATIONS: [Migration; FORMAT_VERSION as usize - 1] = [|transaction, on_progress| {
     store::migration::to_format_2(transaction, on_progress)?;
+    sources::migration::to_format_2(transaction)?;
     routing::tables::migration::to_format_2(transaction)
 }];
 

@@ -8,7 +8,7 @@ use super::Service;
 use super::search::{SearchError, parse_filter};
 use crate::base::InvalidField;
 use crate::filter::Filter;
-use crate::store::{Seq, Store, StoreError, StoredEvent};
+use crate::store::{Accounts, Seq, Store, StoreError, StoredEvent};
 
 /// Of events read, matching or not, before the snapshot is let go.
 const BATCH_BYTES: usize = 256 << 10;
@@ -61,14 +61,14 @@ impl Follower {
         unwanted: &CancellationToken,
     ) -> Result<Vec<StoredEvent>, StoreError> {
         let snapshot = self.store.read()?;
-        let logins = snapshot.source_logins()?;
+        let accounts = Accounts::of(&snapshot)?;
         let (mut matches, mut bytes_read) = (Vec::new(), 0);
         for event in snapshot.events_after(self.position)? {
             let event = event?;
             self.position = event.head.seq;
             bytes_read += event.json.len();
             let source_id = &event.head.partition.source_id;
-            let me = logins.get(source_id).and_then(Option::as_deref);
+            let me = accounts.me_at(source_id);
             let is_listed = self.wants_notices || !source_id.holds_notices();
             if is_listed && self.filter.matches(&event.json, me) == Ok(true) {
                 matches.push(event);

@@ -14,6 +14,7 @@ use crate::base::clock;
 use crate::event::Timestamp;
 use crate::routing;
 use crate::service::Service;
+use crate::sources::Removal;
 use crate::store::{
     EventHead, Order, RetentionSetting, Selection, Snapshot, SourceFacts, StoreError, Transaction,
 };
@@ -27,7 +28,8 @@ const NOTABLE_LAG: Duration = Duration::from_hours(24);
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Retention {
-    /// Events with an older `timestamp` are removed for good. 0 keeps all.
+    /// Events with an older `timestamp` are removed for good. 0 keeps all. A source with `wholeItems`
+    /// keeps all of an item until it is closed and its last event is that old.
     pub event_retention_days: u32,
     /// Present after a restore: nothing is removed until this setting is saved again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -117,7 +119,10 @@ impl Service {
             if RetentionSetting::of(transaction)? != setting {
                 events.clear();
             }
-            routing::release_settled(transaction, events)
+            let removal = Removal::plan(transaction, events)?;
+            routing::retain_settled(transaction, events)?;
+            removal.carry_out(transaction, events)?;
+            routing::release_all(transaction, events)
         };
         let removed = self.store.expire_events(cutoff, &release)?;
         if removed > 0 {

@@ -5,11 +5,12 @@ use url::Url;
 use utoipa::ToSchema;
 
 use super::{
-    Access, NewSource, Poll, PollError, SourceRecord, VerifyError, VerifyReport, github, jira,
+    Access, Cursors, NewSource, Poll, PollError, SourceRecord, VerifyError, VerifyReport, github,
+    jira,
 };
 use crate::base::InvalidField;
-use crate::event::TypeName;
-use crate::store::Store;
+use crate::event::{Event, TypeName};
+use crate::store::{Store, StoreError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -88,6 +89,16 @@ pub trait Connector: Sync {
     /// Submits every event that is not yet stored. What was submitted is kept even on an error.
     /// It tells [`Poll::report_scopes`] what it reads, and [`Poll::mark_read`] what it has finished.
     fn poll(&self, poll: &Poll) -> Result<(), PollError>;
+
+    /// Drops what it remembers of an issue or a pull request whose last event retention removes.
+    /// The store refuses the item's events up to that one from then on, whatever their ids.
+    fn forget_item(
+        &self,
+        _last_event: &Event,
+        _cursors: &mut Cursors<'_>,
+    ) -> Result<(), StoreError> {
+        Ok(())
+    }
 
     /// Reads the service again, with no code of the poll's, and compares that with the store.
     fn verify(

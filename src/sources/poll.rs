@@ -84,6 +84,34 @@ impl Poll {
         self.ask_record(|record| record.added_on(scope))
     }
 
+    /// `None` unless the source stores whole items. It is another value each time that is turned on.
+    pub fn whole_items(&self) -> Option<Timestamp> {
+        self.as_begun.record.whole_items_since()
+    }
+
+    /// As [`Self::start_of`], for one item: [`Timestamp::MIN`] if all of its past is wanted. Submit
+    /// that in one batch, which then passes retention's cut-off if the item is to be kept.
+    pub fn start_of_item(
+        &self,
+        scope: &str,
+        is_open: bool,
+        changed_at: Timestamp,
+    ) -> Result<Timestamp, PollError> {
+        let start = self.start_of(scope)?;
+        let is_whole = self.whole_items().is_some() && (is_open || changed_at >= start);
+        Ok(if is_whole { Timestamp::MIN } else { start })
+    }
+
+    /// Retention has removed some of the source's events that are dated before this.
+    pub fn removed_before(&self) -> Option<Timestamp> {
+        self.as_begun.facts.whole_from()
+    }
+
+    /// When the source's store was upgraded from format 1. Ask after the first reply.
+    pub fn upgraded_on(&self) -> Result<Option<Timestamp>, PollError> {
+        Ok(self.record()?.upgraded_on())
+    }
+
     /// Names every scope that the source reads now, before any is read. One that the configuration
     /// does not list gets a start of its own, so name such a one only after the first reply.
     pub fn report_scopes(&self, found: &[FoundScope<'_>]) -> Result<(), PollError> {
@@ -114,33 +142,19 @@ impl Poll {
     /// Adds an event to a batch that is yet to be submitted. The batch holds it compressed, so an
     /// item's long history need never be in memory whole.
     pub fn push(&self, batch: &mut Batch, event: NewEvent) -> Result<(), PollError> {
-        self.push_with_history(batch, event, Timestamp::MIN)
+        let is_history = event.timestamp < self.history_before(batch)?;
+        Ok(self.ingest.push(batch, event, is_history)?)
     }
 
-    /// As [`Self::push`], for a batch that [`Self::submit_with_history`] will get with that time.
-    pub fn push_with_history(
-        &self,
-        batch: &mut Batch,
-        event: NewEvent,
-        history_before: Timestamp,
-    ) -> Result<(), PollError> {
-        let history_before = history_before.max(self.added_on(batch.scope())?);
-        Ok(self.ingest.push(batch, event, history_before)?)
+    /// As [`Self::push`], for an event that is to be stored but not routed, whatever its date.
+    pub fn push_history(&self, batch: &mut Batch, event: NewEvent) -> Result<(), PollError> {
+        Ok(self.ingest.push(batch, event, true)?)
     }
 
     /// Queues an item's events and cursors. Batches become durable in the order submitted, so a
     /// checkpoint submitted after the batches that it covers can never get ahead of them.
     pub fn submit(&self, batch: Batch) -> Result<(), PollError> {
-        self.submit_with_history(batch, Timestamp::MIN)
-    }
-
-    /// As [`Self::submit`], but the events dated before `history_before` are history too.
-    pub fn submit_with_history(
-        &self,
-        batch: Batch,
-        history_before: Timestamp,
-    ) -> Result<(), PollError> {
-        let history_before = history_before.max(self.added_on(batch.scope())?);
+        let history_before = self.history_before(&batch)?;
         self.ingest.submit(batch, history_before)?;
         Ok(())
     }
@@ -179,14 +193,23 @@ impl Poll {
 
     /// Records who the token is, for `me` in filters. Call it before submitting events.
     pub fn set_login(&self, login: Option<&str>) -> Result<(), PollError> {
-        if self.as_begun.facts.login.as_deref() != login {
-            self.store.write(|transaction| {
-                self.refuse_if_cancelled()?;
-                let (id, login) = (&self.access.source.id, login.map(str::to_owned));
-                SourceFacts::change(transaction, id, |it| it.login = login).map_err(PollError::from)
-            })?;
+        match self.as_begun.facts.login.as_deref() == login {
+            true => Ok(()),
+            // Another account has other teams.
+            false => {
+                self.change_facts(|it| (it.login, it.teams) = (login.map(str::to_owned), None))
+            }
         }
-        Ok(())
+    }
+
+    /// Records the account's teams as `org/slug`, for `myTeams` in filters, or else why they are
+    /// not known. Call it after [`Self::set_login`], and before submitting events.
+    pub fn set_teams(&self, teams: Result<Vec<String>, String>) -> Result<(), PollError> {
+        let teams = Some(teams.map_err(|it| self.access.redact(&it)));
+        match SourceFacts::of(&self.store.read()?, &self.access.source.id)?.teams == teams {
+            true => Ok(()),
+            false => self.change_facts(|it| it.teams = teams),
+        }
     }
 
     pub fn progress(&self, message: impl Into<String>, done: u64, total: Option<u64>) {
@@ -230,6 +253,21 @@ impl Poll {
             readings.add(&scope, self.start_of(&scope)?, began_at);
         }
         self.remember(Readings::KEY, &readings)
+    }
+
+    fn change_facts(&self, change: impl FnOnce(&mut SourceFacts)) -> Result<(), PollError> {
+        self.store.write(|transaction| {
+            self.refuse_if_cancelled()?;
+            Ok(SourceFacts::change(
+                transaction,
+                &self.access.source.id,
+                change,
+            )?)
+        })
+    }
+
+    fn history_before(&self, batch: &Batch) -> Result<Timestamp, PollError> {
+        self.ask_record(|record| record.history_before(batch.scope()))
     }
 
     fn ask_record<T>(&self, ask: impl FnOnce(&SourceRecord) -> T) -> Result<T, PollError> {

@@ -21,6 +21,12 @@ pub struct SourceRecord {
     scopes: Scopes,
     /// Oldest first.
     earlier_configurations: Vec<EarlierConfiguration>,
+    /// The source's `modifiedOn` when `wholeItems` was turned on, while it is on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    whole_items_since: Option<Timestamp>,
+    /// When its store was brought from format 1, whose release knew fewer kinds of change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    upgraded: Option<Cutoff>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +39,8 @@ impl SourceRecord {
     pub(super) fn new(checked: Checked, now: Timestamp) -> Self {
         let ingest_from = checked.source.ingest_from;
         Self {
+            whole_items_since: (checked.source.whole_items == Some(true)).then_some(now),
+            upgraded: None,
             source: checked
                 .source
                 .into_source(ingest_from.unwrap_or(now), now, now),
@@ -47,8 +55,10 @@ impl SourceRecord {
         self.scopes.carry_over_correction(&checked.selectors);
     }
 
-    pub(super) fn edited(mut self, checked: Checked, now: Timestamp) -> Self {
+    pub(super) fn edited(mut self, mut checked: Checked, now: Timestamp) -> Self {
         let old = self.source;
+        let modified_on = SeenVersion::next(Some(old.modified_on), now);
+        let whole_items = *checked.source.whole_items.get_or_insert(old.whole_items);
         let ingest_from = checked.source.ingest_from.unwrap_or(old.ingest_from);
         self.scopes.select(&checked.selectors, now);
         if ingest_from < old.ingest_from {
@@ -73,15 +83,19 @@ impl SourceRecord {
             });
         }
         Self {
-            source: checked.source.into_source(
-                ingest_from,
-                old.created_on,
-                SeenVersion::next(Some(old.modified_on), now),
-            ),
+            source: checked
+                .source
+                .into_source(ingest_from, old.created_on, modified_on),
             ingest_from_is_local: self.ingest_from_is_local && ingest_from == old.ingest_from,
             scopes: self.scopes,
             earlier_configurations: self.earlier_configurations,
+            whole_items_since: whole_items.then(|| self.whole_items_since.unwrap_or(modified_on)),
+            upgraded: self.upgraded,
         }
+    }
+
+    pub(super) fn note_upgrade(&mut self, now: Timestamp) {
+        self.upgraded = Some(Cutoff::local(now));
     }
 
     /// Places each cut-off that came from this machine's clock on the server's, once. They were
@@ -98,7 +112,7 @@ impl SourceRecord {
             .earlier_configurations
             .iter_mut()
             .map(|it| &mut it.until);
-        for cutoff in added.chain(replaced) {
+        for cutoff in added.chain(replaced).chain(&mut self.upgraded) {
             correct(&mut cutoff.at, &mut cutoff.is_local);
         }
     }
@@ -163,6 +177,29 @@ impl SourceRecord {
     pub fn added_on(&self, scope: &str) -> Timestamp {
         let added = self.scopes.added_on(scope);
         self.round_down(added.unwrap_or(self.source.created_on))
+    }
+
+    /// A scope's events dated before this are history: it was not read yet, they are the past of a
+    /// whole item, or an upgrade has brought them to light.
+    pub(super) fn history_before(&self, scope: &str) -> Timestamp {
+        let upgraded_on = self.upgraded_on().unwrap_or(Timestamp::MIN);
+        (self.added_on(scope).max(self.start_of(scope))).max(upgraded_on)
+    }
+
+    pub fn upgraded_on(&self) -> Option<Timestamp> {
+        self.upgraded.map(|it| self.round_down(it.at))
+    }
+
+    /// `None` while `wholeItems` is off, and another value each time that it is turned on.
+    pub(super) fn whole_items_since(&self) -> Option<Timestamp> {
+        self.whole_items_since
+    }
+
+    /// Since when each earlier `configuration` has passed `test`.
+    pub fn configured_since(&self, test: impl Fn(&Value) -> bool) -> Timestamp {
+        let mut earlier = self.earlier_configurations.iter();
+        let last_failing = earlier.rfind(|it| !test(&it.configuration));
+        last_failing.map_or(Timestamp::MIN, |it| self.round_down(it.until.at))
     }
 
     /// Each earlier `configuration` with the moment that it was replaced, oldest first.

@@ -118,6 +118,10 @@ impl Sources {
     ) -> Result<Outcome, PollError> {
         let (source, store) = (&record.source, &self.0.store);
         store.check_in_place()?;
+        let ingest_into = match source.whole_items {
+            true => Ingest::of_whole_items,
+            false => Ingest::new,
+        };
         let poll = Poll {
             access: Access::new(
                 source.clone().into(),
@@ -127,7 +131,7 @@ impl Sources {
             )?,
             trigger,
             store: store.clone(),
-            ingest: Ingest::new(Destination {
+            ingest: ingest_into(Destination {
                 store: store.clone(),
                 registry: Arc::clone(&self.0.registry),
                 source_id: source.id.clone(),

@@ -39,6 +39,9 @@ pub struct NewSource {
     pub configuration: Value,
     /// Events from this moment on are stored. Left out, it is the moment of creation.
     pub ingest_from: Option<Timestamp>,
+    /// Also stores the whole past of every item that is open or has changed since `ingestFrom`.
+    /// Left out, it is false on creating, and stays as it is on changing.
+    pub whole_items: Option<bool>,
 }
 
 /// A source as it is read.
@@ -59,6 +62,9 @@ pub struct Source {
     #[schema(value_type = HashMap<String, Value>)]
     pub configuration: Value,
     pub ingest_from: Timestamp,
+    #[serde(default)]
+    #[schema(required)]
+    pub whole_items: bool,
     pub created_on: Timestamp,
     pub modified_on: Timestamp,
 }
@@ -128,6 +134,7 @@ impl NewSource {
             poll_interval: self.poll_interval.unwrap_or(DEFAULT_POLL_SECONDS),
             configuration: self.configuration,
             ingest_from,
+            whole_items: self.whole_items.unwrap_or_default(),
             created_on,
             modified_on: now,
         }
@@ -147,6 +154,7 @@ impl From<Source> for NewSource {
             poll_interval: Some(source.poll_interval),
             configuration: source.configuration,
             ingest_from: Some(source.ingest_from),
+            whole_items: Some(source.whole_items),
         }
     }
 }

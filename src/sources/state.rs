@@ -58,6 +58,15 @@ pub struct SourceStatus {
     /// Null unless a poll is running.
     #[schema(required)]
     pub progress: Option<Progress>,
+    /// The account that it polls as, once a poll has found out: `me` in filters.
+    #[schema(required)]
+    pub login: Option<String>,
+    /// The account's teams on GitHub as `org/slug`, if they are known: `myTeams` in filters.
+    #[schema(required)]
+    pub teams: Option<Vec<String>>,
+    /// Why the teams could not be read.
+    #[schema(required)]
+    pub teams_error: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -128,16 +137,20 @@ impl Sources {
         let slot = self.slot(id)?;
         let state = slot.state.lock().clone();
         let progress = slot.progress.lock().clone();
+        let facts = SourceFacts::of(&self.0.store.read()?, id)?;
         Ok(SourceStatus {
             event_source_id: source.id,
             enabled: source.enabled,
             last_polled_at: state.checkpoint,
-            total_events_produced: SourceFacts::of(&self.0.store.read()?, id)?.events_produced,
+            total_events_produced: facts.events_produced,
             last_success_at: state.last_success_at,
             last_error: state.last_error,
             last_error_at: state.last_error_at,
             paused_until: state.paused_until.filter(|until| *until > clock::now()),
             progress,
+            login: facts.login,
+            teams: facts.teams.clone().and_then(Result::ok),
+            teams_error: facts.teams.and_then(Result::err),
         })
     }
 

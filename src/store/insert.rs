@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::codec::Block;
 use super::item_index::{ItemIndexChanges, Subject};
-use super::keys::{self, Head, TextDigest};
+use super::keys::{self, Fields, Head, TextDigest};
 use super::partitions::Tally;
 use super::tables::{self, Writing};
 use super::{Partition, Result, Seq, SourceFacts, Transaction};
@@ -21,6 +21,7 @@ pub struct EventToStore<'a> {
 pub struct EncodedItem {
     base: Option<Block>,
     events: Vec<EncodedEvent>,
+    active_until: Option<Timestamp>,
 }
 
 struct EncodedEvent {
@@ -66,6 +67,16 @@ impl EncodedItem {
         Self {
             base: base.map(|json| Block::compress(json, None)),
             events: events.iter().map(encode).collect(),
+            active_until: None,
+        }
+    }
+
+    /// With a time, it is part of a whole item that was active until then. If retention has not
+    /// reached that time, those of its events that were removed are stored again, as history.
+    pub fn whole_until(self, active_until: Option<Timestamp>) -> Self {
+        Self {
+            active_until,
+            ..self
         }
     }
 
@@ -116,15 +127,15 @@ struct Writer<'t> {
     by_time: Vec<Row>,
     by_item: ItemIndexChanges,
     tally: Tally,
-    purged_before: Timestamp,
+    source_id: &'t SourceId,
+    facts: SourceFacts,
     last_seq: Seq,
     are_new: Vec<bool>,
     row: Vec<u8>,
 }
 
 impl<'t> Writer<'t> {
-    fn begin(transaction: &'t Transaction, source_id: &SourceId) -> Result<Self> {
-        let facts = SourceFacts::of(transaction, source_id)?;
+    fn begin(transaction: &'t Transaction, source_id: &'t SourceId) -> Result<Self> {
         Ok(Self {
             transaction,
             events: transaction.table_mut(tables::EVENTS)?,
@@ -135,7 +146,8 @@ impl<'t> Writer<'t> {
             by_time: Vec::new(),
             by_item: ItemIndexChanges::default(),
             tally: Tally::default(),
-            purged_before: facts.purged_before.unwrap_or(Timestamp::MIN),
+            source_id,
+            facts: SourceFacts::of(transaction, source_id)?,
             last_seq: transaction.last_seq()?,
             are_new: Vec::new(),
             row: Vec::new(),
@@ -145,13 +157,18 @@ impl<'t> Writer<'t> {
     fn add_item(&mut self, item: &EncodedItem) -> Result<()> {
         let first_seq = self.last_seq.0 + 1;
         let mut uses = 0;
+        let comes_back = (item.active_until).is_some_and(|it| Some(it) >= self.facts.whole_from());
         for event in &item.events {
-            let is_new = event.timestamp >= self.purged_before
-                && self.events.get(event.key.as_slice())?.is_none()
-                && self.expired.get(event.key.as_slice())?.is_none();
+            let was_removed = self.was_removed(event)?;
+            let is_new =
+                (comes_back || !was_removed) && self.events.get(event.key.as_slice())?.is_none();
             self.are_new.push(is_new);
             if is_new {
-                self.add_event(event, item.base.as_ref().map(|_| first_seq))?;
+                if was_removed {
+                    self.expired.remove(event.key.as_slice())?;
+                }
+                let base = item.base.as_ref().map(|_| first_seq);
+                self.add_event(event, event.is_history || was_removed, base)?;
                 uses += 1;
             }
         }
@@ -163,13 +180,34 @@ impl<'t> Writer<'t> {
         Ok(())
     }
 
-    fn add_event(&mut self, event: &EncodedEvent, base: Option<u64>) -> Result<()> {
+    /// Whether retention has removed that event, or a later one of its item.
+    fn was_removed(&self, event: &EncodedEvent) -> Result<bool> {
+        let at = Some(event.timestamp);
+        if at < self.facts.purged_before || self.expired.get(event.key.as_slice())?.is_some() {
+            return Ok(true);
+        }
+        if at >= self.facts.expired_before {
+            return Ok(false);
+        }
+        let key = keys::expired_item_key(self.source_id, event.subject.item);
+        match self.expired.get(key.as_slice())? {
+            Some(last) => Ok(event.timestamp.as_millis() <= Fields(last.value()).millis()?),
+            None => Ok(false),
+        }
+    }
+
+    fn add_event(
+        &mut self,
+        event: &EncodedEvent,
+        is_history: bool,
+        base: Option<u64>,
+    ) -> Result<()> {
         self.last_seq.0 += 1;
         let head = Head {
             seq: self.last_seq,
             millis: event.timestamp.as_millis(),
             partition: self.tally.id_of(self.transaction, &event.partition)?,
-            is_history: event.is_history,
+            is_history,
         };
         event.block.write_event_row(head, base, &mut self.row);
         self.events

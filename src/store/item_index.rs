@@ -5,13 +5,13 @@ use std::ops::{Bound, ControlFlow};
 
 use super::keys::{self, Fields, Head, TextDigest};
 use super::tables::{self, BY_ITEM, ITEMS_BY_REF};
-use super::{Direction, Read, Result, Transaction};
+use super::{Direction, Read, Result, Seq, Transaction};
 use crate::event::ItemKey;
 
 /// Where an event is in the index.
 #[derive(Clone, Copy)]
 pub(super) struct Subject {
-    item: ItemKey,
+    pub item: ItemKey,
     ref_digest: TextDigest,
 }
 
@@ -76,4 +76,22 @@ pub(super) fn items_with_ref(reader: &impl Read, subject_url: &str) -> Result<Ve
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(items)
+}
+
+/// The arrival numbers of an item's latest events, `limit` at most, the newest first.
+pub fn latest_of_item(reader: &impl Read, item: ItemKey, limit: usize) -> Result<Vec<Seq>> {
+    let first = item.0.to_be_bytes();
+    let last = [first, [u8::MAX; 8], [u8::MAX; 8]].concat();
+    let range = (Bound::Included(&first[..]), Bound::Included(&last[..]));
+    let mut latest = Vec::new();
+    BY_ITEM.visit(reader, range, Direction::Falling, |key, _| {
+        if latest.len() == limit {
+            return Ok(ControlFlow::Break(()));
+        }
+        let mut key = Fields(&key[first.len()..]);
+        key.millis()?;
+        latest.push(key.seq()?);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(latest)
 }

@@ -10,6 +10,7 @@
 //! | `events_by_item` | item's key, timestamp, seq | actor's digest, partition |
 //! | `items_by_ref` | ref's digest, item's key | events |
 //! | `expired_events` | as in `events`, for each event that retention removed | |
+//! | `expired_events` | source id, 0, 255, item's key | the timestamp of the item's last removed event |
 //! | `partitions` | source id, 0, validity, type, 0, scope | partition, events |
 //! | `partitions_by_id` | partition | key in `partitions` |
 //! | `day_counts` | partition, start of the UTC day | events |
@@ -17,7 +18,7 @@
 use sha2::{Digest, Sha256};
 
 use super::{Result, Seq, StoreError};
-use crate::event::{SourceId, Timestamp};
+use crate::event::{ItemKey, SourceId, Timestamp};
 
 pub(super) type TextDigest = [u8; 8];
 
@@ -74,6 +75,11 @@ pub(super) fn event_key(source_id: &SourceId, source_event_id: &str) -> Vec<u8> 
     [source_id.as_bytes(), &[0], source_event_id.as_bytes()].concat()
 }
 
+/// No event's key is the same, since no text has the byte 255.
+pub(super) fn expired_item_key(source_id: &SourceId, item: ItemKey) -> Vec<u8> {
+    [source_id.as_bytes(), &[0, u8::MAX], &item.0.to_be_bytes()].concat()
+}
+
 /// The least key of an index at or after `millis`; in `day_counts`, that day's key.
 pub(super) fn key_at(prefix: &[u8], millis: i64) -> Vec<u8> {
     [prefix, &sortable(millis)].concat()
@@ -99,7 +105,7 @@ pub(super) fn digest(text: &str) -> TextDigest {
     std::array::from_fn(|index| hash[index])
 }
 
-fn sortable(millis: i64) -> [u8; 8] {
+pub(super) fn sortable(millis: i64) -> [u8; 8] {
     (millis.cast_unsigned() ^ SIGN_BIT).to_be_bytes()
 }
 

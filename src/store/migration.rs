@@ -12,7 +12,7 @@ use super::partitions::CountedPartition;
 use super::snapshot::Decoder;
 use super::tables::{BASES, BY_TIME, EVENTS};
 use super::{Direction, OnProgress, Partition, Result, Table, Transaction, UpgradeProgress};
-use crate::event::{SourceId, TypeName};
+use crate::event::{Envelope, SourceId, TypeName};
 
 /// Format 1 kept each partition under its JSON, and indexed events by their `ref`.
 const STREAMS: Table = Table::named("streams");
@@ -68,7 +68,7 @@ fn index_by_item(transaction: &Transaction, on_progress: OnProgress<'_>) -> Resu
     for (row, done) in events.iter()?.zip(1..) {
         let (_, row) = row?;
         if let Ok(row) = EventRow::parse(row.value())
-            && let Some(envelope) = decoder.envelope(&bases, &row)?
+            && let Some(envelope) = decoder.parsed::<Envelope>(&bases, &row)?
         {
             let subject = Subject::new(envelope.item_key(), &envelope.subject_url);
             let actor = by_time.get(row.head.time_key().as_slice())?;

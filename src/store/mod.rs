@@ -35,12 +35,13 @@ pub use error::StoreError;
 pub use format::{FORMAT_VERSION, Format, Migration, OnProgress, UpgradeProgress};
 pub use insert::{EncodedItem, EventToStore};
 pub use inspect::{check_store, format_of};
+pub use item_index::latest_of_item;
 pub use partitions::Partition;
 pub use purge::Release;
 pub use retention::RetentionSetting;
 pub use select::{Bucket, Order, Selection};
 pub use snapshot::{EventHead, Snapshot, StoredEvent};
-pub use source_facts::SourceFacts;
+pub use source_facts::{Accounts, SourceFacts};
 pub use table::{Counter, Direction, KeyRange, Read, Table};
 
 use file::StoreFile;

@@ -12,13 +12,13 @@ use super::partitions::Tally;
 use super::snapshot::Decoder;
 use super::tables::{self, Writing};
 use super::{EventHead, Order, Result, Selection, SourceFacts, Store, StoreError, Transaction};
-use crate::event::{SourceId, Timestamp};
+use crate::event::{Envelope, ItemKey, SourceId, Timestamp};
 
 /// Small enough that a poll or a delivery never waits long for the write lock.
 const EVENTS_PER_COMMIT: usize = 2_000;
 
 /// Is handed the events that are about to go, in the transaction that removes them. It takes out
-/// those that must stay, and drops its own records of the rest.
+/// those that must stay, adds any that must go with them, and drops its own records of the rest.
 pub type Release<'a> = &'a (dyn Fn(&mut Transaction, &mut Vec<EventHead>) -> Result<()> + Sync);
 
 impl Store {
@@ -83,6 +83,22 @@ impl Store {
     }
 }
 
+impl Transaction {
+    /// Counts as removed by retention every event of the item that is dated `through` then,
+    /// whatever its id. So its source can forget the item without giving any event twice.
+    pub fn expire_item(
+        &mut self,
+        source_id: &SourceId,
+        item: ItemKey,
+        through: Timestamp,
+    ) -> Result<()> {
+        let key = keys::expired_item_key(source_id, item);
+        let before = tables::EXPIRED.get(self, &key, |it| Fields(it).millis())?;
+        let through = through.as_millis().max(before.unwrap_or(i64::MIN));
+        tables::EXPIRED.put(self, &key, &keys::sortable(through))
+    }
+}
+
 /// Lets the source store again the events that retention removed.
 pub(super) fn forget_expired(transaction: &mut Transaction, source_id: &SourceId) -> Result<()> {
     let first = keys::event_key(source_id, "");
@@ -115,7 +131,7 @@ fn remove_events(
         let row = EventRow::parse(row.value()).ok();
         // An unreadable event leaves these two rows behind, which then lead nowhere.
         if let Some(row) = &row
-            && let Some(envelope) = decoder.envelope(&bases, row)?
+            && let Some(envelope) = decoder.parsed::<Envelope>(&bases, row)?
         {
             by_id.remove(envelope.id.as_bytes().as_slice())?;
             by_item.remove(

@@ -6,6 +6,7 @@ use std::ops::{Bound, ControlFlow};
 use std::sync::Arc;
 
 use redb::{ReadTransaction, ReadableTable};
+use serde::de::DeserializeOwned;
 use uuid::Uuid;
 
 use super::codec::{BaseRow, EventRow};
@@ -34,7 +35,7 @@ pub struct EventHead {
     /// Its place in the order of storing.
     pub seq: Seq,
     pub timestamp: Timestamp,
-    /// Whether it is dated before its source, project or repository was added.
+    /// Whether it is a part of the past that its source read late, which is not routed.
     pub is_history: bool,
     pub partition: Arc<Partition>,
 }
@@ -47,7 +48,6 @@ pub struct StoredEvent {
 }
 
 impl StoredEvent {
-    #[cfg(feature = "internals")]
     pub fn parse(&self) -> Result<Event> {
         Ok(serde_json::from_slice(&self.json)?)
     }
@@ -70,6 +70,11 @@ impl Snapshot {
             met_partitions: RefCell::default(),
             decoder: RefCell::default(),
         })
+    }
+
+    pub fn has_event(&self, source_id: &SourceId, source_event_id: &str) -> Result<bool> {
+        let key = keys::event_key(source_id, source_event_id);
+        Ok(self.events.get(key.as_slice())?.is_some())
     }
 
     /// Whether that event is stored, or was until retention removed it.
@@ -183,26 +188,48 @@ impl Snapshot {
                 Arc::clone(new.insert(partitions::find(self, head.partition)?.into()))
             }
         };
-        Ok(EventHead {
-            seq: head.seq,
-            timestamp: head.timestamp(),
-            is_history: head.is_history,
+        Ok(head.within(partition))
+    }
+}
+
+impl Head {
+    fn within(self, partition: Arc<Partition>) -> EventHead {
+        EventHead {
+            seq: self.seq,
+            timestamp: self.timestamp(),
+            is_history: self.is_history,
             partition,
-        })
+        }
     }
 }
 
 impl Transaction {
     /// The envelope of the event with that arrival number, unless it is gone or unreadable.
     pub fn envelope_at(&self, seq: Seq) -> Result<Option<Envelope>> {
+        self.parsed_at(seq)
+    }
+
+    /// As [`Self::envelope_at`], with its payload.
+    pub fn event_at(&self, seq: Seq) -> Result<Option<Event>> {
+        self.parsed_at(seq)
+    }
+
+    /// As [`Snapshot::head_at`].
+    pub fn head_at(&self, seq: Seq) -> Result<Option<EventHead>> {
+        let head = tables::BY_ARRIVAL.get(self, &seq.to_key(), |it| Fields(it).head())?;
+        head.map(|it| Ok(it.within(partitions::find(self, it.partition)?.into())))
+            .transpose()
+    }
+
+    fn parsed_at<T: DeserializeOwned>(&self, seq: Seq) -> Result<Option<T>> {
         let key = tables::BY_ARRIVAL.get(self, &seq.to_key(), |arrival| {
             let mut fields = Fields(arrival);
             fields.head().map(|_| fields.0.to_vec())
         })?;
         let bases = self.table_mut(tables::BASES)?;
-        let read = |row: &[u8]| Decoder::default().envelope(&bases, &EventRow::parse(row)?);
-        let envelope = key.map(|key| tables::EVENTS.get(self, &key, read));
-        Ok(envelope.transpose()?.flatten().flatten())
+        let read = |row: &[u8]| Decoder::default().parsed(&bases, &EventRow::parse(row)?);
+        let parsed = key.map(|key| tables::EVENTS.get(self, &key, read));
+        Ok(parsed.transpose()?.flatten().flatten())
     }
 }
 
@@ -215,11 +242,11 @@ pub(super) struct Decoder {
 
 impl Decoder {
     /// `None` if the event is unreadable, which must not hold up the work on all others.
-    pub fn envelope(
+    pub fn parsed<T: DeserializeOwned>(
         &mut self,
         bases: &impl ReadableTable<Bytes, Bytes>,
         row: &EventRow<'_>,
-    ) -> Result<Option<Envelope>> {
+    ) -> Result<Option<T>> {
         let mut json = Vec::new();
         match self.decode(bases, row, &mut json) {
             Err(StoreError::Corrupt(_)) => Ok(None),

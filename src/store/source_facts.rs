@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Documents, Read, Result, Snapshot, Table, Transaction, purge};
+use super::{Documents, Read, Result, Table, Transaction, purge};
 use crate::base::ClockReading;
-use crate::event::{SourceId, Timestamp};
+use crate::event::{Me, SourceId, Timestamp};
 
 const FACTS: Documents<SourceFacts> = Documents::new(Table::named("source_facts"));
 
@@ -22,6 +22,8 @@ pub struct SourceFacts {
     pub site: String,
     /// The account that it polls as: `me` in filters.
     pub login: Option<String>,
+    /// The account's teams as `org/slug`, or why they are not known: `myTeams` in filters.
+    pub teams: Option<Result<Vec<String>, String>>,
     /// How far the server's clock was ahead of ours at the last poll; 0 unless over a minute.
     pub clock_skew_millis: i64,
     /// The server's time at the start of the last poll that reached it.
@@ -37,6 +39,17 @@ pub struct SourceFacts {
 impl SourceFacts {
     pub fn of(reader: &impl Read, source_id: &SourceId) -> Result<Self> {
         Ok(FACTS.get(reader, source_id)?.unwrap_or_default())
+    }
+
+    pub fn me(&self) -> Me<'_> {
+        Me {
+            login: self.login.as_deref(),
+            teams: self
+                .teams
+                .as_ref()
+                .and_then(|it| it.as_deref().ok())
+                .unwrap_or_default(),
+        }
     }
 
     /// The last reading of each source's clock.
@@ -103,13 +116,16 @@ impl SourceFacts {
     }
 }
 
-impl Snapshot {
-    pub fn source_logins(&self) -> Result<HashMap<SourceId, Option<String>>> {
-        let facts = FACTS.list(self, "")?.into_iter();
-        Ok(facts.map(|(id, facts)| (id.into(), facts.login)).collect())
+/// Who each source polls as.
+pub struct Accounts(HashMap<SourceId, SourceFacts>);
+
+impl Accounts {
+    pub fn of(reader: &impl Read) -> Result<Self> {
+        let all = FACTS.list(reader, "")?.into_iter();
+        Ok(Self(all.map(|(id, facts)| (id.into(), facts)).collect()))
     }
 
-    pub fn source_login(&self, source_id: &SourceId) -> Result<Option<String>> {
-        Ok(SourceFacts::of(self, source_id)?.login)
+    pub fn me_at(&self, source_id: &SourceId) -> Me<'_> {
+        (self.0.get(source_id).map(SourceFacts::me)).unwrap_or_default()
     }
 }

@@ -11,7 +11,7 @@ test('a type shows its fields, an example, its versions and who uses it', async 
   await axiom.subscribe({ name: 'Merges', eventTypes: ['pr.merged'] });
   await axiom.subscribe({ name: 'Pushes', eventTypes: ['push'] });
   await goTo(page, 'Catalogue');
-  await expect(page.getByRole('main').getByRole('listitem')).toHaveCount(36);
+  await expect(page.getByRole('main').getByRole('listitem')).toHaveCount(46);
   await page.getByRole('searchbox').fill('merged');
   await link(page, 'pr.merged').click();
   await expect(section(page, 'Fields')).toContainText('event.payload.pullRequest.mergedBy.login');
@@ -22,7 +22,7 @@ test('a type shows its fields, an example, its versions and who uses it', async 
     button(page, 'JSON Schema').last().click(),
   ]);
   expect(JSON.parse(readFileSync(await file.path(), 'utf8'))).toMatchObject({
-    $id: '/axiom/pr.merged/1.0.0',
+    $id: '/axiom/pr.merged/1.1.0',
   });
 });
 

@@ -1,5 +1,6 @@
 //! Routes: the schema of each event type, its released versions, and how they differ.
 
+mod source_data;
 mod usage;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ pub fn routes() -> OpenApiRouter<Arc<Service>> {
         .routes(routes!(list_schema_versions))
         .routes(routes!(get_schema_version))
         .routes(routes!(list_schema_changes))
+        .routes(routes!(source_data::describe_source_data))
         .routes(routes!(usage::list_type_usage))
 }
 

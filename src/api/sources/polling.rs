@@ -15,7 +15,7 @@ use crate::sources::{PollLog, SourceHealth, SourceStatus, Trigger};
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct PollChoice {
-    /// Adds the sweep for changes that search showed late.
+    /// Adds the sweep for changes that search showed late, and the check for open items that have gone.
     #[serde(default)]
     sweep: bool,
 }

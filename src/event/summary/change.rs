@@ -54,6 +54,12 @@ const FIELDS: &[(&str, &str, Form)] = &[
     ("resolution", "resolution", Form::Name),
     ("reporter", "reporter", Form::Name),
     ("issuetype", "type", Form::Name),
+    ("key", "key", Form::Name),
+    ("project", "project", Form::Name),
+    ("repository", "repository", Form::Name),
+    ("milestone", "milestone", Form::Name),
+    ("base", "base branch", Form::Name),
+    ("parent", "parent", Form::Name),
     ("issueparentassociation", "parent", Form::Name),
     ("parent link", "parent", Form::Name),
     ("epic link", "epic", Form::Name),
@@ -126,8 +132,13 @@ impl FieldChange {
         let [old_sprint, new_sprint] = [from, to].map(|it| it.as_deref().map(sprint));
         match (field, self.kind, from, to) {
             ("title", ..) => Deed::new("renamed"),
+            ("repository", ..) => Deed::new("transferred").and(
+                "from",
+                Some(from.as_deref().unwrap_or("another repository")),
+            ),
+            ("base branch", _, None, None) => Deed::new("changed the base branch of"),
             (_, _, None, None) => Deed::new(format!("edited the {field} of")),
-            ("status", _, _, Some(_)) => {
+            ("status" | "project", _, _, Some(_)) => {
                 (Deed::new("moved").and("from", from.as_ref())).and("to", to.as_ref())
             }
             ("sprint", _, None, _) => Deed::new("added").and("to", new_sprint),

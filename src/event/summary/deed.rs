@@ -4,7 +4,8 @@ use super::SourceData;
 use super::change::{self, FieldChange};
 use super::line::{counted, name_of, short};
 use crate::event::{
-    Actor, NormalizedIssue, NormalizedLabel, NormalizedReview, Payload, PushPayload, ReviewState,
+    Actor, NormalizedIssue, NormalizedLabel, NormalizedReview, Payload, PushPayload,
+    ReleasePayload, RemovalReason, ReviewState, WorkflowRunPayload,
 };
 
 /// The words on either side of the subject: `moved` and `from To Do to Done`.
@@ -12,6 +13,8 @@ pub struct Deed {
     pub action: String,
     pub detail: String,
     pub change: Option<FieldChange>,
+    /// Nobody did it, so the sentence begins with the source.
+    pub is_of_the_source: bool,
 }
 
 impl Deed {
@@ -20,6 +23,7 @@ impl Deed {
             action: action.into(),
             detail: String::new(),
             change: None,
+            is_of_the_source: false,
         }
     }
 
@@ -52,7 +56,14 @@ impl Deed {
             }
             PrMerged(it) => Self::new("merged").and("into", short(&it.pull_request.base_branch)),
             IssueReopened(_) | PrReopened(_) => Self::new("reopened"),
-            IssueUpdated(it) => change::deed(it.change.as_ref()),
+            IssueUpdated(it) | IssueReplanned(it) | IssueMoved(it) => {
+                change::deed(it.change.as_ref())
+            }
+            PrUpdated(it) => change::deed(it.change.as_ref()),
+            IssueRemoved(it) => removed(it.reason),
+            PrRemoved(it) => removed(it.reason),
+            PrReadyForReview(_) => Self::new("marked").and("as", Some("ready for review")),
+            PrConvertedToDraft(_) => Self::new("turned").and("into", Some("a draft")),
             IssueAssigned(it) => people.assigned(&it.assignee, &data.previous_assignee),
             PrAssigned(it) => people.assigned(&it.assignee, &None),
             IssueUnassigned(it) => people.unassigned(&it.assignee),
@@ -67,6 +78,17 @@ impl Deed {
             PrReviewRequested(it) => {
                 let reviewer = people.name(&it.requested_reviewer);
                 Self::new(format!("asked {reviewer} to review"))
+            }
+            PrReviewRequestRemoved(it) if actor.is_none() => Self {
+                is_of_the_source: true,
+                ..Self::new(format!(
+                    "no longer lists {} as a reviewer of",
+                    people.name(&it.requested_reviewer)
+                ))
+            },
+            PrReviewRequestRemoved(it) => {
+                let reviewer = people.name(&it.requested_reviewer);
+                Self::new(format!("removed {reviewer} from the reviewers of"))
             }
             PrReviewSubmitted(it) => Self::new(verdict(it.review.as_ref())),
             PrReviewUpdated(_) => Self::new("edited a review of"),
@@ -83,14 +105,11 @@ impl Deed {
             }
             TagCreated(it) => Self::new(format!("created {} in", git("tag", &it.git_ref))),
             BranchDeleted(it) => Self::new(format!("deleted {} in", git("branch", &it.git_ref))),
-            ReleasePublished(it) => {
-                let name = short(&it.name).or_else(|| short(&it.tag_name));
-                let release = match name {
-                    Some(name) if name.to_lowercase().starts_with("release") => name,
-                    name => named("release", name),
-                };
-                Self::new(format!("published {release} of"))
+            ReleasePublished(it) => Self::new(format!("published {} of", release(it))),
+            ReleasePromoted(it) => {
+                Self::new(format!("promoted {} of", release(it))).and("from", Some("a pre-release"))
             }
+            WorkflowRunCompleted(it) => ran(it),
             SourceFailing(_)
             | SourceRecovered(_)
             | SecretExpiring(_)
@@ -141,6 +160,51 @@ fn outcome(issue: &NormalizedIssue, data: &SourceData) -> Option<String> {
     let resolution = data.resolution.as_ref().and_then(|it| short(&it.name));
     let state = || Some(short(&issue.state_detail)?.replace('_', " "));
     (resolution.or_else(state)).filter(|it| !it.eq_ignore_ascii_case("closed"))
+}
+
+fn removed(reason: RemovalReason) -> Deed {
+    match reason {
+        RemovalReason::Deleted => Deed::new("deleted"),
+        RemovalReason::Moved => Deed::new("moved").and("", Some("elsewhere")),
+        RemovalReason::Converted => Deed::new("turned").and("into", Some("a discussion")),
+        RemovalReason::Unmatched => Deed {
+            is_of_the_source: true,
+            ..Deed::new("no longer matches")
+        },
+    }
+}
+
+fn release(release: &ReleasePayload) -> String {
+    match short(&release.name).or_else(|| short(&release.tag_name)) {
+        Some(name) if name.to_lowercase().starts_with("release") => name,
+        name => named("release", name),
+    }
+}
+
+fn ran(run: &WorkflowRunPayload) -> Deed {
+    let had_failed = matches!(
+        run.previous_conclusion.as_deref(),
+        Some("failure" | "timed_out" | "startup_failure")
+    );
+    let result = short(&run.conclusion).map(|it| match it.as_str() {
+        "success" if had_failed => "now passes".to_owned(),
+        "success" => "passed".to_owned(),
+        "failure" if had_failed => "failed again".to_owned(),
+        "failure" => "failed".to_owned(),
+        "timed_out" => "timed out".to_owned(),
+        "startup_failure" => "could not start".to_owned(),
+        "action_required" => "needs action".to_owned(),
+        "cancelled" | "skipped" => format!("was {it}"),
+        other => format!("ended as {}", other.replace('_', " ")),
+    });
+    let verb = if run.attempt > Some(1) {
+        "reran"
+    } else {
+        "ran"
+    };
+    Deed::new(format!("{verb} {} in", named("workflow", short(&run.name))))
+        .and("on", short(&run.branch))
+        .and("and it", result)
 }
 
 fn verdict(review: Option<&NormalizedReview>) -> &'static str {

@@ -112,14 +112,24 @@ impl Summary {
                 (source(), Deed::new("reported"), subject)
             }
         };
-        let actor = name_of(actor.as_ref()).unwrap_or(nameless);
+        let actor = match deed.is_of_the_source {
+            true => source(),
+            false => name_of(actor.as_ref()).unwrap_or(nameless),
+        };
         let words = [&actor, &deed.action, &subject, &deed.detail].map(String::as_str);
         let written = (texts.written()).or_else(|| last_commit_message(payload.as_ref()?));
-        // The sentence names a release already.
-        let is_release = matches!(payload, Some(Payload::ReleasePublished(_)));
+        // The sentence names a release or a workflow already.
+        let is_named = matches!(
+            payload,
+            Some(
+                Payload::ReleasePublished(_)
+                    | Payload::ReleasePromoted(_)
+                    | Payload::WorkflowRunCompleted(_)
+            )
+        );
         Self {
             sentence: words.join(" ").trim().to_owned(),
-            title: non_blank(texts.title().filter(|_| !is_release), MAX_TITLE_CHARS),
+            title: non_blank(texts.title().filter(|_| !is_named), MAX_TITLE_CHARS),
             excerpt: non_blank(written, MAX_TITLE_CHARS),
             url: (payload.as_ref().and_then(own_url)).map_or(event.subject_url, str::to_owned),
             actor,
@@ -175,6 +185,7 @@ fn own_url(payload: &Payload) -> Option<&str> {
         PrReviewSubmitted(it) | PrReviewUpdated(it) | PrReviewDismissed(it) => {
             it.review.as_ref()?.url.as_deref()
         }
+        WorkflowRunCompleted(it) => it.url.as_deref(),
         _ => None,
     }
 }

@@ -19,6 +19,7 @@ use super::syntax::{
     UnaryOperator,
 };
 use super::value::Value;
+use crate::event::Me;
 use budget::Budget;
 
 pub use streams::{Scope, Stream};
@@ -28,7 +29,7 @@ pub struct Evaluator<'a, 'event> {
     event: &'a EventReader<'event>,
     /// The reader's id for each of the filter's paths, if the reader serves several filters.
     shared_ids: Option<&'a [PathId]>,
-    me: Option<&'a str>,
+    me: Me<'a>,
     budget: Budget,
     open_lambdas: Cell<usize>,
 }
@@ -37,7 +38,7 @@ impl<'a, 'event> Evaluator<'a, 'event> {
     pub fn new(
         event: &'a EventReader<'event>,
         shared_ids: Option<&'a [PathId]>,
-        me: Option<&'a str>,
+        me: Me<'a>,
     ) -> Self {
         Self {
             event,
@@ -77,7 +78,10 @@ impl<'a, 'event> Evaluator<'a, 'event> {
             ExprKind::Event { path, .. } => {
                 self.path(self.shared_ids.map_or(*path, |ids| ids[path.index()]))
             }
-            ExprKind::Me => Ok(self.me.map_or(Value::Nobody, Value::text)),
+            ExprKind::Me => Ok(self.me.login.map_or(Value::Nobody, Value::text)),
+            ExprKind::MyTeams => {
+                self.list(self.me.teams.iter().map(|it| Value::text(it)).collect())
+            }
             ExprKind::Parameter(distance) => Ok(scope.parameter(*distance)),
             ExprKind::Access { base, steps } => self.access(base, steps, scope),
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, scope),

@@ -23,6 +23,7 @@ pub enum ExprKind {
         names: Vec<Name>,
     },
     Me,
+    MyTeams,
     /// The parameter of an enclosing lambda: 0 is the innermost one's.
     Parameter(usize),
     Access {

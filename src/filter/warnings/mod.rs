@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
                 }
                 return known;
             }
-            ExprKind::Literal(_) | ExprKind::Me => {}
+            ExprKind::Literal(_) | ExprKind::Me | ExprKind::MyTeams => {}
             ExprKind::List(items) | ExprKind::Set(items) => self.check_all(items),
             ExprKind::Map(entries) => {
                 self.check_all(entries.iter().flat_map(|(key, value)| [key, value]))

@@ -1,10 +1,7 @@
-//! What Axiom's own sources put into `sourceData`.
-//!
-//! The event schemas leave it free, since it is never validated. Filters read it all the same, so
-//! its paths are listed here, and a test holds the list to the sample sources' events.
+//! The paths in `sourceData`, which the event schemas leave free.
 
 use crate::event::{EventType, TypeName};
-use crate::schema::{Shape, Types};
+use crate::schema::{Shape, Types, source_data_shape};
 
 pub struct SourceData {
     of_issues: Shape,
@@ -15,9 +12,21 @@ pub struct SourceData {
 impl SourceData {
     /// With no `extra_fields`, any name passes for one.
     pub fn new(extra_fields: &[String]) -> Self {
+        let mut of_issues = source_data_shape(EventType::IssueCreated);
+        if let Some(extra) = of_issues.properties.get_mut("extraFields")
+            && !extra_fields.is_empty()
+        {
+            let value = extra.others().clone();
+            let named = extra_fields.iter().map(|it| (it.clone(), value.clone()));
+            extra.properties = named.collect();
+            extra.others = Some(Box::new(Shape {
+                types: Types::NONE,
+                ..Shape::default()
+            }));
+        }
         Self {
-            of_issues: object(github().into_iter().chain(jira(extra_fields))),
-            of_the_rest: object(github()),
+            of_issues,
+            of_the_rest: source_data_shape(EventType::Push),
         }
     }
 
@@ -28,70 +37,5 @@ impl SourceData {
             true => &self.of_issues,
             false => &self.of_the_rest,
         })
-    }
-}
-
-fn github() -> Vec<(&'static str, Shape)> {
-    let repository = [("id", plain(Types::NUMBER)), ("fullName", text())];
-    vec![
-        ("repository", object(repository)),
-        ("mentions", list(text())),
-        ("timeObserved", plain(Types::BOOLEAN)),
-        ("transferred", plain(Types::BOOLEAN)),
-        ("movedFrom", text()),
-    ]
-}
-
-fn jira(extra_fields: &[String]) -> Vec<(&'static str, Shape)> {
-    let mut extra = texts(extra_fields.iter().map(String::as_str));
-    if extra_fields.is_empty() {
-        extra.others = Some(Box::new(text()));
-    }
-    let actor = texts(["login", "displayName", "avatarUrl", "url"]);
-    vec![
-        ("jiraId", text()),
-        ("project", texts(["key", "name"])),
-        ("issueType", texts(["name"])),
-        ("status", texts(["name", "categoryKey"])),
-        ("priority", texts(["name"])),
-        ("resolution", texts(["name"])),
-        ("dueDate", text()),
-        ("components", list(texts(["name"]))),
-        ("fixVersions", list(texts(["name"]))),
-        ("extraFields", extra),
-        ("previousAssignee", actor),
-        ("historyIncomplete", plain(Types::BOOLEAN)),
-    ]
-}
-
-fn plain(types: Types) -> Shape {
-    Shape {
-        types,
-        ..Shape::default()
-    }
-}
-
-fn text() -> Shape {
-    plain(Types::STRING)
-}
-
-fn list(item: Shape) -> Shape {
-    Shape {
-        items: Some(Box::new(item)),
-        ..plain(Types::ARRAY)
-    }
-}
-
-fn texts<'a>(names: impl IntoIterator<Item = &'a str>) -> Shape {
-    object(names.into_iter().map(|name| (name, text())))
-}
-
-/// An object with these members and no others.
-fn object<'a>(members: impl IntoIterator<Item = (&'a str, Shape)>) -> Shape {
-    let members = members.into_iter();
-    Shape {
-        properties: members.map(|(name, it)| (name.to_owned(), it)).collect(),
-        others: Some(Box::new(plain(Types::NONE))),
-        ..plain(Types::OBJECT)
     }
 }

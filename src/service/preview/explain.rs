@@ -6,6 +6,7 @@ use crate::event::{SourceId, TypeName};
 use crate::filter::{Explanation, Filter, Problem};
 use crate::service::Service;
 use crate::service::search::{SearchError, find_event};
+use crate::store::SourceFacts;
 
 /// The event to try a filter on.
 pub enum TrialEvent {
@@ -43,8 +44,8 @@ impl Service {
                 (source_id.map(SourceId::from), event.to_string().into())
             }
         };
-        let me = source_id.map(|id| snapshot.source_login(&id)).transpose()?;
+        let facts = SourceFacts::of(&snapshot, &source_id.unwrap_or_default())?;
         drop(snapshot);
-        Ok(Filter::parse(source).map(|filter| filter.explain(&json, me.flatten().as_deref())))
+        Ok(Filter::parse(source).map(|filter| filter.explain(&json, facts.me())))
     }
 }

@@ -3,7 +3,6 @@
 mod explain;
 mod read_ahead;
 
-use std::collections::HashMap;
 use std::ops::{ControlFlow, Range};
 
 use tokio_util::sync::CancellationToken;
@@ -11,9 +10,9 @@ use tokio_util::sync::CancellationToken;
 use super::Service;
 use super::search::{NewestFirst, Rank, SearchError, parse_filter};
 use crate::base::InvalidField;
-use crate::event::{SourceId, TypeName};
+use crate::event::{Me, TypeName};
 use crate::filter::{EvalError, Filter, Problem, Scan};
-use crate::store::{EventHead, Order, Selection, Seq, Snapshot, StoreError, StoredEvent};
+use crate::store::{Accounts, EventHead, Order, Selection, Seq, Snapshot, StoreError, StoredEvent};
 pub use explain::TrialEvent;
 
 const FILTER_FIELD: &str = "filterExpression";
@@ -61,7 +60,7 @@ impl Service {
                 types: Some(query.event_types).filter(|it| !it.is_empty()),
                 ..everything.clone()
             },
-            logins: snapshot.source_logins()?,
+            accounts: Accounts::of(&snapshot)?,
             snapshot,
             positions: query.positions,
         };
@@ -95,7 +94,7 @@ struct Trial {
     snapshot: Snapshot,
     filter: Filter,
     of_the_types: Selection,
-    logins: HashMap<SourceId, Option<String>>,
+    accounts: Accounts,
     positions: Range<usize>,
 }
 
@@ -154,8 +153,8 @@ impl Trial {
         Ok(page)
     }
 
-    fn me(&self, head: &EventHead) -> Option<&str> {
-        self.logins.get(&head.partition.source_id)?.as_deref()
+    fn me(&self, head: &EventHead) -> Me<'_> {
+        self.accounts.me_at(&head.partition.source_id)
     }
 }
 

@@ -1,18 +1,19 @@
 //! Trying a [`ContentQuery`] on events.
 
-use std::collections::HashMap;
-
 use super::{ContentQuery, Result, parse_filter};
 use crate::base::InvalidField;
-use crate::event::{SourceId, Texts};
+use crate::event::Texts;
 use crate::filter::Scan;
-use crate::store::{EventHead, Snapshot};
+use crate::store::{Accounts, EventHead, Snapshot};
 
-/// Events by the polling account, on its items, that take an item from it, or that name it.
+/// Events by the polling account, on its items, that take an item from it, or that name it or
+/// one of its teams.
 const MINE: &str = "event.actor.login == me \
-    || event.sourceData.mentions.stream().anyMatch(m -> m.equalsIgnoreCase(me)).orElse(false) \
+    || event.sourceData.mentions.stream().anyMatch(m -> m.equalsIgnoreCase(me) \
+        || myTeams.stream().anyMatch(t -> t.equalsIgnoreCase(m))).orElse(false) \
     || event.payload.assignee.login == me || event.sourceData.previousAssignee.login == me \
     || event.payload.requestedReviewer.login == me \
+    || myTeams.contains(event.payload.requestedReviewer.login) \
     || event.payload.issue.author.login == me || event.payload.pullRequest.author.login == me \
     || event.payload.issue.assignees.stream().anyMatch(a -> a.login == me).orElse(false) \
     || event.payload.pullRequest.assignees.stream().anyMatch(a -> a.login == me).orElse(false)";
@@ -22,7 +23,7 @@ pub struct Matcher {
     in_ref: Option<String>,
     in_text: Option<String>,
     expressions: Vec<Scan>,
-    logins: HashMap<SourceId, Option<String>>,
+    accounts: Accounts,
 }
 
 impl Matcher {
@@ -39,13 +40,13 @@ impl Matcher {
             in_ref: query.in_ref.as_ref().map(|it| it.to_lowercase()),
             in_text: query.in_text.as_ref().map(|it| it.trim().to_lowercase()),
             expressions,
-            logins: snapshot.source_logins()?,
+            accounts: Accounts::of(snapshot)?,
         }))
     }
 
     /// Fails once the expression has proved too costly to go on with.
     pub fn matches(&mut self, head: &EventHead, json: &[u8]) -> Result<bool> {
-        let me = (self.logins.get(&head.partition.source_id)).and_then(Option::as_deref);
+        let me = self.accounts.me_at(&head.partition.source_id);
         for expression in &mut self.expressions {
             let answer = expression.matches(json, me);
             if answer.map_err(|cause| InvalidField::new("filter", cause))? != Ok(true) {

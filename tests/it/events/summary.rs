@@ -62,6 +62,20 @@ fn it_says_who_did_what() {
         ["push", {"branch": "main", "commits": vec![json!({}); 20], "forced": true},
             "force-pushed 20 or more commits to main in acme/shop"],
         ["tag.created", {"ref": "refs/tags/v1"}, "created the tag v1 in acme/shop"],
+        ["pr.ready_for_review", {}, "marked acme/shop#12 as ready for review: Cart"],
+        ["pr.converted_to_draft", {}, "turned acme/shop#12 into a draft: Cart"],
+        ["pr.review_request_removed", {"requestedReviewer": {"login": "acme/web"}},
+            "removed acme/web from the reviewers of acme/shop#12: Cart"],
+        ["pr.updated", {"change": {"field": "base", "from": "main", "to": "next"}},
+            "changed the base branch of acme/shop#12 from main to next: Cart"],
+        ["issue.replanned", {"change": {"field": "Sprint", "to": "Sprint 9"}}, "added WEB-1 to Sprint 9: Cart"],
+        ["issue.moved", {"change": {"field": "project", "from": "Ops", "to": "Web"}}, "moved WEB-1 from Ops to Web: Cart"],
+        ["issue.removed", {"reason": "deleted"}, "deleted WEB-1: Cart"],
+        ["release.promoted", {"tagName": "v2"}, "promoted the release v2 of acme/shop from a pre-release"],
+        ["workflow_run.completed", {"name": "CI", "branch": "main", "conclusion": "failure"},
+            "ran the workflow CI in acme/shop on main and it failed"],
+        ["workflow_run.completed", {"name": "CI", "attempt": 2, "conclusion": "success", "previousConclusion": "failure"},
+            "reran the workflow CI in acme/shop and it now passes"],
         ["release.published", {"tagName": "v2"}, "published the release v2 of acme/shop"],
         ["release.published", {"name": "Release 2"}, "published Release 2 of acme/shop"],
         ["release.published", {"name": "Two"}, "published the release Two of acme/shop"],
@@ -70,6 +84,8 @@ fn it_says_who_did_what() {
         let event = event(row[0].as_str().unwrap(), row[1].clone());
         check(&event, row[2].as_str().unwrap());
     }
+    let unmatched = summary(&event("issue.removed", json!({"reason": "unmatched"})));
+    assert_eq!(unmatched.sentence, "tracker no longer matches WEB-1");
     let mut merged = event("pr.merged", json!({}));
     merged["payload"]["pullRequest"]["baseBranch"] = json!("main");
     check(&merged, "merged acme/shop#12 into main: Cart");
@@ -183,7 +199,7 @@ fn any_type_and_any_bytes_get_words() {
 fn every_type_names_its_subject_even_with_no_other_member() {
     let is_about_an_item = |it: &&EventType| !EventType::NOTICES.contains(it);
     for event_type in EventType::ALL.iter().filter(is_about_an_item) {
-        let said = summary(&event(event_type.name(), json!({}))).to_string();
+        let said = summary(&event(event_type.name(), json!({"reason": "moved"}))).to_string();
         assert!(
             said.contains("WEB-1") || said.contains("acme/shop"),
             "{said}"

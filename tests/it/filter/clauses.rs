@@ -1,12 +1,12 @@
 //! Why a filter did not fire.
 
-use super::{EVENT, ME, parse};
+use super::{EVENT, ME, me, parse};
 
 /// A line for each clause: its column, its text, and its sides, operator and value or error.
 #[track_caller]
 fn check(expression: &str, expected: &[&str]) {
     let clauses = parse(expression)
-        .explain(EVENT.as_bytes(), Some(ME))
+        .explain(EVENT.as_bytes(), me(Some(ME)))
         .clauses;
     let lines = clauses.into_iter().map(|it| {
         let parts = [

@@ -1,13 +1,13 @@
 //! What expressions evaluate to. Where EL defines the answer, it is the one that Tomcat gives.
 
-use super::{EVENT, ME, evaluate, parse};
+use super::{EVENT, ME, evaluate, me, parse};
 
 /// Each line is `expression => JSON`, or `expression => error: part of its message`.
 #[track_caller]
-fn check(me: Option<&str>, table: &str) {
+fn check(login: Option<&str>, table: &str) {
     for line in table.lines().map(str::trim).filter(|it| !it.is_empty()) {
         let (expression, expected) = line.rsplit_once(" => ").unwrap();
-        let actual = evaluate(expression, EVENT, me);
+        let actual = evaluate(expression, EVENT, login);
         match expected.strip_prefix("error: ") {
             Some(part) => assert!(
                 actual.as_ref().is_err_and(|it| it.contains(part)),
@@ -314,7 +314,11 @@ fn a_dot_stops_at_each_of_javas_line_ends_while_the_flag_s_is_off() {
 
 #[test]
 fn only_true_matches() {
-    let matches = |expression| parse(expression).matches(EVENT.as_bytes(), None).unwrap();
+    let matches = |expression| {
+        parse(expression)
+            .matches(EVENT.as_bytes(), me(None))
+            .unwrap()
+    };
     for expression in ["true", "", " \n\t", "[1].stream().anyMatch(n -> true)"] {
         assert!(matches(expression), "{expression}");
     }

@@ -3,7 +3,7 @@
 use axiom::internals::filter::Filter;
 use serde_json::json;
 
-use super::{EVENT, evaluate, parse};
+use super::{EVENT, evaluate, me, parse};
 
 #[track_caller]
 fn check_refused(expression: &str, part: &str) {
@@ -14,7 +14,7 @@ fn check_refused(expression: &str, part: &str) {
 #[track_caller]
 fn check_fails(expression: &str, event: &str, part: &str) {
     let error = parse(expression)
-        .matches(event.as_bytes(), None)
+        .matches(event.as_bytes(), me(None))
         .unwrap_err();
     assert!(error.to_string().contains(part), "{error}");
 }

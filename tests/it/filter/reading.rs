@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use super::{EVENT, ME, evaluate, parse};
+use super::{EVENT, ME, evaluate, me, parse};
 
 const NAMES: &[&str] = &["a", "b", "ab", "é", "q\"", "}", ""];
 
@@ -55,8 +55,8 @@ proptest! {
         let reading = set.read(json.as_bytes());
         for (index, path) in paths.iter().enumerate().rev() {
             let expected = follow(&event, path);
-            prop_assert_eq!(reading.matches(2 * index, None).ok(), expected.map(|_| true));
-            prop_assert_eq!(reading.matches(2 * index + 1, None).ok(), expected.map(Value::is_null));
+            prop_assert_eq!(reading.matches(2 * index, me(None)).ok(), expected.map(|_| true));
+            prop_assert_eq!(reading.matches(2 * index + 1, me(None)).ok(), expected.map(Value::is_null));
         }
     }
 }
@@ -64,7 +64,7 @@ proptest! {
 #[test]
 fn reading_stops_at_the_last_part_needed() {
     let cut = &EVENT.as_bytes()[..EVENT.find("\"url\": \"https").unwrap()];
-    let matches = |expression| parse(expression).matches(cut, None);
+    let matches = |expression| parse(expression).matches(cut, me(None));
     assert_eq!(
         matches("event.payload.issue.number == 'SHOP-7' && event.source == 'jira'"),
         Ok(true)
@@ -82,7 +82,7 @@ fn an_event_cut_anywhere_gives_the_answer_or_an_error() {
         "event.payload.issue.assignees[1].login == 'sample-cy' && event.sourceData.size() == 6",
     );
     let answers: Vec<_> = (0..=EVENT.len())
-        .map(|end| filter.matches(&EVENT.as_bytes()[..end], None))
+        .map(|end| filter.matches(&EVENT.as_bytes()[..end], me(None)))
         .collect();
     assert!(!answers.contains(&Ok(false)));
     assert_eq!(answers.last(), Some(&Ok(true)));
@@ -99,8 +99,8 @@ fn each_filter_of_a_set_has_its_own_answer_and_its_own_error() {
     let set = FilterSet::new(expressions.map(parse).into());
     let reading = set.read(EVENT.as_bytes());
     let answers: Vec<_> = (0..4)
-        .map(|index| reading.matches(index, Some(ME)).ok())
+        .map(|index| reading.matches(index, me(Some(ME))).ok())
         .collect();
     assert_eq!(answers, [Some(true), None, Some(false), Some(true)]);
-    assert_eq!(reading.matches(0, Some("sample-bo")), Ok(false));
+    assert_eq!(reading.matches(0, me(Some("sample-bo"))), Ok(false));
 }

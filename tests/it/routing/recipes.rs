@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use axiom::internals::event::Me;
 use axiom::internals::filter::Filter;
+use axiom::internals::routing::recipes;
 use axiom::internals::simulator::{github, jira};
 use serde_json::{Value, json};
 
@@ -16,25 +18,37 @@ fn me(event: &Value) -> &'static str {
     }
 }
 
-fn is_meant(recipe: &str, event: &Value) -> bool {
+fn is_meant(recipe: &str, event: &Value, teams: &[Value]) -> bool {
     let (kind, payload, data) = (
         text(&event["type"]),
         &event["payload"],
         &event["sourceData"],
     );
     let is_me = |actor: &Value| actor["login"] == me(event);
+    let is_mine = |login: &Value| login == me(event) || teams.contains(login);
+    let is_person = event["actor"]["isBot"] != true;
     let item = payload.get("issue").unwrap_or(&payload["pullRequest"]);
     let is_comment = kind.ends_with("comment.created");
     let is_of_interest = match recipe {
         "archive-everything" => return true,
-        "assigned-to-me" => kind.ends_with(".assigned") && is_me(&payload["assignee"]),
+        "assigned-to-me" => match kind {
+            "issue.created" | "pr.created" => list(&item["assignees"]).iter().any(is_me),
+            _ => kind.ends_with(".assigned") && is_me(&payload["assignee"]),
+        },
         "mentioned" => {
-            (is_comment || kind == "pr.review.submitted")
-                && list(&data["mentions"]).contains(&json!(me(event)))
+            let before = payload["change"]["from"].as_str().unwrap_or_default();
+            let mut mentions = data["mentions"].as_array().into_iter().flatten();
+            (kind.ends_with(".created") || matches!(kind, "pr.review.submitted" | "issue.updated"))
+                && is_person
+                && mentions.any(|it| is_mine(it) && !before.contains(text(it)))
         }
-        "review-requested" => is_me(&payload["requestedReviewer"]),
+        "review-requested" => {
+            kind == "pr.review_requested" && is_mine(&payload["requestedReviewer"]["login"])
+        }
         "comment-on-my-item" => {
-            is_comment && (is_me(&item["author"]) || list(&item["assignees"]).iter().any(is_me))
+            is_comment
+                && is_person
+                && (is_me(&item["author"]) || list(&item["assignees"]).iter().any(is_me))
         }
         "top-priority-bug" => {
             kind == "issue.created"
@@ -68,6 +82,8 @@ fn settled_events(axiom: &TestApp) -> Vec<Value> {
 fn each_recipe_picks_what_its_name_says_and_skips_ones_own_actions() {
     let axiom = TestApp::start_with(&["--demo"], &[]);
     let events = settled_events(&axiom);
+    let teams = axiom.read("/event-sources/sample-github/status")["teams"].take();
+    let teams = teams.as_array().map(Vec::as_slice).unwrap_or_default();
     let recipes = axiom.read("/internal/recipes");
     assert_eq!(list(&recipes).len(), 9);
     for recipe in list(&recipes) {
@@ -93,7 +109,10 @@ fn each_recipe_picks_what_its_name_says_and_skips_ones_own_actions() {
             .iter()
             .map(|it| text(&it["event"]["sourceEventId"]))
             .collect();
-        let meant: Vec<_> = events.iter().filter(|it| is_meant(name, it)).collect();
+        let meant: Vec<_> = events
+            .iter()
+            .filter(|it| is_meant(name, it, teams))
+            .collect();
         assert!(!meant.is_empty(), "the demo has nothing for {name}");
         assert_eq!(
             routed,
@@ -105,10 +124,98 @@ fn each_recipe_picks_what_its_name_says_and_skips_ones_own_actions() {
             let own = merged(meant[0].clone(), json!({"actor": {"login": me(meant[0])}}));
             let filter = Filter::parse(text(&recipe["filterExpression"])).unwrap();
             assert_eq!(
-                filter.matches(own.to_string().as_bytes(), Some(me(&own))),
+                filter.matches(
+                    own.to_string().as_bytes(),
+                    Me {
+                        login: Some(me(&own)),
+                        teams: &[]
+                    }
+                ),
                 Ok(false),
                 "{name}"
             );
         }
+    }
+}
+
+/// Whether the recipe takes an event of Ben's with these members, for Ana of the team `acme/web`.
+fn takes(recipe: &str, event_type: &str, members: Value) -> bool {
+    let mut recipes = recipes().unwrap().into_iter();
+    let recipe = recipes.find(|it| it.id == recipe).unwrap();
+    let event = merged(
+        json!({"type": event_type, "actor": {"login": "ben"}}),
+        members,
+    );
+    let me = Me {
+        login: Some("ana"),
+        teams: &["acme/web".to_owned()],
+    };
+    let filter = Filter::parse(&recipe.filter_expression).unwrap();
+    recipe
+        .event_types
+        .iter()
+        .any(|it| it.as_str() == event_type)
+        && filter.matches(event.to_string().as_bytes(), me).unwrap()
+}
+
+#[test]
+fn an_item_that_is_created_as_mine_is_assigned_to_me_once() {
+    let mine = json!({"assignees": [{"login": "ana"}]});
+    let takes =
+        |event_type, payload| takes("assigned-to-me", event_type, json!({"payload": payload}));
+    assert!(takes("issue.created", json!({"issue": mine})));
+    assert!(takes("pr.created", json!({"pullRequest": mine})));
+    assert!(!takes("issue.created", json!({"issue": {"assignees": []}})));
+    assert!(!takes(
+        "issue.assigned",
+        json!({"issue": mine, "assignee": {"login": "cy"}})
+    ));
+}
+
+#[test]
+fn a_description_mentions_me_when_it_first_names_me_or_my_team() {
+    let takes = |event_type, name: &str, before: Option<&str>| {
+        let members =
+            json!({"sourceData": {"mentions": [name]}, "payload": {"change": {"from": before}}});
+        takes("mentioned", event_type, members)
+    };
+    assert!(takes("issue.created", "Ana", None));
+    assert!(takes("pr.created", "Acme/Web", None));
+    assert!(!takes("pr.created", "acme/ops", None));
+    assert!(takes("issue.updated", "ana", Some("A banana.")));
+    assert!(!takes("issue.updated", "ana", Some("Ask @ana.")));
+    assert!(!takes(
+        "issue.updated",
+        "ana",
+        Some("Ask [~accountid:ana].")
+    ));
+}
+
+#[test]
+fn my_teams_review_is_mine() {
+    let takes = |login: &str| {
+        let members = json!({"payload": {"requestedReviewer": {"login": login}}});
+        takes("review-requested", "pr.review_requested", members)
+    };
+    assert_eq!(
+        ["ana", "acme/web", "acme/ops"].map(takes),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn a_bots_comment_is_not_a_persons() {
+    for recipe in ["mentioned", "comment-on-my-item"] {
+        let takes = |is_bot: Option<bool>| {
+            let members = json!({
+                "actor": {"login": "ci", "isBot": is_bot}, "sourceData": {"mentions": ["ana"]},
+                "payload": {"issue": {"author": {"login": "ana"}}},
+            });
+            takes(recipe, "issue.comment.created", members)
+        };
+        assert_eq!(
+            [None, Some(false), Some(true)].map(takes),
+            [true, true, false]
+        );
     }
 }

@@ -27,7 +27,12 @@ fn it_takes_each_of_our_types_even_with_more_members_and_tells_them_apart() {
         });
         assert!(!judge.is_valid(&event), "{event}");
     }
-    for name in ["IssueClosedEvent", "IssueClosedPayload", "NormalizedIssue", "Actor"] {
+    for name in [
+        "IssueClosedEvent",
+        "IssueClosedPayload",
+        "NormalizedIssue",
+        "Actor",
+    ] {
         assert!(bundle["$defs"][name].is_object(), "{name}");
     }
 }

@@ -23,9 +23,10 @@ struct Offered {
     events: Vec<Timestamp>,
 }
 
-struct Discoverer<'a>(&'a [&'a Offered]);
+/// A connector whose poll is the test's own.
+pub(super) struct Scripted<Script>(pub Script);
 
-impl Connector for Discoverer<'_> {
+impl<Script: Fn(&Poll) -> Result<(), PollError> + Sync> Connector for Scripted<Script> {
     fn configuration_members(&self) -> &'static [&'static str] {
         unreachable!("a poll does not ask")
     }
@@ -46,21 +47,25 @@ impl Connector for Discoverer<'_> {
         // Any reply shows the server's clock.
         let site = poll.access.source.base_url.parse().unwrap();
         poll.access.client(&site, Vec::new()).get(&site, &[])?;
-        let found = self.0.iter().map(|scope| FoundScope {
-            name: scope.name,
-            selector: "ALL",
-            created_on: Some(scope.created_on),
-        });
-        poll.report_scopes(&Vec::from_iter(found))?;
-        for Offered { name, events, .. } in self.0 {
-            let start = poll.start_of(name)?;
-            let wanted = (0..).zip(events).filter(|(_, at)| **at >= start);
-            let events = wanted.map(|(step, at)| new_event(name, step, at.as_millis()));
-            poll.submit(Batch::new(*name, events.collect()))?;
-            poll.mark_read(name);
-        }
-        Ok(())
+        (self.0)(poll)
     }
+}
+
+fn discover(poll: &Poll, scopes: &[&Offered]) -> Result<(), PollError> {
+    let found = scopes.iter().map(|scope| FoundScope {
+        name: scope.name,
+        selector: "ALL",
+        created_on: Some(scope.created_on),
+    });
+    poll.report_scopes(&Vec::from_iter(found))?;
+    for Offered { name, events, .. } in scopes {
+        let start = poll.start_of(name)?;
+        let wanted = (0..).zip(events).filter(|(_, at)| **at >= start);
+        let events = wanted.map(|(step, at)| new_event(name, step, at.as_millis()));
+        poll.submit(Batch::new(*name, events.collect()))?;
+        poll.mark_read(name);
+    }
+    Ok(())
 }
 
 fn open(folder: &TempDir) -> Arc<Service> {
@@ -112,7 +117,7 @@ impl Bench {
     /// For each event that it stored, whether that is history.
     fn poll(&self, scopes: &[&Offered]) -> Vec<bool> {
         let last = self.service.store.read().unwrap().last_seq().unwrap();
-        let connector = Discoverer(scopes);
+        let connector = Scripted(|poll: &Poll| discover(poll, scopes));
         let sources = &self.service.sources;
         let log = sources.poll_through(&self.id, Trigger::Interval, |_| &connector);
         let log = log.unwrap();

@@ -12,6 +12,7 @@ mod settings;
 mod tokens;
 mod upgraded;
 mod warnings;
+mod whole_items;
 
 use std::sync::Arc;
 

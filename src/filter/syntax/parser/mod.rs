@@ -182,9 +182,10 @@ impl Parser {
         match name {
             "event" => Ok(self.event_path()),
             "me" => Ok(ExprKind::Me),
+            "myTeams" => Ok(ExprKind::MyTeams),
             _ => {
                 let parameters = self.parameters.iter().map(String::as_str);
-                let known = parameters.chain(["event", "me", "true", "false", "null"]);
+                let known = parameters.chain(["event", "me", "myTeams", "true", "false", "null"]);
                 let advice = match spelling::meant(name, known) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => "a path starts with `event.`, and a string needs quotes".to_owned(),

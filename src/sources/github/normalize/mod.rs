@@ -266,5 +266,6 @@ fn actor(user: Option<&User>) -> Option<Actor> {
         display_name: user.name.clone(),
         avatar_url: user.avatar_url.clone(),
         url: user.html_url.clone(),
+        is_bot: None,
     })
 }

@@ -254,6 +254,7 @@ fn reviewer(context: Context<'_>, event: &IssueEvent) -> Option<Actor> {
         display_name: team.name.clone(),
         avatar_url: None,
         url: team.html_url.clone(),
+        is_bot: Some(false),
     })
 }
 

@@ -115,10 +115,7 @@ fn read(
             && event.timestamp != history.item.created_at;
         if is_arrival && was_read {
             // Either it is a repeat, or version 0.1.0 read the issue and announced no transfer.
-            let arrival = repository.batch_of(vec![event]);
-            repository
-                .poll
-                .submit_with_history(arrival, Timestamp::MAX)?;
+            repository.poll.push_history(&mut commit, event)?;
         } else {
             repository.poll.push(&mut commit, event)?;
         }

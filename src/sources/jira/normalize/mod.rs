@@ -207,6 +207,7 @@ impl From<Person<'_>> for Actor {
             display_name: person.display_name.map(str::to_owned),
             avatar_url: person.avatar_url.map(str::to_owned),
             url: None,
+            is_bot: None,
         }
     }
 }

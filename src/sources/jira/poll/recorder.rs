@@ -190,8 +190,10 @@ impl<'a> Recorder<'a> {
         };
         let mut batch = Batch::new(finder.project, Vec::new());
         normalize(issue, &site, is_wanted, |event| {
-            self.poll
-                .push_with_history(&mut batch, event, history_before.get())
+            match event.timestamp < history_before.get() {
+                true => self.poll.push_history(&mut batch, event),
+                false => self.poll.push(&mut batch, event),
+            }
         })?;
         let cursor = IssueCursor {
             start: finder.start,
@@ -201,7 +203,7 @@ impl<'a> Recorder<'a> {
             is_whole: true,
         };
         let batch = batch.remember(key, &cursor)?;
-        Ok(self.poll.submit_with_history(batch, history_before.get())?)
+        Ok(self.poll.submit(batch)?)
     }
 
     /// Whether it happened in a project that the source was given only later.
