@@ -60,7 +60,7 @@ enum Command {
     Poll(poll::Args),
     /// Validate events, and release, check and compare versioned schemas
     Schemas(schemas::Args),
-    /// Compare a Jira source's stored events with Jira's own records; exits 1 on a difference
+    /// Compare a source's stored events with Jira's or GitHub's own records; exits 1 on a difference
     Verify(verify::Args),
     /// Write a consistent copy of all events and settings, without secrets
     Backup(backup::Args),

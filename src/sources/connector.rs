@@ -103,15 +103,10 @@ pub trait Connector: Sync {
     /// Reads the service again, with no code of the poll's, and compares that with the store.
     fn verify(
         &self,
-        _access: &Access,
+        access: &Access,
         record: &SourceRecord,
-        _store: &Store,
-    ) -> Result<VerifyReport, VerifyError> {
-        Err(VerifyError::Unsupported {
-            id: record.source.id.clone(),
-            source_type: record.source.source_type,
-        })
-    }
+        store: &Store,
+    ) -> Result<VerifyReport, VerifyError>;
 }
 
 /// The outcome of trying a source that is not saved.

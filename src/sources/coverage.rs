@@ -175,6 +175,11 @@ impl Readings {
         });
     }
 
+    /// When the last poll that read all of the scope began.
+    pub fn read_until(&self, scope: &str) -> Option<Timestamp> {
+        self.of(scope).periods.last().map(|it| it.until)
+    }
+
     /// Version 0.1.0 kept no readings, but its last whole poll read each scope that it had then.
     fn implied_by(checkpoint: Timestamp, record: &SourceRecord) -> Self {
         let mut readings = Self::default();

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::{Poll, PollError, Trigger};
-use crate::event::{Event, ItemKey, RawJson, Timestamp};
-use crate::store::latest_of_item;
+use crate::event::{Event, ItemKey, RawJson, SourceId, Timestamp};
+use crate::ingest;
+use crate::store::{Store, StoreError, latest_of_item};
 
 const SWEEP_EVERY: Duration = Duration::from_hours(24);
 
@@ -43,6 +44,15 @@ impl Poll {
         };
         Ok(snapshot.event_at(seq)?.map(|it| it.parse()).transpose()?)
     }
+}
+
+/// When the last sweep of `name` began.
+pub(super) fn swept_at(
+    store: &Store,
+    source_id: &SourceId,
+    name: &str,
+) -> Result<Option<Timestamp>, StoreError> {
+    ingest::recall(store, source_id, &key(name))
 }
 
 fn key(name: &str) -> String {

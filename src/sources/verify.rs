@@ -1,15 +1,10 @@
 //! Having a source's connector compare the stored events with what its service shows.
 
-use super::{PollError, SourceError, SourceType, Sources, VerifyReport};
+use super::{PollError, SourceError, Sources, VerifyReport};
 use crate::event::SourceId;
 
 #[derive(Debug, thiserror::Error)]
 pub enum VerifyError {
-    #[error("verify checks Jira sources only, and {id:?} is a {} source", source_type.name())]
-    Unsupported {
-        id: SourceId,
-        source_type: SourceType,
-    },
     /// The service could not be read.
     #[error(transparent)]
     Service(#[from] PollError),
@@ -21,17 +16,9 @@ impl Sources {
     /// It changes nothing, and a poll may run meanwhile.
     pub fn verify(&self, id: &SourceId) -> Result<VerifyReport, VerifyError> {
         let record = self.record(id)?;
-        let source_type = record.source.source_type;
-        // Before the secret is looked for, since entering it would not help.
-        if !matches!(source_type, SourceType::Jira) {
-            return Err(VerifyError::Unsupported {
-                id: id.clone(),
-                source_type,
-            });
-        }
         let not_checked = self.unverified(&record).map_err(SourceError::from)?;
         let access = self.access(record.source.clone())?;
-        let connector = source_type.connector();
+        let connector = record.source.source_type.connector();
         match connector.verify(&access, &record, &self.0.store) {
             Ok(report) => Ok(report.leaving_out(not_checked)),
             Err(VerifyError::Service(error)) => Err(access.redact_error(error).into()),

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Period;
+use super::{Period, SourceType};
 use crate::event::SourceId;
 
 /// Each list of events stops here. The counts go on.
 const MOST_LISTED: usize = 1_000;
 
-/// How a source's stored events compare with the activity that Jira shows now.
+/// How a source's stored events compare with the activity that its service shows now.
 #[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VerifyReport {
@@ -18,12 +18,13 @@ pub struct VerifyReport {
     pub ok: bool,
     /// The outcome, in one sentence.
     pub message: String,
+    /// On GitHub, with the pull requests.
     pub issues_checked: u64,
     pub events_checked: u64,
     pub counts: DifferenceCounts,
     /// The first 1,000.
     pub differences: Vec<Difference>,
-    /// Stored events of which Jira keeps no record any more. They are no difference.
+    /// Stored events of which the service keeps no record any more. They are no difference.
     pub unverifiable_count: u64,
     /// The first 1,000.
     pub unverifiable: Vec<UnverifiableEvent>,
@@ -70,7 +71,7 @@ pub struct DifferenceCounts {
 #[serde(rename_all = "camelCase")]
 pub struct Difference {
     pub kind: DifferenceKind,
-    /// The issue's key.
+    /// The issue's key. On GitHub, `owner/repo#7`, or `owner/repo` for what is about no item.
     pub issue: String,
     /// Null unless the event is stored.
     #[schema(required)]
@@ -82,15 +83,15 @@ pub struct Difference {
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum DifferenceKind {
-    /// Jira shows it, and it is not stored.
+    /// The service shows it, and it is not stored.
     Missing,
-    /// It is stored, and nothing in Jira gives it.
+    /// It is stored, and nothing at the service gives it.
     Unexpected,
     /// It is stored under two ids.
     Doubled,
-    /// Its timestamp is not Jira's.
+    /// Its timestamp is not the service's.
     Misdated,
-    /// Its type or its snapshot disagrees with its changelog entry.
+    /// Its type or its snapshot disagrees with the service's record of it.
     Contradicted,
     /// It failed schema validation.
     Invalid,
@@ -99,7 +100,7 @@ pub enum DifferenceKind {
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct UnverifiableEvent {
-    /// The issue's key.
+    /// As in a difference.
     pub issue: String,
     pub source_event_id: String,
     pub reason: UnverifiableReason,
@@ -116,6 +117,10 @@ pub enum UnverifiableReason {
     DeletedIssue,
     #[strum(to_string = "Jira does not show all of its issue's history")]
     HiddenHistory,
+    #[strum(to_string = "it showed only as a difference between two polls")]
+    NoRecord,
+    #[strum(to_string = "GitHub no longer lists what gave it")]
+    NoLongerListed,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -185,7 +190,7 @@ impl VerifyReport {
         self
     }
 
-    pub(super) fn conclude(mut self) -> Self {
+    pub(super) fn conclude(mut self, source_type: SourceType) -> Self {
         self.ignored_fields
             .sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.field.cmp(&b.field)));
         let found = self.counts.by_kind();
@@ -193,9 +198,13 @@ impl VerifyReport {
             .map(|(count, kind)| format!("{count} {kind}"))
             .collect();
         let plural = |count: u64| if count == 1 { "" } else { "s" };
+        let (item, place) = match source_type {
+            SourceType::Jira => ("issue", "in Jira"),
+            SourceType::Github => ("item", "on GitHub"),
+        };
         self.ok = found.is_empty();
         self.message = format!(
-            "Compared {} stored event{} with {} issue{} in Jira: {}.",
+            "Compared {} stored event{} with {} {item}{} {place}: {}.",
             self.events_checked,
             plural(self.events_checked),
             self.issues_checked,

@@ -84,6 +84,18 @@ impl Snapshot {
         Ok(self.events.get(key.as_slice())?.is_some() || expired.transpose()?.flatten().is_some())
     }
 
+    pub fn event_by_source_id(
+        &self,
+        source_id: &SourceId,
+        source_event_id: &str,
+    ) -> Result<Option<StoredEvent>> {
+        let key = keys::event_key(source_id, source_event_id);
+        match self.events.get(key.as_slice())? {
+            Some(row) => self.event_at(EventRow::parse(row.value())?.head.seq),
+            None => Ok(None),
+        }
+    }
+
     pub fn event_by_id(&self, id: Uuid) -> Result<Option<StoredEvent>> {
         let by_id = self.table(tables::BY_ID)?;
         self.event_at(Seq(tables::number_at(&by_id, id.as_bytes())?))

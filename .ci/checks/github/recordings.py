@@ -8,12 +8,13 @@ import tempfile
 import threading
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from instance import instance_in
+from instance import Instance, instance_in
 
 Json = dict[str, Any]
 
@@ -24,6 +25,14 @@ BY_NUMBER: dict[int, Json] = {record["item"]["number"]: record for record in REC
 REPOSITORY: Json = {"id": 77, "full_name": "o/r", "default_branch": "master", "has_issues": True}
 PULL_ONLY = {"head", "base", "merged", "merged_at", "merged_by", "additions", "deletions"}
 POLL = "/api/v1/event-sources/recorded/poll"
+VERIFY = "/api/v1/event-sources/recorded/verify"
+# The rows that give exactly one event each, with its type after `issue.` or `pr.`.
+ONE_EACH = {
+    "ready_for_review": "ready_for_review",
+    "convert_to_draft": "converted_to_draft",
+    "review_request_removed": "review_request_removed",
+    "renamed": "updated",
+}
 statuses: list[int] = []
 
 
@@ -46,8 +55,10 @@ def main() -> None:
             log = axiom.call(POLL, {})
             assert (log["status"], log["detail"]) == ("success", None), log
             events = axiom.events()
+            check_verify(axiom, len(events))
         check_counts(events)
         moments = check_moments(events)
+        rows = check_one_event_each(events)
         statuses.clear()
         with instance_in(Path(folder)) as axiom:
             for query in ("", "?sweep=true"):
@@ -56,7 +67,8 @@ def main() -> None:
         assert set(statuses) == {304}, Counter(statuses)
     print(
         f"{len(events)} valid events from {len(RECORDS)} items; {moments} closes, reopenings and "
-        f"renamings as of their moment; after a restart, {len(statuses)} requests, all 304"
+        f"renamings as of their moment; one event for each of {dict(rows)}; verify agrees; "
+        f"after a restart, {len(statuses)} requests, all 304"
     )
 
 
@@ -70,10 +82,53 @@ def check_counts(events: list[Json]) -> None:
     assert [counted[kind] for kind in named] == [41, 16, 144, 115], counted
 
 
+def check_one_event_each(events: list[Json]) -> Counter[str]:
+    by_id = {event["sourceEventId"]: event for event in events}
+    rows = Counter(dict.fromkeys(ONE_EACH, 0))
+    for record in RECORDS:
+        for row in (row for row in record["timeline"] if row["event"] in ONE_EACH):
+            event = by_id[f"77:ie:{row['id']}"]
+            kind = f"{'pr' if record['isPull'] else 'issue'}.{ONE_EACH[row['event']]}"
+            assert (event["type"], event["timestamp"]) == (kind, row["created_at"]), (row, event)
+            if row["actor"]:
+                assert event["actor"]["isBot"] == (row["actor"]["type"] == "Bot"), (row, event)
+            rows[row["event"]] += 1
+    assert rows.total() == 31, rows
+    return rows
+
+
+def check_verify(axiom: Instance, stored: int) -> None:
+    """It agrees with the recordings, and notices when a row of theirs is changed."""
+    report = axiom.call(VERIFY, {})
+    found = [report[name] for name in ("differences", "unverifiableCount", "tooRecent")]
+    assert found == [[], 0, 0], report
+    assert (report["issuesChecked"], report["eventsChecked"]) == (len(RECORDS), stored), report
+    row = next(it for record in RECORDS for it in record["timeline"] if it["event"] == "renamed")
+    row["id"] += 1_000_000_000_000
+    kinds = sorted(it["kind"] for it in axiom.call(VERIFY, {})["differences"])
+    row["id"] -= 1_000_000_000_000
+    assert kinds == ["missing", "unexpected"], kinds
+
+
+def replannings_of(record: Json) -> int:
+    """A move between milestones is a removal and, within two seconds, an addition."""
+
+    def times_of(kind: str) -> list[datetime]:
+        rows = (row for row in record["timeline"] if row["event"] == kind)
+        return [datetime.fromisoformat(row["created_at"]) for row in rows]
+
+    added = times_of("milestoned")
+    return len(added) + sum(
+        all(abs((it - removed).total_seconds()) > 2 for it in added)
+        for removed in times_of("demilestoned")
+    )
+
+
 def types_of(record: Json) -> Iterator[str]:
     prefix = "pr" if record["isPull"] else "issue"
     yield f"{prefix}.created"
     yield from ["pr.review.comment.created"] * len(record["reviewComments"] or [])
+    yield from ["pr.updated" if record["isPull"] else "issue.replanned"] * replannings_of(record)
     is_fork = record["isPull"] and record["item"]["head"]["repo"]["id"] != REPOSITORY["id"]
     previous = None
     for row in record["timeline"]:
@@ -88,8 +143,8 @@ def types_of(record: Json) -> Iterator[str]:
             yield f"{prefix}.comment.created"
         elif kind == "reviewed":
             yield "pr.review.submitted"
-        elif kind == "renamed" and prefix == "issue":
-            yield "issue.updated"
+        elif kind in ONE_EACH:
+            yield f"{prefix}.{ONE_EACH[kind]}"
         elif kind == "head_ref_force_pushed" and is_fork:
             yield "pr.synchronize"
 
@@ -107,12 +162,11 @@ def check_moments(events: list[Json]) -> int:
                 continue
             if kind == "closed" and is_merged:
                 continue
-            if kind != "renamed" or not record["isPull"]:
-                event = by_id[f"77:merged:{number}" if kind == "merged" else f"77:ie:{row['id']}"]
-                item = event["payload"]["pullRequest" if record["isPull"] else "issue"]
-                shown = (item["title"], item["state"], event["timestamp"])
-                assert shown == (title, state, row["created_at"]), (number, row, shown)
-                checked += 1
+            event = by_id[f"77:merged:{number}" if kind == "merged" else f"77:ie:{row['id']}"]
+            item = event["payload"]["pullRequest" if record["isPull"] else "issue"]
+            shown = (item["title"], item["state"], event["timestamp"])
+            assert shown == (title, state, row["created_at"]), (number, row, shown)
+            checked += 1
             if kind == "renamed":
                 title = row["rename"]["from"]
             else:
@@ -162,7 +216,7 @@ def resource(path: str, query: dict[str, str]) -> Json | list[Json] | None:
             return list(BY_NUMBER[int(number)]["reviewComments"] or [])
         case ["pulls", number, "reviews"]:
             return [it for it in BY_NUMBER[int(number)]["timeline"] if it["event"] == "reviewed"]
-        case ["activity"] | ["releases"] | ["git", "matching-refs", "tags"]:
+        case ["user", "teams"] | ["activity"] | ["releases"] | ["git", "matching-refs", "tags"]:
             return []
     return None
 

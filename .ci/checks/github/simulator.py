@@ -25,23 +25,28 @@ TIMELINE = f"{REPO}/issues/{{issue_number}}/timeline"
 # Any row passes for a timeline's loosest schema, so each kind is held against its own.
 ROW_SCHEMAS = {
     "assigned": "timeline-assigned-issue-event",
+    "base_ref_changed": "state-change-issue-event",
     "closed": "state-change-issue-event",
     "commented": "timeline-comment-event",
     "committed": "timeline-committed-event",
     "convert_to_draft": "state-change-issue-event",
+    "demilestoned": "demilestoned-issue-event",
     "head_ref_force_pushed": "state-change-issue-event",
     "labeled": "labeled-issue-event",
     "merged": "state-change-issue-event",
+    "milestoned": "milestoned-issue-event",
     "ready_for_review": "state-change-issue-event",
     "renamed": "renamed-issue-event",
     "reopened": "state-change-issue-event",
     "review_dismissed": "review-dismissed-issue-event",
+    "review_request_removed": "review-request-removed-issue-event",
     "review_requested": "review-requested-issue-event",
     "reviewed": "timeline-reviewed-event",
+    "transferred": "state-change-issue-event",
     "unassigned": "timeline-unassigned-issue-event",
     "unlabeled": "unlabeled-issue-event",
 }
-ENDPOINTS = 18
+ENDPOINTS = 21
 # The simulator sends two nulls that the description forbids: the actor of a deleted account, as
 # recorded timelines have it, and the repository of a deleted fork.
 INTENDED_NULLS = {
@@ -98,6 +103,12 @@ class Crawler:
     def everything(self) -> Iterator[Sample]:
         yield from self.get("/user")
         yield from self.get("/user/repos")
+        yield from self.get("/user/teams")
+        for sample in self.get(f"{REPO}/actions/runs"):
+            yield sample
+            for run in sample[1]["workflow_runs"]:
+                endpoint = f"{REPO}/actions/runs/{{run_id}}/attempts/{{attempt_number}}"
+                yield from self.get(endpoint, run_id=run["id"], attempt_number=1)
         for path in ("", "/issues/events", "/pulls/comments", "/releases"):
             yield from self.get(REPO + path)
         yield from self.get(f"{REPO}/git/matching-refs/{{ref}}", ref="tags")

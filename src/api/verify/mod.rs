@@ -17,11 +17,11 @@ pub fn routes() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::new().routes(routes!(verify_source))
 }
 
-/// Reads a Jira source's raw activity again, and compares it with the stored events.
+/// Reads a source's raw activity again, and compares it with the stored events.
 #[utoipa::path(post, path = "/api/v1/event-sources/{id}/verify", tag = "sources", params(("id" = String, Path)),
     responses(
         (status = 200, description = "The report, whether there are differences or not", body = VerifyReport),
-        (status = 502, description = "Jira could not be read", body = ApiError)))]
+        (status = 502, description = "Jira or GitHub could not be read", body = ApiError)))]
 async fn verify_source(
     State(service): State<Arc<Service>>,
     Path(id): Path<SourceId>,
@@ -35,7 +35,6 @@ async fn verify_source(
 impl From<VerifyError> for ApiError {
     fn from(error: VerifyError) -> Self {
         match error {
-            VerifyError::Unsupported { .. } => Self::bad_request(error),
             VerifyError::Service(PollError::Ingest(_)) => Self::internal(error),
             VerifyError::Service(_) => Self::new(StatusCode::BAD_GATEWAY, error),
             VerifyError::Source(error) => error.into(),

@@ -14,7 +14,7 @@ const MOST_UNVERIFIABLE_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The id of a Jira source
+    /// The id of a source
     source: String,
     /// Ask the instance at this address, with the token in AXIOM_TOKEN
     #[arg(long)]
@@ -60,7 +60,7 @@ fn lines(report: &VerifyReport) -> Vec<String> {
     let unverifiable = (report.unverifiable.iter().take(MOST_UNVERIFIABLE_SHOWN))
         .map(|it| format!("{}: {}", it.source_event_id, it.reason));
     section(
-        "Unverifiable, since Jira has forgotten them:",
+        "Unverifiable, since the service has no record of them:",
         unverifiable.collect(),
         report.unverifiable_count,
     );

@@ -5,7 +5,8 @@ use crate::event::Timestamp;
 
 /// A first `u64` is the number of an item, and a second the id of its comment or review.
 ///
-/// The account `ghost` is a deleted one, and shows as null where GitHub allows that.
+/// The account `ghost` is a deleted one, and shows as null where GitHub allows that. One whose
+/// login ends in `[bot]` is an app.
 #[derive(Debug, Clone, Copy)]
 pub enum Action<'a> {
     /// Title and body.
@@ -33,6 +34,8 @@ pub enum Action<'a> {
     /// Writes a timeline row of that kind, with no members of its own.
     WriteRow(u64, &'a str),
     DeleteIssue(u64),
+    /// The issue stays readable, with a row that says so.
+    ConvertToDiscussion(u64),
     /// From now on the issue answers with a redirect to that item of that repository.
     TransferIssue {
         number: u64,
@@ -47,6 +50,10 @@ pub enum Action<'a> {
     SetDraft(u64, bool),
     /// A login, or a team as `org/slug`.
     RequestReview(u64, &'a str),
+    RemoveReviewRequest(u64, &'a str),
+    /// The request goes with no row, as a team's does when one of its members reviews.
+    DropReviewRequest(u64, &'a str),
+    ChangeBase(u64, &'a str),
     /// Starts a pending review.
     StartReview(u64),
     /// Adds a comment to a pending review.
@@ -83,6 +90,16 @@ pub enum Action<'a> {
     DraftRelease(&'a str),
     /// Publishes the draft with that id, and creates its tag if need be.
     PublishRelease(u64),
+    /// A release starts as a pre-release if its tag has a hyphen.
+    SetPrerelease(u64, bool),
+    StartRun {
+        workflow: &'a str,
+        branch: &'a str,
+    },
+    /// Ends the run with that id, with that conclusion.
+    FinishRun(u64, &'a str),
+    /// Starts another attempt.
+    Rerun(u64),
     RenameRepository(&'a str),
     /// Renames a label on every item, which writes no row.
     RenameLabel(&'a str, &'a str),
@@ -127,6 +144,7 @@ impl Repo {
             Action::Reopen(number) => self.reopen(number),
             Action::WriteRow(number, kind) => self.write_event(number, kind, Members::None),
             Action::DeleteIssue(number) => self.depart(number, Departure::Deleted),
+            Action::ConvertToDiscussion(number) => self.convert_to_discussion(number),
             Action::TransferIssue {
                 number,
                 to_repository,
@@ -144,6 +162,13 @@ impl Repo {
             } => self.transfer_in(created_at, has_row),
             Action::SetDraft(number, is_draft) => self.set_draft(number, is_draft),
             Action::RequestReview(number, reviewer) => self.request_review(number, reviewer),
+            Action::RemoveReviewRequest(number, reviewer) => {
+                self.remove_review_request(number, reviewer)
+            }
+            Action::DropReviewRequest(number, reviewer) => {
+                self.drop_review_request(number, reviewer)
+            }
+            Action::ChangeBase(number, branch) => self.change_base(number, branch),
             Action::StartReview(number) => self.start_review(number),
             Action::DraftReviewComment(number, review, body) => {
                 self.add_review_comment(number, review, None, body)
@@ -176,6 +201,10 @@ impl Repo {
             Action::DeleteTag(name) => self.tags.remove(name).map(|_| self.id),
             Action::DraftRelease(tag) => Some(self.draft_release(tag)),
             Action::PublishRelease(id) => self.publish_release(id),
+            Action::SetPrerelease(id, is_prerelease) => self.set_prerelease(id, is_prerelease),
+            Action::StartRun { workflow, branch } => self.start_run(workflow, branch),
+            Action::FinishRun(id, conclusion) => self.finish_run(id, conclusion),
+            Action::Rerun(id) => self.rerun(id),
             Action::RenameRepository(name) => {
                 let former = std::mem::replace(&mut self.full_name, name.to_owned());
                 self.former_names.push(former);

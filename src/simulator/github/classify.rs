@@ -49,11 +49,29 @@ impl Repo {
             .filter(|it| it.milestone.as_deref() != title)?;
         let title = title.map(str::to_owned);
         let former = std::mem::replace(&mut item.milestone, title.clone());
+        let facts = [
+            ("change/field", json!("milestone")),
+            ("change/from", json!(former)),
+            ("change/to", json!(title)),
+        ];
+        let telling_row = if title.is_some() {
+            "milestoned"
+        } else {
+            "demilestoned"
+        };
+        let event_type = if self.is_issue(number) {
+            "replanned"
+        } else {
+            "updated"
+        };
         let mut rows = [("demilestoned", former), ("milestoned", title)];
         rows.rotate_left(number as usize % 2);
         for (what, title) in rows {
             if let Some(title) = title {
-                self.write_event(number, what, Members::Milestone(title))?;
+                let id = self.write_event(number, what, Members::Milestone(title))?;
+                if what == telling_row {
+                    self.record_on(number, event_type, issue_event(id), &facts);
+                }
             }
         }
         Some(number)

@@ -7,7 +7,7 @@ use super::world::{Item, Repo, Row, RowKind};
 use super::{ACCOUNT, Action, Head};
 use crate::event::Timestamp;
 
-const PEOPLE: &[&str] = &[
+pub(super) const PEOPLE: &[&str] = &[
     "sample-ana",
     "sample-ben",
     "sample-chloe",
@@ -76,7 +76,7 @@ const VERDICTS: &[(&str, &str)] = &[
     ("commented", "A few small questions."),
 ];
 /// People work on the newest items.
-const ITEMS_IN_PLAY: usize = 14;
+pub(super) const ITEMS_IN_PLAY: usize = 14;
 
 /// Tries actions until one is possible.
 pub(super) fn act(repo: &mut Repo, now: Timestamp, random: &mut Rng) {
@@ -246,6 +246,6 @@ fn last_row(item: &Item, is_wanted: impl Fn(&RowKind) -> bool) -> Option<&Row> {
     item.timeline.iter().rfind(|row| is_wanted(&row.kind))
 }
 
-fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
+pub(super) fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
     choices[random.usize(..choices.len())]
 }

@@ -50,7 +50,7 @@ impl Repo {
             .find(|row| row.id == id)
     }
 
-    fn is_issue(&self, number: u64) -> bool {
+    pub(super) fn is_issue(&self, number: u64) -> bool {
         self.items
             .get(&number)
             .is_some_and(|item| item.pull.is_none())
@@ -85,14 +85,35 @@ impl Repo {
         let number = self.open("From another repository", "", None);
         let item = self.item_mut(number)?;
         (item.created_at, item.updated_at) = (created_at, created_at);
-        if has_row {
-            self.write_event(number, "transferred", Members::None)?;
-        } else {
+        if !has_row {
             // Nothing says when it came, or who brought it.
             let facts = &mut self.truth.last_mut()?.facts;
-            facts.retain(|(at, _)| at != "/timestamp" && at != "/actor/login");
+            facts.retain(|(at, _)| at != "/timestamp" && !at.starts_with("/actor/"));
         }
+        self.record_arrival(number, has_row)
+    }
+
+    pub(super) fn record_arrival(&mut self, number: u64, has_row: bool) -> Option<u64> {
+        let trace = if has_row {
+            self.write_event(number, "transferred", Members::None)?;
+            Logged(format!("moved:{number}"))
+        } else {
+            Difference
+        };
+        let facts = [
+            ("change/field", json!("repository")),
+            ("change/to", json!(self.full_name)),
+        ];
+        self.record_on(number, "moved", trace, &facts);
         Some(number)
+    }
+
+    pub(super) fn convert_to_discussion(&mut self, number: u64) -> Option<u64> {
+        self.item_mut(number).filter(|item| item.pull.is_none())?;
+        let id = self.write_event(number, "converted_to_discussion", Members::None)?;
+        let trace = Logged(format!("removed:{number}"));
+        self.record_on(number, "removed", trace, &[("reason", json!("converted"))]);
+        Some(id)
     }
 
     pub(super) fn retitle(&mut self, number: u64, title: &str) -> Option<u64> {
@@ -111,9 +132,7 @@ impl Repo {
                 to: title.to_owned(),
             },
         )?;
-        if self.is_issue(number) {
-            self.record_on(number, "updated", issue_event(id), &facts);
-        }
+        self.record_on(number, "updated", issue_event(id), &facts);
         Some(id)
     }
 

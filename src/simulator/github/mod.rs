@@ -6,6 +6,7 @@
 mod actions;
 mod classify;
 pub mod demo;
+mod embellish;
 mod improvise;
 mod items;
 mod judge;
@@ -14,6 +15,7 @@ mod pulls;
 mod refs;
 mod render;
 mod routes;
+mod runs;
 mod truth;
 mod world;
 
@@ -31,6 +33,8 @@ use super::{Clock, Server};
 
 /// The account that a new simulator's token belongs to.
 pub const ACCOUNT: &str = "sample-you";
+/// The team that this account is in.
+pub const TEAM: &str = "sample-org/web";
 /// The token that a new simulator accepts.
 pub const TOKEN: &str = "sample-github-token";
 
@@ -100,7 +104,9 @@ impl Repository {
 
     /// Has someone do something plausible now.
     pub fn improvise(&self, random: &mut fastrand::Rng) {
-        improvise::act(&mut self.get(), self.clock.now(), random);
+        let (mut repo, now) = (self.get(), self.clock.now());
+        improvise::act(&mut repo, now, random);
+        embellish::act(&mut repo, now, random);
     }
 
     /// The repository's settings. No request is served while this is held.

@@ -83,6 +83,13 @@ impl Pager<'_> {
     }
 }
 
+/// A page of a list that GitHub sends as one member of an object.
+pub(super) fn wrapped(mut page: Reply, member: &str, total: usize) -> Reply {
+    let rows = String::from_utf8_lossy(&page.body);
+    page.body = format!(r#"{{"total_count":{total},"{member}":{rows}}}"#).into();
+    page
+}
+
 fn reply(rows: Vec<Value>, links: &[String]) -> Reply {
     let reply = Reply::json(200, &Value::Array(rows));
     if links.is_empty() {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Head;
-use super::items::issue_event;
+use super::items::{issue_event, set_member};
 use super::truth::Trace::{Difference, Logged};
 use super::world::{HeadOrigin, Members, Pull, Repo, ReviewComment, Row, RowKind};
 
@@ -68,6 +68,8 @@ impl Repo {
             head_branch: head_branch.to_owned(),
             head_sha: head_sha.clone(),
             origin,
+            base_branch: "main".to_owned(),
+            requested: Vec::new(),
             is_draft,
             merged_by: None,
             review_comments: Vec::new(),
@@ -81,23 +83,55 @@ impl Repo {
         self.open_pull_mut(number)
             .filter(|pull| pull.is_draft != is_draft)?
             .is_draft = is_draft;
-        let name = if is_draft {
-            "convert_to_draft"
+        let (row, what) = if is_draft {
+            ("convert_to_draft", "converted_to_draft")
         } else {
-            "ready_for_review"
+            ("ready_for_review", "ready_for_review")
         };
-        self.write_event(number, name, Members::None)
+        let id = self.write_event(number, row, Members::None)?;
+        self.record_on(number, what, issue_event(id), &[]);
+        Some(id)
+    }
+
+    /// The row names neither branch, so only a timely poll knows the earlier one.
+    pub(super) fn change_base(&mut self, number: u64, branch: &str) -> Option<u64> {
+        let pull = self.open_pull_mut(number);
+        pull.filter(|pull| pull.base_branch != branch)?.base_branch = branch.to_owned();
+        let id = self.write_event(number, "base_ref_changed", Members::None)?;
+        let facts = [("change/field", json!("base"))];
+        self.record_on(number, "updated", issue_event(id), &facts);
+        let of_the_pull = (
+            "/payload/pullRequest/number".to_owned(),
+            json!(number.to_string()),
+        );
+        for event in (self.truth.iter_mut()).filter(|it| it.facts.contains(&of_the_pull)) {
+            event.facts.retain(|(at, _)| !at.ends_with("/baseBranch"));
+        }
+        Some(id)
     }
 
     pub(super) fn request_review(&mut self, number: u64, reviewer: &str) -> Option<u64> {
-        self.open_pull_mut(number)?;
-        let id = self.write_event(
-            number,
-            "review_requested",
-            Members::Reviewer(reviewer.to_owned()),
-        )?;
+        set_member(&mut self.open_pull_mut(number)?.requested, reviewer, true);
+        self.write_request(number, "review_requested", reviewer)
+    }
+
+    pub(super) fn remove_review_request(&mut self, number: u64, reviewer: &str) -> Option<u64> {
+        set_member(&mut self.open_pull_mut(number)?.requested, reviewer, false)?;
+        self.write_request(number, "review_request_removed", reviewer)
+    }
+
+    pub(super) fn drop_review_request(&mut self, number: u64, reviewer: &str) -> Option<u64> {
+        set_member(&mut self.open_pull_mut(number)?.requested, reviewer, false)?;
+        self.touch(number);
         let facts = [("requestedReviewer/login", json!(reviewer))];
-        self.record_on(number, "review_requested", issue_event(id), &facts);
+        self.record_on(number, "review_request_removed", Difference, &facts);
+        Some(number)
+    }
+
+    fn write_request(&mut self, number: u64, what: &str, reviewer: &str) -> Option<u64> {
+        let id = self.write_event(number, what, Members::Reviewer(reviewer.to_owned()))?;
+        let facts = [("requestedReviewer/login", json!(reviewer))];
+        self.record_on(number, what, issue_event(id), &facts);
         Some(id)
     }
 
@@ -164,7 +198,9 @@ impl Repo {
             state: state.to_owned(),
             is_listed: true,
         };
+        let reviewer = row.actor.clone();
         timeline.push(row);
+        set_member(&mut self.pull_mut(number)?.requested, &reviewer, false);
         let facts = [
             ("review/id", json!(id.to_string())),
             ("review/state", json!(state)),

@@ -149,6 +149,7 @@ impl Repo {
             author: self.actor.clone(),
             created_at: self.now,
             published_at: None,
+            is_prerelease: tag.contains('-'),
         });
         id
     }
@@ -167,6 +168,20 @@ impl Repo {
             Logged(format!("release:{id}")),
             &[("tagName", json!(tag))],
         );
+        Some(id)
+    }
+
+    pub(super) fn set_prerelease(&mut self, id: u64, is_prerelease: bool) -> Option<u64> {
+        let mut releases = self.releases.iter_mut();
+        let release = releases.find(|it| it.id == id && it.is_prerelease != is_prerelease)?;
+        release.is_prerelease = is_prerelease;
+        if !is_prerelease && release.published_at.is_some() {
+            let facts = [
+                ("tagName", json!(release.tag)),
+                ("isPrerelease", json!(false)),
+            ];
+            self.record("release.promoted", Difference, &facts);
+        }
         Some(id)
     }
 }

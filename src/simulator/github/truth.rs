@@ -36,6 +36,8 @@ impl Repo {
             Trace::Logged(key) => {
                 facts.push(("/timestamp".to_owned(), json!(self.now)));
                 facts.push(("/actor/login".to_owned(), visible(&self.actor)));
+                let is_bot = (self.actor != "ghost").then(|| is_bot(&self.actor));
+                facts.push(("/actor/isBot".to_owned(), json!(is_bot)));
                 Some(format!("{}:{key}", self.id))
             }
             Trace::Difference => None,
@@ -98,7 +100,7 @@ impl Repo {
                     json!(pull.merged_by.as_ref().and(item.closed_at)),
                 );
                 state_has("headBranch", json!(pull.head_branch));
-                state_has("baseBranch", json!("main"));
+                state_has("baseBranch", json!(pull.base_branch));
             }
         }
         self.record(&format!("{kind}.{what}"), trace, facts);
@@ -116,6 +118,10 @@ impl Repo {
             event.is_erased = true;
         }
     }
+}
+
+pub(super) fn is_bot(login: &str) -> bool {
+    login.ends_with("[bot]")
 }
 
 fn visible(login: &str) -> Value {

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use super::{ACCOUNT, TOKEN, TrueEvent};
+use super::runs::Run;
+use super::{ACCOUNT, TEAM, TOKEN, TrueEvent};
 use crate::event::Timestamp;
 
 pub struct World {
@@ -25,6 +26,8 @@ pub struct World {
     pub rate_limit: Option<RateLimit>,
     /// The latest answers, oldest first.
     pub answers: VecDeque<Answer>,
+    /// The account's teams, as `org/slug`. `None` if the token may not list them.
+    pub teams: Option<Vec<String>>,
     pub(super) account: String,
     pub(super) repos: Vec<Repo>,
 }
@@ -62,6 +65,7 @@ impl RateLimit {
 /// What a fine-grained token may be refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Permission {
+    Actions,
     Contents,
     Issues,
     PullRequests,
@@ -84,6 +88,8 @@ pub struct Repo {
     /// When set, what is done to an item leaves its `updated_at` as it was.
     pub holds_updated_at: bool,
     pub denied: Vec<Permission>,
+    /// When set, improvising also runs workflows.
+    pub has_workflows: bool,
     pub(super) full_name: String,
     pub(super) former_names: Vec<String>,
     pub(super) created_at: Timestamp,
@@ -95,6 +101,7 @@ pub struct Repo {
     /// Of the labels that were renamed. Any other has one that follows from its name.
     pub(super) label_colors: BTreeMap<String, u32>,
     pub(super) releases: Vec<Release>,
+    pub(super) runs: Vec<Run>,
     pub(super) truth: Vec<TrueEvent>,
     pub(super) last_id: u64,
     /// When the action in hand is done, and by whom.
@@ -129,6 +136,9 @@ pub(super) struct Pull {
     pub head_branch: String,
     pub head_sha: String,
     pub origin: HeadOrigin,
+    pub base_branch: String,
+    /// Logins, and teams as `org/slug`.
+    pub requested: Vec<String>,
     pub is_draft: bool,
     pub merged_by: Option<String>,
     pub review_comments: Vec<ReviewComment>,
@@ -223,6 +233,7 @@ pub(super) struct Release {
     pub author: String,
     pub created_at: Timestamp,
     pub published_at: Option<Timestamp>,
+    pub is_prerelease: bool,
 }
 
 impl World {
@@ -237,6 +248,7 @@ impl World {
             link_origin: None,
             rate_limit: None,
             answers: VecDeque::new(),
+            teams: Some(vec![TEAM.to_owned()]),
             account: ACCOUNT.to_owned(),
             repos: Vec::new(),
         }
@@ -254,6 +266,7 @@ impl World {
             is_empty: false,
             holds_updated_at: false,
             denied: Vec::new(),
+            has_workflows: false,
             full_name: full_name.to_owned(),
             former_names: Vec::new(),
             created_at: whole_second(now),
@@ -264,6 +277,7 @@ impl World {
             tags: BTreeMap::new(),
             label_colors: BTreeMap::new(),
             releases: Vec::new(),
+            runs: Vec::new(),
             truth: Vec::new(),
             // Ids are above 32 bits, as GitHub's are.
             last_id: 5_000_000_000 + 1_000_000_000 * index as u64,

@@ -7,20 +7,26 @@ mod connection;
 pub mod normalize;
 mod polling;
 pub mod site;
+mod teams;
+mod verify;
 pub mod wire;
 
 use url::Url;
 
-use super::{Access, ConnectionReport, Connector, NewSource, Poll, PollError};
+use super::{
+    Access, ConnectionReport, Connector, NewSource, Poll, PollError, SourceRecord, VerifyError,
+    VerifyReport,
+};
 use crate::base::InvalidField;
 use crate::event::{EventType, TypeName};
+use crate::store::Store;
 use site::Site;
 
 pub(super) struct GithubConnector;
 
 impl Connector for GithubConnector {
     fn configuration_members(&self) -> &'static [&'static str] {
-        &["repositories"]
+        &["repositories", "workflowRuns"]
     }
 
     fn check_configuration(
@@ -64,5 +70,14 @@ impl Connector for GithubConnector {
 
     fn poll(&self, poll: &Poll) -> Result<(), PollError> {
         Ok(polling::run(poll)?)
+    }
+
+    fn verify(
+        &self,
+        access: &Access,
+        record: &SourceRecord,
+        store: &Store,
+    ) -> Result<VerifyReport, VerifyError> {
+        Ok(verify::verify(access, record, store).map_err(PollError::from)?)
     }
 }

@@ -104,24 +104,6 @@ fn status_and_doctor_show_what_is_ignored_in_a_saved_source() {
 }
 
 #[test]
-fn verify_refuses_a_github_source_before_it_looks_for_the_secret() {
-    let mut app = TestApp::start();
-    app.post("/secrets", json!({"name": "GONE", "value": "hunter2"}))
-        .expect(201);
-    let source = json!({
-        "id": "code", "name": "Code", "sourceType": "github", "enabled": false,
-        "baseUrl": "http://127.0.0.1:1", "secretName": "GONE",
-        "configuration": {"repositories": ["o/r"]},
-    });
-    app.post("/event-sources", source).expect(201);
-    app.stop();
-    std::fs::remove_file(app.data_dir().join("secrets.json")).unwrap();
-    app.restart();
-    let refused = app.post("/event-sources/code/verify", json!({}));
-    assert_says(&refused.error(400), "Jira sources only");
-}
-
-#[test]
 fn poll_and_status_work_whether_or_not_an_instance_runs() {
     let mut rig = Rig::new();
     rig.create("While running");

@@ -21,8 +21,10 @@ impl Service for Github {
 
     fn start(clock: Clock) -> Self {
         let simulator = GithubSimulator::start(clock).unwrap();
+        let repositories = REPOSITORIES.map(|name| simulator.add_repository(name));
+        repositories[0].get().has_workflows = true;
         Self {
-            repositories: REPOSITORIES.map(|name| simulator.add_repository(name)),
+            repositories,
             simulator,
         }
     }
@@ -32,7 +34,7 @@ impl Service for Github {
     }
 
     fn source(&self) -> Value {
-        json!({"sourceType": "github", "configuration": {"repositories": REPOSITORIES}})
+        json!({"sourceType": "github", "configuration": {"repositories": REPOSITORIES, "workflowRuns": true}})
     }
 
     fn vary(&self, random: &mut Rng) {

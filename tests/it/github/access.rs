@@ -325,13 +325,6 @@ fn a_catch_up_shows_its_progress() {
 }
 
 #[test]
-fn verify_says_that_it_checks_jira_only() {
-    let ran = Scene::start().app.cli(&["verify", "code"]);
-    ran.expect(1);
-    assert_mentions(&ran.stderr, &["Jira", "only"]);
-}
-
-#[test]
 fn a_token_that_single_sign_on_has_not_authorized_is_told_where_to_go() {
     let scene = Scene::start();
     scene.open_issue();

@@ -19,8 +19,9 @@ pub fn open_pull(head: Head<'_>) -> Action<'_> {
 }
 
 #[test]
-fn all_31_types_are_produced() {
+fn every_type_is_produced() {
     let scene = Scene::start();
+    scene.read_workflow_runs();
     scene.poll();
     let act = |action| {
         let id = scene.act(action);
@@ -36,6 +37,7 @@ fn all_31_types_are_produced() {
             Retitle(number, "Another title"),
             EditBody(number, "Another body."),
             Label(number, "bug"),
+            SetMilestone(number, Some("1")),
             Assign(number, BEN),
             EditComment(number, comment, "Second."),
             Close(number),
@@ -49,8 +51,19 @@ fn all_31_types_are_produced() {
     }
     let review = act(StartReview(pull));
     let comment = act(DraftReviewComment(pull, review, "Why?"));
-    let release = act(DraftRelease("v1"));
+    let release = act(DraftRelease("v1-rc"));
+    let (workflow, branch) = ("Tests", "change");
+    let run = act(StartRun { workflow, branch });
+    let (created_at, has_row) = (scene.clock.now() - DAY, true);
+    let transferred = act(TransferIn {
+        created_at,
+        has_row,
+    });
     for action in [
+        FinishRun(run, "success"),
+        ConvertToDiscussion(transferred),
+        RequestReview(pull, ANA),
+        RemoveReviewRequest(pull, ANA),
         RequestReview(pull, BEN),
         SubmitReview {
             number: pull,
@@ -88,11 +101,15 @@ fn all_31_types_are_produced() {
         },
         DeleteBranch("change"),
         PublishRelease(release),
+        SetPrerelease(release, false),
     ] {
         act(action);
     }
 
     scene.assert_truth();
+    scene.clock.advance(DAY);
+    scene.sweep();
+    scene.assert_verify_agrees();
     let events = scene.events();
     let produced: BTreeSet<_> = events
         .iter()
@@ -102,10 +119,12 @@ fn all_31_types_are_produced() {
         produced,
         (EventType::ALL.iter())
             .filter(|it| !EventType::NOTICES.contains(it))
+            // GitHub lets nobody delete a pull request.
+            .filter(|it| **it != EventType::PrRemoved)
             .map(|it| it.name())
             .collect()
     );
-    assert_eq!(produced.len(), 31);
+    assert_eq!(produced.len(), 40);
     let observed = events
         .iter()
         .filter(|it| it["sourceData"]["timeObserved"] == true);
@@ -116,7 +135,8 @@ fn all_31_types_are_produced() {
             "issue.comment.deleted",
             "pr.review.updated",
             "pr.synchronize",
-            "tag.created"
+            "tag.created",
+            "release.promoted"
         ]
     );
 }

@@ -153,7 +153,7 @@ fn an_issue_that_is_transferred_in_is_announced_once_as_of_its_arrival() {
         let arrived_at = scene.clock.now();
         scene.open_issue();
         let seen_at = scene.clock.now();
-        assert_eq!([scene.poll(), scene.poll()], [2, 0]);
+        assert_eq!([scene.poll(), scene.poll()], [3, 0]);
         scene.act(Comment(issue, "Welcome."));
         scene.act(Comment(earlier, "Here all along."));
         scene.settle();
@@ -177,6 +177,7 @@ fn an_issue_that_is_transferred_in_is_announced_once_as_of_its_arrival() {
         let mut source = scene.source(&[REPOSITORY]);
         source["ingestFrom"] = json!(created_at);
         scene.app.put(SOURCE, source).expect(200);
-        assert_eq!(scene.poll(), 1, "the creation of the earlier one alone");
+        let of_the_earlier_one = 1 + u64::from(has_row);
+        assert_eq!(scene.poll(), of_the_earlier_one);
     }
 }

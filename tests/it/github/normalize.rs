@@ -78,6 +78,7 @@ fn an_issue_read_twice_gives_its_history_and_then_its_differences() {
             ["issue.labeled", old, null, null, null],
             ["issue.assigned", old, null, null, null],
             ["issue.updated", new, null, null, null],
+            ["issue.replanned", new, null, "2.0", null],
             ["issue.comment.created", new, null, "2.0", null],
             ["issue.comment.created", new, null, "2.0", null],
             ["issue.closed", new, "completed", "2.0", null],
@@ -95,11 +96,11 @@ fn an_issue_read_twice_gives_its_history_and_then_its_differences() {
     );
     assert_eq!(
         events[0]["sourceData"],
-        json!({"repository": {"id": 7, "fullName": "sample-org/shop"}})
+        json!({"repository": {"id": 7, "fullName": "sample-org/shop"}, "mentions": []})
     );
-    assert_eq!(events[4]["sourceData"]["mentions"], json!(["sample-ana"]));
+    assert_eq!(events[5]["sourceData"]["mentions"], json!(["sample-ana"]));
     check(
-        &events[10..],
+        &events[11..],
         &[
             "/timestamp",
             "/payload/comment/body",
@@ -127,6 +128,7 @@ fn a_pull_request_gives_its_reviews_as_they_were_submitted() {
         &pointers,
         json!([
             ["7:created:2", "2026-03-02T09:00:00Z", true, null],
+            ["7:ie:9000000001", "2026-03-02T09:01:00Z", false, null],
             ["7:ie:9000000002", "2026-03-02T09:02:00Z", false, null],
             [
                 "7:review:21",
@@ -147,12 +149,12 @@ fn a_pull_request_gives_its_reviews_as_they_were_submitted() {
         ]),
     );
     assert_eq!(
-        events[1]["payload"]["requestedReviewer"]["login"],
+        events[2]["payload"]["requestedReviewer"]["login"],
         "sample-org/core"
     );
-    assert_eq!(events[3]["payload"]["line"], 4);
+    assert_eq!(events[4]["payload"]["line"], 4);
     assert_eq!(
-        events[7]["ref"],
+        events[8]["ref"],
         "https://github.example.com/sample-org/shop/pull/2"
     );
 }
@@ -304,6 +306,47 @@ fn a_forks_force_push_is_one_event_whether_the_head_or_the_timeline_shows_it_fir
             &["/sourceEventId", "/payload/before", "/payload/after"],
             json!([[id, "a", "b"]]),
         );
+    }
+}
+
+#[test]
+fn a_change_that_the_pull_request_shows_before_its_timeline_is_one_event() {
+    let pull = |base: &str, reviewers: Value| json!({"head": {}, "base": {"ref": base}, "requested_reviewers": reviewers});
+    let ben = json!({"login": "sample-ben"});
+    let asked = |kind, at| row(kind, at, json!({"requested_reviewer": ben}));
+    let request = asked("review_requested", 1);
+    let late = json!([
+        request,
+        row("base_ref_changed", 5, json!({})),
+        asked("review_request_removed", 6)
+    ]);
+    let events = events_of(&[
+        reading(pull("main", json!([ben])), 1, json!([request])),
+        reading(pull("next", json!([])), 6, json!([request])),
+        reading(pull("next", json!([])), 6, late),
+    ]);
+    check(
+        &events[2..],
+        &["/type", "/sourceData/timeObserved", "/payload/change/to"],
+        json!([
+            ["pr.updated", true, "next"],
+            ["pr.review_request_removed", true, null]
+        ]),
+    );
+}
+
+#[test]
+fn a_request_made_between_reading_the_pull_request_and_its_timeline_is_not_removed() {
+    let pull = json!({"head": {}, "requested_reviewers": []});
+    for second in [5, 59] {
+        let request = row(
+            "review_requested",
+            second,
+            json!({"requested_reviewer": {"login": "a"}}),
+        );
+        let updated = if second == 59 { second } else { 0 };
+        let events = events_of(&[reading(pull.clone(), updated, json!([request]))]);
+        check(&events[1..], &["/type"], json!([["pr.review_requested"]]));
     }
 }
 

@@ -72,6 +72,14 @@ impl Scene {
         })
     }
 
+    /// Gives the source as it then is.
+    pub fn read_workflow_runs(&self) -> Value {
+        let mut source = self.source(&[REPOSITORY]);
+        source["configuration"]["workflowRuns"] = json!(true);
+        self.app.put(SOURCE, source.clone()).expect(200);
+        source
+    }
+
     pub fn set_secret(&self, value: &str) {
         let path = format!("/secrets/{}", self.secret_id);
         self.app
@@ -148,6 +156,11 @@ impl Scene {
     /// The simulator's answers since the last call.
     pub fn answers(&self) -> Vec<Answer> {
         self.github.world().answers.drain(..).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_verify_agrees(&self) {
+        self.app.cli(&["verify", "code"]).expect(0);
     }
 
     /// Every true event is stored once, and nothing else.

@@ -253,14 +253,8 @@ fn it_works_on_a_stopped_instance_and_on_another_by_its_url() {
 }
 
 #[test]
-fn a_github_source_and_an_unknown_one_are_refused() {
-    let rig = Rig::new();
-    let mut source = rig.draft(json!({"id": "code", "sourceType": "github"}));
-    source["configuration"] = json!({"repositories": ["o/r"]});
-    rig.app.post("/event-sources", source).expect(201);
-    for (id, words) in [("code", "Jira sources only"), ("nope", "no event source")] {
-        let ran = rig.app.cli(&["verify", id]);
-        ran.expect(1);
-        assert_mentions(&ran.stderr, &[words]);
-    }
+fn an_unknown_source_is_refused() {
+    let ran = Rig::new().app.cli(&["verify", "nope"]);
+    ran.expect(1);
+    assert_mentions(&ran.stderr, &["no event source"]);
 }

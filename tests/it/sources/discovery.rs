@@ -8,8 +8,9 @@ use axiom::internals::service::Service;
 use axiom::internals::simulator::jira::Jira;
 use axiom::internals::sources::{
     Access, Batch, ConnectionReport, Connector, FoundScope, NewSource, Poll, PollError, PollStatus,
-    ScopeCoverage, Trigger,
+    ScopeCoverage, SourceRecord, Trigger, VerifyError, VerifyReport,
 };
+use axiom::internals::store::Store;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -40,6 +41,10 @@ impl<Script: Fn(&Poll) -> Result<(), PollError> + Sync> Connector for Scripted<S
     }
 
     fn test(&self, _: &Access) -> Result<ConnectionReport, PollError> {
+        unreachable!("a poll does not ask")
+    }
+
+    fn verify(&self, _: &Access, _: &SourceRecord, _: &Store) -> Result<VerifyReport, VerifyError> {
         unreachable!("a poll does not ask")
     }
 

@@ -10,7 +10,7 @@ mod polling;
 mod proxies;
 mod settings;
 mod tokens;
-mod upgraded;
+pub mod upgraded;
 mod warnings;
 mod whole_items;
 

@@ -15,7 +15,7 @@ use crate::github::scene::{SOURCE, Scene};
 use crate::jira::rig::{DAY, HOUR, MINUTE, Rig};
 use crate::support::TestApp;
 
-fn with_store<T>(app: &mut TestApp, work: impl FnOnce(&Store) -> T) -> T {
+pub fn with_store<T>(app: &mut TestApp, work: impl FnOnce(&Store) -> T) -> T {
     app.stop();
     let store = Store::open(app.data_dir().join("axiom.redb")).unwrap();
     let outcome = work(&store);
@@ -24,14 +24,14 @@ fn with_store<T>(app: &mut TestApp, work: impl FnOnce(&Store) -> T) -> T {
     outcome
 }
 
-fn submit(store: &Store, source_id: &str, batch: Batch) {
+pub fn submit(store: &Store, source_id: &str, batch: Batch) {
     let ingest = ingest_into(store, source_id, &Shutdown::default());
     ingest.submit(batch, Timestamp::MIN).unwrap();
     ingest.flush().unwrap();
 }
 
 /// Says of each of the last `count` events whether it is history.
-fn history_among_last(store: &Store, count: u64) -> Vec<bool> {
+pub fn history_among_last(store: &Store, count: u64) -> Vec<bool> {
     let snapshot = store.read().unwrap();
     let heads = snapshot.heads_after(Default::default()).unwrap();
     let mut all: Vec<bool> = heads.map(|it| it.unwrap().is_history).collect();
@@ -93,7 +93,7 @@ fn the_transfer_of_an_issue_that_was_read_before_is_history() {
     let count = scene.poll();
     let mut history = with_store(&mut scene.app, |it| history_among_last(it, count));
     history.sort_unstable();
-    assert_eq!(history, [false, false, true]);
+    assert_eq!(history, [false, false, false, false, true]);
 }
 
 /// What the next poll, an hour on, makes of a retention mark in the future.

@@ -49,14 +49,18 @@ impl Render<'_> {
             HeadOrigin::Fork => self.fork(&item.author),
             HeadOrigin::DeletedFork => Value::Null,
         };
+        let users = pull.requested.iter().filter(|it| !it.contains('/'));
+        let teams = pull.requested.iter().filter_map(|it| it.split_once('/'));
         let links = "comments commits statuses html issue review_comments review_comment self";
         let own = json!({
             // A pull request's id is not that of its issue.
             "id": item.id + 500_000_000, "url": url, "user": self.site.user(&item.author),
             "draft": pull.is_draft, "merged_at": pull.merged_by.as_ref().and(item.closed_at),
+            "requested_reviewers": users.map(|login| self.site.user(login)).collect::<Value>(),
+            "requested_teams": teams.map(|(owner, slug)| self.site.team(owner, slug)).collect::<Value>(),
             "merge_commit_sha": null, "auto_merge": null, "_links": hrefs(&url, links),
             "head": branch(&pull.head_branch, &pull.head_sha, head_repository),
-            "base": branch("main", &self.repo.branches["main"], self.repository()),
+            "base": branch(&pull.base_branch, &self.repo.branches["main"], self.repository()),
         });
         let mut rendered = merged(self.item(item), own);
         add_links(
@@ -160,7 +164,7 @@ impl Render<'_> {
             Members::Reviewer(name) => {
                 let requested = match name.split_once('/') {
                     Some((organization, slug)) => {
-                        json!({"requested_team": self.team(organization, slug)})
+                        json!({"requested_team": self.site.team(organization, slug)})
                     }
                     None => json!({"requested_reviewer": self.site.user(name)}),
                 };
@@ -170,17 +174,6 @@ impl Render<'_> {
                 )
             }
         }
-    }
-
-    fn team(&self, organization: &str, slug: &str) -> Value {
-        let url = format!("{}/teams/{}", self.site.api, id_of(slug));
-        let mut team = json!({
-            "id": id_of(slug), "node_id": format!("T_{slug}"), "slug": slug, "name": slug, "url": url,
-            "html_url": format!("{}/orgs/{organization}/teams/{slug}", self.site.web),
-            "description": null, "permission": "pull", "parent": null, "type": "organization",
-        });
-        add_links(&mut team, &url, "members repositories");
-        team
     }
 
     /// A row of the repository's list of issue events, which embeds the issue as it is now.

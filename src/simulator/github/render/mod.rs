@@ -2,9 +2,12 @@
 
 mod items;
 mod repository;
+mod runs;
+mod teams;
 
 use serde_json::{Value, json};
 
+use super::truth::is_bot;
 use super::world::Repo;
 
 /// The addresses by which the client knows the site.
@@ -33,7 +36,7 @@ impl Site {
     fn user(&self, login: &str) -> Value {
         let url = format!("{}/users/{login}", self.api);
         let mut user = json!({
-            "login": login, "id": id_of(login), "node_id": format!("U_{login}"), "type": "User",
+            "login": login, "id": id_of(login), "node_id": format!("U_{login}"), "type": if is_bot(login) { "Bot" } else { "User" },
             "site_admin": false, "gravatar_id": "", "url": url,
             "avatar_url": format!("{}/avatars/{login}", self.web),
             "html_url": format!("{}/{login}", self.web),

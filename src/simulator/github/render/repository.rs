@@ -70,7 +70,7 @@ impl Render<'_> {
             "html_url": format!("{}/releases/tag/{}", self.web, release.tag), "tag_name": release.tag,
             "name": format!("Release {}", release.tag), "body": "Fixes and small improvements.",
             "target_commitish": "main", "draft": release.published_at.is_none(),
-            "prerelease": release.tag.contains('-'), "author": self.site.user(&release.author),
+            "prerelease": release.is_prerelease, "author": self.site.user(&release.author),
             "created_at": release.created_at, "published_at": release.published_at, "assets": [],
         });
         add_links(&mut rendered, &url, "assets upload tarball zipball");

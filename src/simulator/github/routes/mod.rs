@@ -122,6 +122,13 @@ fn route(world: &World, request: &Request, has_token: bool) -> Reply {
     let (repo, rest) = match segments.as_slice() {
         ["user", ..] if !has_token => return error(401, "Requires authentication"),
         ["user"] => return Reply::json(200, &site.profile(&world.account)),
+        ["user", "teams"] => {
+            let Some(teams) = &world.teams else {
+                return error(403, "Resource not accessible by personal access token");
+            };
+            let teams = teams.iter().filter_map(|it| it.split_once('/'));
+            return pager(path).by_offset(teams, |(owner, slug)| site.full_team(owner, slug));
+        }
         ["user", "repos"] => {
             let allowed = visible().filter(|repo| !repo.needs_single_sign_on);
             let reply =

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{error, moved, not_found};
 use crate::event::Timestamp;
 use crate::simulator::Reply;
-use crate::simulator::github::paging::Pager;
+use crate::simulator::github::paging::{Pager, wrapped};
 use crate::simulator::github::render::{Render, Site};
 use crate::simulator::github::world::{
     Departure, Item, Permission, Pull, Repo, Row, RowKind, World,
@@ -133,6 +133,17 @@ impl Endpoint<'_> {
                 .map(|(name, sha)| render.tag(name, sha))
                 .collect()),
             ["releases"] => pager.by_offset(repo.releases.iter().rev(), |it| render.release(it)),
+            ["actions", "runs"] => {
+                let runs = repo.runs.iter().rev();
+                let page = pager.by_offset(runs, |run| render.run(run, run.attempts.len()));
+                wrapped(page, "workflow_runs", repo.runs.len())
+            }
+            ["actions", "runs", id, "attempts", attempt] => {
+                let run = repo.runs.iter().find(|run| run.id.to_string() == *id);
+                let run = run.ok_or_else(not_found)?;
+                let attempt = (1..=run.attempts.len()).find(|it| it.to_string() == *attempt);
+                one(render.run(run, attempt.ok_or_else(not_found)?))
+            }
             ["compare", range] => {
                 let is_known = |(base, head): &(&str, &str)| {
                     repo.commits.contains_key(*base) && repo.commits.contains_key(*head)
@@ -154,6 +165,7 @@ impl Endpoint<'_> {
     fn check_permission(&self, path: &[&str]) -> Result<(), Reply> {
         let (needed, name) = match path.first() {
             None => return Ok(()),
+            Some(&"actions") => (Permission::Actions, "actions=read"),
             Some(&"issues") => (Permission::Issues, "issues=read"),
             Some(&"pulls") => (Permission::PullRequests, "pull_requests=read"),
             Some(_) => (Permission::Contents, "contents=read"),

@@ -11,6 +11,7 @@ use crate::event::Timestamp;
 use crate::ingest::IngestError;
 use crate::sources::PollError;
 use crate::sources::http_client::standard_rate_limit;
+use crate::store::StoreError;
 
 /// What GitHub asks for when a secondary rate limit names no end.
 const UNSTATED_PAUSE: Duration = Duration::from_mins(1);
@@ -125,6 +126,12 @@ impl From<IngestError> for Failure {
     }
 }
 
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        Self::Fatal(error.into())
+    }
+}
+
 impl From<url::ParseError> for Failure {
     fn from(error: url::ParseError) -> Self {
         Self::other(format!("An address could not be formed ({error})."))
@@ -204,6 +211,7 @@ fn permission_for(reply: &Reply) -> String {
     let name_length = if rest.next() == Some("repos") { 2 } else { 1 };
     let name = match rest.nth(name_length) {
         None => "Metadata",
+        Some("actions") => "Actions",
         Some("issues") => "Issues",
         Some("pulls") => "Pull requests",
         Some(_) => "Contents",

@@ -30,6 +30,34 @@ pub struct ItemCursors {
     pub(super) force_pushes: BTreeMap<u64, bool>,
     /// Heads that were reported without the branch's activity, whose rows must not repeat them.
     pub(super) heads_reported: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) base: Option<RememberedBase>,
+    /// The rows about the base branch that have been seen. `None` for one that repeats a change
+    /// which was reported without it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) base_changes: BTreeMap<u64, Option<BaseChange>>,
+    /// The rows of the review requests that the pull request listed at the last reading.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) listed_requests: BTreeSet<u64>,
+    /// The rows of the review requests that went unexplained, each with when that was seen.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) dropped_requests: BTreeMap<u64, Timestamp>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct RememberedBase {
+    pub name: String,
+    pub as_of: Timestamp,
+    /// Whether it was reported without a row, which a late one must not repeat.
+    pub is_reported: bool,
+}
+
+/// Each end is known only if a reading saw it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct BaseChange {
+    pub from: Option<String>,
+    pub to: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -20,7 +20,7 @@ pub(super) fn edits<'a>(
 }
 
 /// GitHub does not say who edits or deletes.
-fn anonymous(key: String, moment: Moment, action: Action<'_>) -> Step<'_> {
+pub(super) fn anonymous(key: String, moment: Moment, action: Action<'_>) -> Step<'_> {
     Step {
         key,
         moment,

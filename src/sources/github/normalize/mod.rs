@@ -1,12 +1,15 @@
 //! From GitHub's replies to events. Nothing here does I/O or reads a clock.
 
+mod base_branch;
 mod cursors;
 mod differences;
 mod labels;
 mod mentions;
 mod milestones;
+mod payloads;
 mod replay;
 mod repository;
+mod review_requests;
 mod state;
 mod steps;
 
@@ -15,11 +18,14 @@ use serde::{Deserialize, Serialize};
 
 pub use cursors::{ItemCursors, digest};
 pub use mentions::mentions;
-pub use replay::item_events;
+pub use replay::{ItemEvent, item_events};
 pub use repository::{
-    MAX_COMMITS, activity_event, activity_key, release_event, tag_event, tag_key,
+    MAX_COMMITS, activity_event, activity_key, promotion_event, release_event, run_event, run_key,
+    tag_event, tag_key,
 };
 
+#[cfg(feature = "internals")]
+use super::wire::Run;
 use super::wire::{
     Activity, Comment, Comparison, GitRef, Item, Release, Repository, Review, Rows, TimelineRow,
     Transfer, User,
@@ -62,6 +68,9 @@ pub struct ItemHistory {
     /// Whether it was not in the repository until now, though it is older than that.
     #[serde(default)]
     pub has_just_appeared: bool,
+    /// What happened before this is history, also if it can only be dated by when it was seen.
+    #[serde(default)]
+    pub history_until: Option<Timestamp>,
 }
 
 impl ItemHistory {
@@ -100,7 +109,7 @@ impl ItemHistory {
 
 /// Every normalizer behind one function of bytes, for fuzzing and for tests on plain data.
 ///
-/// The document is `{repository, readings, activity, comparison, tags, releases}`. Only
+/// The document is `{repository, readings, activity, comparison, tags, releases, runs}`. Only
 /// `repository` is required; `readings` are successive [`ItemHistory`]s of one item.
 #[cfg(feature = "internals")]
 pub fn events_from_json(json: &[u8]) -> Result<Vec<NewEvent>, serde_json::Error> {
@@ -116,6 +125,8 @@ pub fn events_from_json(json: &[u8]) -> Result<Vec<NewEvent>, serde_json::Error>
         tags: Rows<GitRef>,
         #[serde(default)]
         releases: Rows<Release>,
+        #[serde(default)]
+        runs: Rows<Run>,
     }
 
     let document: Document = serde_json::from_slice(json)?;
@@ -128,7 +139,7 @@ pub fn events_from_json(json: &[u8]) -> Result<Vec<NewEvent>, serde_json::Error>
     let mut cursors = ItemCursors::default();
     let mut events = Vec::new();
     for history in &document.readings {
-        events.extend(item_events(context, history, &mut cursors));
+        events.extend(item_events(context, history, &mut cursors).map(|it| it.event));
     }
     let comparison = document.comparison.as_ref();
     let activity = document.activity.readable.iter();
@@ -138,6 +149,8 @@ pub fn events_from_json(json: &[u8]) -> Result<Vec<NewEvent>, serde_json::Error>
     events.extend(tags.filter_map(|tag| tag_event(context, tag, tag_key(tag, 1), None, epoch)));
     let releases = document.releases.readable.iter();
     events.extend(releases.filter_map(|release| release_event(context, release)));
+    let runs = document.runs.readable.iter();
+    events.extend(runs.filter_map(|run| run_event(context, run, None)));
     Ok(events)
 }
 
@@ -243,9 +256,14 @@ impl Context<'_> {
     }
 }
 
-/// The text of the comment or review that a payload is about.
+/// The description, comment or review that a payload brings.
 fn text_of(payload: &Payload) -> Option<&str> {
     let body = match payload {
+        Payload::IssueCreated(it) => &it.issue.body,
+        Payload::PrCreated(it) => &it.pull_request.item.body,
+        Payload::IssueUpdated(it) if it.change.as_ref()?.field.as_deref() == Some("body") => {
+            &it.issue.body
+        }
         Payload::IssueCommentCreated(it)
         | Payload::IssueCommentUpdated(it)
         | Payload::IssueCommentDeleted(it) => &it.comment.as_ref()?.body,
@@ -266,6 +284,6 @@ fn actor(user: Option<&User>) -> Option<Actor> {
         display_name: user.name.clone(),
         avatar_url: user.avatar_url.clone(),
         url: user.html_url.clone(),
-        is_bot: None,
+        is_bot: Some(user.is_bot()),
     })
 }

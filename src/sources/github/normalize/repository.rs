@@ -1,11 +1,13 @@
-//! Events about the repository itself: pushes, branches, tags and releases.
+//! Events about the repository itself: pushes, branches, tags, releases and workflow runs.
 
 use super::{Context, Moment, Occurrence, Remark, actor};
 use crate::event::{
     Commit, CommitAuthor, NewEvent, Payload, PushPayload, RefCreatedPayload, RefDeletedPayload,
-    ReleasePayload, Timestamp,
+    ReleasePayload, Timestamp, WorkflowRunPayload,
 };
-use crate::sources::github::wire::{self, Activity, ActivityType, Comparison, GitRef, Release};
+use crate::sources::github::wire::{
+    self, Activity, ActivityType, Comparison, GitRef, Release, Run,
+};
 
 pub const MAX_COMMITS: usize = PushPayload::MAX_COMMITS;
 const TAGS: &str = "refs/tags/";
@@ -96,26 +98,77 @@ pub fn tag_event(
 
 /// A draft gives nothing.
 pub fn release_event(context: Context<'_>, release: &Release) -> Option<NewEvent> {
-    let published_at = release
-        .published_at
-        .filter(|_| release.draft != Some(true))?;
-    let url = context.url_of("releases/tag", &release.tag_name);
-    let author = actor(release.author.as_ref());
+    let payload = release_payload(context, release);
     context.event(Occurrence {
         key: format!("release:{}", release.id),
+        subject_url: payload.url.clone()?,
+        moment: Moment::Recorded(release.public_since()?),
+        actor: payload.author.clone(),
+        payload: Payload::ReleasePublished(payload),
+        remark: None,
+    })
+}
+
+/// The event for the `nth` time, from 1, that a pre-release is found to be a full release.
+pub fn promotion_event(
+    context: Context<'_>,
+    release: &Release,
+    nth: u32,
+    seen_at: Timestamp,
+) -> Option<NewEvent> {
+    let payload = release_payload(context, release);
+    context.event(Occurrence {
+        key: match nth {
+            1 => format!("release:{}:promoted", release.id),
+            _ => format!("release:{}:promoted:{nth}", release.id),
+        },
+        subject_url: payload.url.clone()?,
+        moment: Moment::Observed(seen_at),
+        actor: None,
+        payload: Payload::ReleasePromoted(payload),
+        remark: None,
+    })
+}
+
+fn release_payload(context: Context<'_>, release: &Release) -> ReleasePayload {
+    ReleasePayload {
+        tag_name: Some(release.tag_name.clone()),
+        name: release.name.clone(),
+        body: release.body.clone(),
+        url: Some(context.url_of("releases/tag", &release.tag_name)),
+        is_draft: Some(false),
+        is_prerelease: release.prerelease,
+        author: actor(release.author.as_ref()),
+        created_at: release.created_at,
+        published_at: release.published_at,
+    }
+}
+
+pub fn run_key(run_id: u64, attempt: u64) -> String {
+    format!("run:{run_id}:{attempt}")
+}
+
+/// An attempt that is still going gives nothing.
+pub fn run_event(
+    context: Context<'_>,
+    run: &Run,
+    previous_conclusion: Option<String>,
+) -> Option<NewEvent> {
+    let url = context.url_of("actions/runs", &run.id.to_string());
+    context.event(Occurrence {
+        key: run_key(run.id, run.attempt()),
         subject_url: url.clone(),
-        moment: Moment::Recorded(published_at),
-        actor: author.clone(),
-        payload: Payload::ReleasePublished(ReleasePayload {
-            tag_name: Some(release.tag_name.clone()),
-            name: release.name.clone(),
-            body: release.body.clone(),
+        moment: Moment::Recorded(run.is_completed().then_some(run.updated_at)?),
+        actor: actor(run.triggering_actor.as_ref().or(run.actor.as_ref())),
+        payload: Payload::WorkflowRunCompleted(WorkflowRunPayload {
+            name: run.name.clone(),
+            conclusion: run.conclusion.clone(),
+            previous_conclusion,
+            attempt: Some(run.attempt()),
+            head_sha: run.head_sha.clone(),
+            branch: run.head_branch.clone(),
             url: Some(url),
-            is_draft: Some(false),
-            is_prerelease: release.prerelease,
-            author,
-            created_at: release.created_at,
-            published_at: Some(published_at),
+            started_at: run.run_started_at.or(Some(run.created_at)),
         }),
         remark: None,
     })

@@ -1,7 +1,7 @@
 //! An item as it stands at one step of its history.
 
 use super::labels::Labels;
-use super::milestones::Milestones;
+use super::milestones::{Milestones, Replanning};
 use super::steps::{Action, Step};
 use super::{Context, actor};
 use crate::event::{Actor, ItemState, NormalizedIssue, NormalizedPullRequest};
@@ -34,6 +34,10 @@ impl<'a> State<'a> {
             Action::SetDraft(is_draft) => Some(!is_draft),
             _ => None,
         });
+        let base_branch = actions().find_map(|action| match action {
+            Action::ChangeBase { from, .. } => Some(from.clone()),
+            _ => None,
+        });
         let number = current.number.to_string();
         let item = NormalizedIssue {
             url: context.url_of(if current.is_pull() { "pull" } else { "issues" }, &number),
@@ -48,7 +52,7 @@ impl<'a> State<'a> {
         let view = NormalizedPullRequest {
             item,
             head_branch: current.head.as_ref().and_then(|head| head.name.clone()),
-            base_branch: current.base.as_ref().and_then(|base| base.name.clone()),
+            base_branch: (base_branch.flatten()).or_else(|| current.base.as_ref()?.name.clone()),
             head_sha: current.head.as_ref().and_then(|head| head.sha.clone()),
             is_draft: is_draft.or(current.draft),
             is_merged: Some(false),
@@ -70,6 +74,11 @@ impl<'a> State<'a> {
 
     pub fn is_open(&self) -> bool {
         self.view.item.state == ItemState::Open
+    }
+
+    /// The change of milestone that the step at `index` tells of, if it does.
+    pub fn replanning(&self, index: usize) -> Option<Replanning<'a>> {
+        self.milestones.replanning(index)
     }
 
     /// Moves on to the state after the step at `index`.
@@ -101,6 +110,11 @@ impl<'a> State<'a> {
                 item.assignees.retain(|it| it.login != assignee.login);
             }
             Action::SetDraft(is_draft) => self.view.is_draft = Some(*is_draft),
+            Action::ChangeBase { to, .. } => {
+                self.view.base_branch =
+                    (to.clone()).or_else(|| self.current.base.as_ref()?.name.clone());
+            }
+            Action::Milestone(title) => item.milestone = title.map(str::to_owned),
             _ => {}
         }
         let reason = match step.action {

@@ -20,6 +20,9 @@ pub(super) enum Action<'a> {
     Create,
     /// The issue came from another repository, with dates from before events are wanted.
     Arrive,
+    /// The issue came from another repository, whatever its dates.
+    Move,
+    ConvertToDiscussion,
     Close {
         reason: Option<&'a str>,
     },
@@ -38,10 +41,20 @@ pub(super) enum Action<'a> {
     Milestone(Option<&'a str>),
     Demilestone(Option<&'a str>),
     SetDraft(bool),
+    ChangeBase {
+        from: Option<String>,
+        to: Option<String>,
+    },
     Comment(&'a Comment),
     EditComment(NormalizedComment),
     DeleteComment(NormalizedComment),
     RequestReview(Option<Actor>),
+    RemoveReviewRequest(Option<Actor>),
+    /// The request is gone, and nothing says why or when.
+    DropReviewRequest {
+        reviewer: Actor,
+        is_history: bool,
+    },
     SubmitReview(NormalizedReview),
     EditReview(NormalizedReview),
     DismissReview(NormalizedReview),
@@ -58,29 +71,33 @@ impl Step<'_> {
     }
 }
 
-/// It has the creation's key, so that an issue is announced once, whichever of the two is wanted.
-pub(super) fn arrival<'a>(context: Context<'_>, history: &ItemHistory) -> Option<Step<'a>> {
-    if history.item.is_pull() || history.item.created_at >= context.since {
-        return None;
-    }
+/// What a transfer in gives. The arrival has the creation's key, so that an issue is announced
+/// once, whichever of the two is wanted.
+pub(super) fn transfer_in<'a>(context: Context<'_>, history: &ItemHistory) -> Vec<Step<'a>> {
+    let item = &history.item;
     let (moment, by) = match history.transfer() {
+        _ if item.is_pull() => return Vec::new(),
         Some(row) => (Moment::Recorded(row.created_at), row.actor.as_ref()),
         None if history.has_just_appeared => (Moment::Observed(history.item_seen_at), None),
-        None => return None,
+        None => return Vec::new(),
     };
-    Some(Step {
-        key: creation_key(history),
+    let step = |key, action| Step {
+        key,
         moment,
         actor: actor(by),
-        action: Action::Arrive,
-    })
+        action,
+    };
+    let is_older = item.created_at < context.since;
+    let arrival = is_older.then(|| step(creation_key(history), Action::Arrive));
+    let moved = step(format!("moved:{}", item.number), Action::Move);
+    arrival.into_iter().chain([moved]).collect()
 }
 
 pub(super) fn creation_key(history: &ItemHistory) -> String {
     format!("created:{}", history.item.number)
 }
 
-/// The steps that GitHub has a record of, short of the creation and of pushes.
+/// The steps that GitHub has a record of, short of the creation, pushes and changes of base.
 pub(super) fn recorded<'a>(context: Context<'_>, history: &'a ItemHistory) -> Vec<Step<'a>> {
     let item = &history.item;
     let rows = history.timeline.readable.iter();
@@ -154,6 +171,14 @@ fn from_row<'a>(
                 ..from_event(event, Action::Merge)
             });
         }
+        TimelineRow::ConvertedToDiscussion(event) => {
+            // An issue is removed once, also if it is later found to be gone.
+            let key = format!("removed:{}", history.item.number);
+            return Some(Step {
+                key,
+                ..from_event(event, Action::ConvertToDiscussion)
+            });
+        }
         TimelineRow::ReviewDismissed(event) => return from_dismissal(history, event),
         TimelineRow::Closed(it) => (
             it,
@@ -172,16 +197,26 @@ fn from_row<'a>(
         TimelineRow::ConvertToDraft(it) => (it, Action::SetDraft(true)),
         TimelineRow::ReadyForReview(it) => (it, Action::SetDraft(false)),
         TimelineRow::ReviewRequested(it) => (it, Action::RequestReview(reviewer(context, it))),
-        TimelineRow::HeadRefForcePushed(_) | TimelineRow::Transferred(_) | TimelineRow::Other => {
+        TimelineRow::ReviewRequestRemoved(it) => {
+            (it, Action::RemoveReviewRequest(reviewer(context, it)))
+        }
+        TimelineRow::BaseRefChanged(_)
+        | TimelineRow::HeadRefForcePushed(_)
+        | TimelineRow::Transferred(_)
+        | TimelineRow::Other => {
             return None;
         }
     };
     Some(from_event(event, action))
 }
 
-fn from_event<'a>(event: &IssueEvent, action: Action<'a>) -> Step<'a> {
+pub(super) fn row_key(event: &IssueEvent) -> String {
+    format!("ie:{}", event.id)
+}
+
+pub(super) fn from_event<'a>(event: &IssueEvent, action: Action<'a>) -> Step<'a> {
     Step {
-        key: format!("ie:{}", event.id),
+        key: row_key(event),
         moment: Moment::Recorded(event.created_at),
         actor: actor(event.assigner.as_ref().or(event.actor.as_ref())),
         action,
@@ -243,7 +278,7 @@ fn from_review_comment<'a>(history: &ItemHistory, comment: &'a Comment) -> Optio
     })
 }
 
-fn reviewer(context: Context<'_>, event: &IssueEvent) -> Option<Actor> {
+pub(super) fn reviewer(context: Context<'_>, event: &IssueEvent) -> Option<Actor> {
     let Some(team) = &event.requested_team else {
         return actor(event.requested_reviewer.as_ref());
     };

@@ -5,16 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use super::queue::{self, Task};
 use super::repository::RepositoryPoll;
+use super::reviewers::ReviewersMark;
 use super::watch::{self, Standing};
 use super::{activity, arrivals};
-use crate::event::{Payload, Timestamp};
+use crate::event::Timestamp;
 use crate::sources::Batch;
 use crate::sources::github::client::{Failure, Fetched, PageMark};
-use crate::sources::github::normalize::{ItemCursors, ItemHistory, item_events};
+use crate::sources::github::normalize::{ItemCursors, ItemEvent, ItemHistory, item_events};
 use crate::sources::github::wire::{Item, Rows};
 
 /// The status with which GitHub says that something was deleted.
 const GONE: u16 = 410;
+/// Rises when a reading gives event types that earlier ones did not. Version 0.1.0 had 0.
+pub const EDITION: u32 = 1;
 
 /// An item's last reading.
 #[derive(Serialize, Deserialize)]
@@ -25,9 +28,26 @@ pub struct Reading {
     /// It stored the events from then on.
     since: Timestamp,
     pages: Vec<PageMark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reviewers: Option<ReviewersMark>,
+    #[serde(default)]
+    edition: u32,
 }
 
 impl Reading {
+    pub fn is_outdated(&self) -> bool {
+        self.edition < EDITION
+    }
+
+    /// Whether reading the item again would give nothing new. Finding out is mostly free.
+    fn still_holds(&mut self, repository: &RepositoryPoll<'_>) -> Result<bool, Failure> {
+        if self.is_outdated() || repository.client.has_changed(&self.pages)? {
+            return Ok(false);
+        }
+        let number = self.standing.number;
+        (self.reviewers.as_mut()).map_or(Ok(true), |it| it.still_holds(repository, number))
+    }
+
     /// Nothing, too, if earlier events are wanted now than were then.
     pub fn recall(repository: &RepositoryPoll<'_>, number: u64) -> Result<Option<Self>, Failure> {
         let reading: Option<Self> = repository.poll.recall(&reading_key(repository, number))?;
@@ -50,13 +70,15 @@ pub fn bring_up_to_date(repository: &RepositoryPoll<'_>, task: &Task) -> Result<
     if task.is_turned_off && !repository.has_items(task.is_pull)? {
         return Ok(());
     }
-    let before = Reading::recall(repository, number)?;
+    let mut before = Reading::recall(repository, number)?;
     let is_pull = task.is_pull || before.as_ref().is_some_and(|it| it.standing.is_pull);
     let began_at = repository.now();
+    let is_unchanged = match &mut before {
+        Some(before) if !task.must_read => before.still_holds(repository)?,
+        _ => false,
+    };
     let (commit, mut reading) = match before {
-        Some(before) if !task.must_read && !repository.client.has_changed(&before.pages)? => {
-            (Batch::default(), before)
-        }
+        Some(before) if is_unchanged => (Batch::default(), before),
         before => match read(repository, task, is_pull, before) {
             Err(failure) if failure.is_absence() => {
                 return match absence(repository, number, is_pull)? {
@@ -100,6 +122,7 @@ fn read(
         repository,
         number: task.number,
         pages: Vec::new(),
+        reviewers: None,
     };
     let key = cursors_key(repository, task.number);
     let mut cursors: ItemCursors = repository.poll.recall(&key)?.unwrap_or_default();
@@ -109,12 +132,9 @@ fn read(
     };
     let history = reader.history(item, item_seen_at, &cursors)?;
     let mut commit = repository.batch_of(Vec::new());
-    let was_read = cursors.is_read;
-    for event in item_events(repository.context(), &history, &mut cursors) {
-        let is_arrival = matches!(event.payload, Payload::IssueCreated(_))
-            && event.timestamp != history.item.created_at;
-        if is_arrival && was_read {
-            // Either it is a repeat, or version 0.1.0 read the issue and announced no transfer.
+    for ItemEvent { event, is_history } in item_events(repository.context(), &history, &mut cursors)
+    {
+        if is_history {
             repository.poll.push_history(&mut commit, event)?;
         } else {
             repository.poll.push(&mut commit, event)?;
@@ -126,6 +146,8 @@ fn read(
         standing: Standing::of(&history.item),
         since: repository.since,
         pages: reader.pages,
+        reviewers: reader.reviewers,
+        edition: EDITION,
     };
     let commit = activity::follow_head(repository, commit, &history.item)?;
     Ok((commit, reading))
@@ -187,16 +209,18 @@ struct Reader<'a> {
     repository: &'a RepositoryPoll<'a>,
     number: u64,
     pages: Vec<PageMark>,
+    reviewers: Option<ReviewersMark>,
 }
 
 impl Reader<'_> {
-    fn item(&self, is_pull: bool) -> Result<(Item, Timestamp), Failure> {
+    fn item(&mut self, is_pull: bool) -> Result<(Item, Timestamp), Failure> {
         let section = if is_pull { "pulls" } else { "issues" };
         let path = format!("/{section}/{}", self.number);
         let found = get_here::<Item>(self.repository, &path)?;
         if found.body.is_pull() && !is_pull {
             return self.item(true);
         }
+        self.reviewers = ReviewersMark::of(&found);
         Ok((found.body, found.seen_at))
     }
 
@@ -214,6 +238,8 @@ impl Reader<'_> {
             head_activity: activity::of_head(self.repository, &item)?,
             deleted_comments: Vec::new(),
             has_just_appeared: !cursors.is_read && arrivals::came_later(self.repository, &item),
+            history_until: Some(self.repository.added_on()?)
+                .max(self.repository.poll.upgraded_on()?),
             item,
             item_seen_at,
         };

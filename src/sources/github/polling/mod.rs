@@ -6,10 +6,14 @@ mod arrivals;
 mod changes;
 mod hints;
 mod item;
+mod membership;
 mod queue;
 mod releases;
 mod repository;
+mod reviewers;
+mod runs;
 mod tags;
+mod upgrade;
 mod walk;
 mod watch;
 
@@ -30,6 +34,7 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
         );
     }
     identify(poll, &client)?;
+    membership::learn(poll, &client)?;
     let names = configuration::repositories(&poll.access.source).map_err(Failure::other)?;
     let listed = names.iter().map(|name| FoundScope::listed(name));
     poll.report_scopes(&Vec::from_iter(listed))?;
@@ -68,6 +73,7 @@ pub fn run(poll: &Poll) -> Result<(), Failure> {
             poll.mark_read(name);
         }
     }
+    membership::refresh(poll, &client)?;
     if let Some(warning) = client.partial_results_warning() {
         poll.warn(warning);
     }
@@ -81,11 +87,13 @@ fn poll_repository(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
     repository.go_on_after(releases::read(repository, has_new_tags == Some(true)))?;
     queue::work_off(repository)?;
     activity::work_off(repository)?;
+    repository.go_on_after(runs::read(repository))?;
     repository.go_on_after(changes::baseline_open_items(repository))?;
     if listed.is_some() {
         repository.go_on_after(arrivals::mark_once(repository))?;
     }
-    watch::look_again(repository)
+    watch::look_again(repository)?;
+    upgrade::read_again(repository)
 }
 
 #[derive(Serialize, Deserialize)]

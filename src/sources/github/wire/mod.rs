@@ -2,6 +2,7 @@
 
 mod refs;
 mod rows;
+mod runs;
 mod timeline;
 
 use serde::de::IgnoredAny;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use refs::{Activity, ActivityType, Commit, Comparison, GitRef, Release};
 pub use rows::Rows;
+pub use runs::Run;
 pub use timeline::{Comment, IssueEvent, Rename, Review, TimelineRow, Transfer};
 
 use crate::event::Timestamp;
@@ -45,6 +47,11 @@ pub struct Item {
     pub additions: Option<u64>,
     pub deletions: Option<u64>,
     pub changed_files: Option<u64>,
+    /// Only a pull request read as one has these two.
+    #[serde(default, deserialize_with = "lenient", skip_serializing)]
+    pub requested_reviewers: Option<Vec<User>>,
+    #[serde(default, deserialize_with = "lenient", skip_serializing)]
+    pub requested_teams: Option<Vec<Team>>,
 }
 
 impl Item {
@@ -156,13 +163,28 @@ pub struct User {
     pub name: Option<String>,
     pub avatar_url: Option<String>,
     pub html_url: Option<String>,
+    /// `User`, `Organization` or `Bot`.
+    #[serde(rename = "type", default, deserialize_with = "lenient")]
+    pub kind: Option<String>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+impl User {
+    pub fn is_bot(&self) -> bool {
+        self.kind.as_deref() == Some("Bot") || self.login.ends_with("[bot]")
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Team {
+    pub id: Option<u64>,
     pub slug: String,
     pub name: Option<String>,
     pub html_url: Option<String>,
+    /// Only the list of the account's own teams names it.
+    #[serde(default, deserialize_with = "lenient")]
+    pub organization: Option<User>,
+    #[serde(default, deserialize_with = "lenient")]
+    pub parent: Option<Box<Team>>,
 }
 
 /// GitHub's description allows a bare name in place of a label.

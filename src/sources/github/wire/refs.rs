@@ -101,3 +101,10 @@ pub struct Release {
     #[serde(default, deserialize_with = "lenient")]
     pub author: Option<User>,
 }
+
+impl Release {
+    /// `None` for a draft.
+    pub fn public_since(&self) -> Option<Timestamp> {
+        self.published_at.filter(|_| self.draft != Some(true))
+    }
+}

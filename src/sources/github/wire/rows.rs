@@ -1,9 +1,15 @@
 //! Reading that loses no more than the part that is odd.
 
-use serde::de::DeserializeOwned;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{self, DeserializeOwned, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
+
+/// The members under which some lists come, in place of a bare array.
+const LIST_MEMBERS: [&str; 2] = ["workflow_runs", "items"];
 
 /// The rows of a list, each read alone, so that a bad one costs no other.
 #[derive(Debug, Clone)]
@@ -35,8 +41,34 @@ impl<T> Default for Rows<T> {
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Rows<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut rows = Self::default();
-        for row in Vec::<Box<RawValue>>::deserialize(deserializer)? {
+        deserializer.deserialize_any(RowsVisitor(PhantomData))
+    }
+}
+
+struct RowsVisitor<T>(PhantomData<T>);
+
+impl<'de, T: DeserializeOwned> Visitor<'de> for RowsVisitor<T> {
+    type Value = Rows<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Rows<T>, A::Error> {
+        let mut rows = None;
+        while let Some(name) = members.next_key::<String>()? {
+            if LIST_MEMBERS.contains(&name.as_str()) {
+                rows = Some(members.next_value()?);
+            } else {
+                members.next_value::<IgnoredAny>()?;
+            }
+        }
+        rows.ok_or_else(|| de::Error::invalid_type(de::Unexpected::Map, &self))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<Rows<T>, A::Error> {
+        let mut rows = Rows::default();
+        while let Some(row) = elements.next_element::<Box<RawValue>>()? {
             match serde_json::from_str(row.get()) {
                 Ok(row) => rows.readable.push(row),
                 Err(error) => rows.problems.push(error.to_string()),

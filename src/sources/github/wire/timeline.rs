@@ -25,9 +25,14 @@ pub enum TimelineRow {
     ConvertToDraft(IssueEvent),
     ReadyForReview(IssueEvent),
     ReviewRequested(IssueEvent),
+    ReviewRequestRemoved(IssueEvent),
     ReviewDismissed(IssueEvent),
+    /// It names neither branch.
+    #[serde(alias = "automatic_base_change_succeeded")]
+    BaseRefChanged(IssueEvent),
     HeadRefForcePushed(IssueEvent),
     Transferred(Transfer),
+    ConvertedToDiscussion(IssueEvent),
     #[serde(other)]
     Other,
 }

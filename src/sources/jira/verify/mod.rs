@@ -30,7 +30,7 @@ use super::wire::Identity;
 use crate::event::Timestamp;
 use crate::ingest;
 use crate::sources::verify_report::{DifferenceKind, UnverifiableReason};
-use crate::sources::{Access, PollError, SourceRecord, VerifyReport};
+use crate::sources::{Access, PollError, SourceRecord, SourceType, VerifyReport};
 use crate::store::{RetentionSetting, SourceFacts, Store};
 
 pub fn verify(
@@ -112,7 +112,7 @@ impl<'a> Verifier<'a> {
             add_to(&mut report, findings, &events);
         }
         self.api.confirm_token()?;
-        Ok(report.conclude())
+        Ok(report.conclude(SourceType::Jira))
     }
 
     fn check_searched(
