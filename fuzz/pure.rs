@@ -34,6 +34,7 @@ pub mod sources {
         mod extra_fields;
         mod history;
         mod normalize;
+        mod planning;
         mod standalone;
         mod statuses;
         mod wire;

@@ -55,6 +55,7 @@ impl Demo {
             "sourceType": "jira",
             "baseUrl": self.jira.url(),
             "secretName": jira_secret,
+            "wholeItems": true,
             "configuration": {
                 "projects": [jira::demo::PROJECT],
                 "email": jira::EMAIL,

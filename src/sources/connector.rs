@@ -52,6 +52,11 @@ pub trait Connector: Sync {
         tested: bool,
     ) -> Result<Vec<String>, InvalidField>;
 
+    /// Whether the source takes only some items of its scopes, so that another may take the rest.
+    fn reads_scopes_in_part(&self, _source: &NewSource) -> bool {
+        false
+    }
+
     /// Warns of what `configuration` names and the site lacks. It is asked when a source is saved,
     /// so it makes no request unless there is something to look up.
     fn check_with_site(&self, _access: &Access) -> Result<Vec<String>, PollError> {
@@ -125,6 +130,10 @@ pub struct ConnectionReport {
     /// What to set `configuration.apiUrl` to, when the token works only there.
     #[schema(required)]
     pub suggested_api_url: Option<String>,
+    /// Jira: the query that `configuration.jql` gives, which may be a link to a board or a filter.
+    #[serde(default)]
+    #[schema(required)]
+    pub jql: Option<String>,
     /// The names that `configuration.extraFields` can hold.
     #[serde(default)]
     pub fields: Vec<String>,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use ureq::http::Request;
 use ureq::{Agent, Timeout};
 use url::{Origin, Url};
 
@@ -67,23 +68,30 @@ impl Client {
     /// Any status is a reply, but for a rate limit: that is waited out, or becomes a pause.
     /// On [`PollError::TooLarge`], ask for a smaller page.
     pub fn get(&self, url: &Url, headers: &[(&str, &str)]) -> Result<Reply, PollError> {
-        self.get_up_to(MOST_PAGE_BYTES, url, headers)
+        self.ask(MOST_PAGE_BYTES, url, headers, None)
     }
 
     /// As [`Self::get`], with a far higher limit, for what cannot be asked for in smaller parts.
     pub fn get_indivisible(&self, url: &Url, headers: &[(&str, &str)]) -> Result<Reply, PollError> {
-        self.get_up_to(MOST_INDIVISIBLE_BYTES, url, headers)
+        self.ask(MOST_INDIVISIBLE_BYTES, url, headers, None)
     }
 
-    fn get_up_to(
+    /// As [`Self::get`], for a question that the service takes only as a POST. It may be sent twice.
+    pub fn post_json(&self, url: &Url, body: &serde_json::Value) -> Result<Reply, PollError> {
+        let headers = [("Content-Type", "application/json")];
+        self.ask(MOST_PAGE_BYTES, url, &headers, Some(&body.to_string()))
+    }
+
+    fn ask(
         &self,
         most_bytes: u64,
         url: &Url,
         headers: &[(&str, &str)],
+        body: Option<&str>,
     ) -> Result<Reply, PollError> {
         let mut waits = 0;
         loop {
-            let reply = self.get_following_redirects(most_bytes, url, headers)?;
+            let reply = self.follow_redirects(most_bytes, url, headers, body)?;
             let Some(wait) = (self.rate_limit)(&reply, waits) else {
                 return Ok(reply);
             };
@@ -100,16 +108,17 @@ impl Client {
         }
     }
 
-    fn get_following_redirects(
+    fn follow_redirects(
         &self,
         most_bytes: u64,
         url: &Url,
         headers: &[(&str, &str)],
+        body: Option<&str>,
     ) -> Result<Reply, PollError> {
-        let mut reply = self.send(most_bytes, url.clone(), headers)?;
+        let mut reply = self.send(most_bytes, url.clone(), headers, body)?;
         for _ in 0..MOST_REDIRECTS {
             match reply.redirect_target() {
-                Some(target) => reply = self.send(most_bytes, target, headers)?,
+                Some(target) => reply = self.send(most_bytes, target, headers, body)?,
                 None => return Ok(reply),
             }
         }
@@ -124,6 +133,7 @@ impl Client {
         most_bytes: u64,
         url: Url,
         headers: &[(&str, &str)],
+        body: Option<&str>,
     ) -> Result<Reply, PollError> {
         if self.cancel.is_requested() {
             return Err(PollError::CANCELLED);
@@ -142,10 +152,14 @@ impl Client {
             .iter()
             .map(|(name, value)| (*name, value.as_str()));
         let request = (standing.chain(headers.iter().copied()))
-            .fold(agent.get(url.as_str()), |request, (name, value)| {
+            .fold(Request::get(url.as_str()), |request, (name, value)| {
                 request.header(name, value)
             });
-        let sent = request.call();
+        let sent = match body {
+            None => request.body(()).map(|it| agent.run(it)),
+            Some(body) => request.method("POST").body(body).map(|it| agent.run(it)),
+        };
+        let sent = sent.unwrap_or_else(|error| Err(error.into()));
         let may_be_offline = sent.as_ref().is_err_and(reached_nobody);
         (self.observed.may_be_offline).store(may_be_offline, Ordering::Relaxed);
         let (head, mut body) = sent

@@ -168,6 +168,11 @@ impl Poll {
         self.submit(Batch::default().remember(key, value)?)
     }
 
+    /// Waits until all that was submitted is durable.
+    pub fn flush(&self) -> Result<(), PollError> {
+        Ok(self.ingest.flush()?)
+    }
+
     /// What was last remembered under `key`, in this poll or an earlier one.
     pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, PollError> {
         Ok(self.ingest.recall(key)?)

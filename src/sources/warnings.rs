@@ -25,7 +25,10 @@ impl Neighbours {
         let mut neighbours = Vec::new();
         for (_, record) in RECORDS.list(reader, "")? {
             let other = &record.source;
-            if other.id != *id && SourceFacts::of(reader, &other.id)?.site == site {
+            if other.id != *id
+                && SourceFacts::of(reader, &other.id)?.site == site
+                && !(other.source_type.connector()).reads_scopes_in_part(&other.clone().into())
+            {
                 neighbours.push((other.name.clone(), record.scope_names()));
             }
         }

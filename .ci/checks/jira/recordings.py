@@ -9,9 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from instance import Instance, instance
-from recorded_site import Json, Site, millis, serving
+from recorded_site import Json, Site, millis, oldest_first, serving
 
 RECORDINGS = Path(os.environ["SHARED"]) / "recordings"
+# Their ids on the recorded sites.
+POINT_FIELDS = {
+    "story points": ("customfield_10028", "customfield_10034", "customfield_10036"),
+    "story point estimate": ("customfield_10016",),
+}
 Names = dict[tuple[str, str], str]
 
 
@@ -28,7 +33,13 @@ def main() -> None:
 
 def load(folder: Path) -> Site:
     files = [folder / f"{name}.json" for name in ("issues", "statuses", "fields")]
-    return Site(*(json.loads(it.read_text()) if it.exists() else None for it in files))
+    site = Site(*(json.loads(it.read_text()) if it.exists() else None for it in files))
+    if site.fields is None:
+        # Every real site lists its fields. Where that was not recorded, the changelogs name some.
+        items = [item for it in site.issues for entry in oldest_first(it) for item in entry["items"]]
+        names = {item["fieldId"]: item["field"] for item in items if item.get("fieldId")}
+        site.fields = [{"id": field_id, "name": name} for field_id, name in names.items()]
+    return site
 
 
 def ingest(axiom: Instance, name: str, site: Site, url: str, *extra_fields: str) -> list[Json]:
@@ -72,6 +83,7 @@ def check_site(axiom: Instance, name: str, site: Site) -> int:
         assert len(created) == len(site.issues), (name, len(created))
         names = names_today(site)
         compared = sum(check_snapshots(issue, events, names) for issue in site.issues)
+        plans = sum(check_plan(issue, events) for issue in site.issues)
         site.paths.clear()
         assert (poll(axiom, name), poll(axiom, name, "?sweep=true")) == (0, 0), name
         assert not [path for path in site.paths if "/issue/" in path], site.paths
@@ -84,7 +96,8 @@ def check_site(axiom: Instance, name: str, site: Site) -> int:
         assert set(named) == {hidden}, named
     print(
         f"{name}: {len(events)} valid events from {len(site.issues)} issues; {compared} snapshot "
-        f"values agree with their entry; verify agrees, and names {hidden} once that is hidden"
+        f"values agree with their entry; the last events have Jira's {plans} sprint lists, parents, "
+        f"flags and points; verify agrees, and names {hidden} once that is hidden"
     )
     return compared
 
@@ -113,6 +126,41 @@ def check_snapshots(issue: Json, events: list[Json], names: Names) -> int:
                     assert pair[0] == pair[1], (event["sourceEventId"], item, pair)
                     compared += 1
     return compared
+
+
+def check_plan(issue: Json, events: list[Json]) -> int:
+    """Holds the issue's last event against the issue. Gives the number of values that are set."""
+    last = [event for event in events if event["sourceData"]["jiraId"] == issue["id"]][-1]
+    shown = {member: last["sourceData"][member] for member in ("sprints", "flagged", "storyPoints")}
+    shown["parent"] = (last["sourceData"]["parent"] or {}).get("key")
+    given = plan_of(issue)
+    assert shown == given, (issue["key"], shown, given)
+    return sum(bool(value) for value in given.values())
+
+
+def plan_of(issue: Json) -> Json:
+    """Most recordings lack these fields. Jira shows there what the changelog last set."""
+    items = [item for entry in oldest_first(issue) for item in entry["items"]]
+
+    def latest(*names: str) -> Json:
+        return next((it for it in reversed(items) if it["field"].lower() in names), {})
+
+    def points(name: str) -> float | None:
+        item = latest(name)
+        recorded = [issue["fields"][it] for it in POINT_FIELDS[name] if it in issue["fields"]]
+        value = recorded[0] if recorded else item.get("toString")
+        return None if value in (None, "") else float(value)
+
+    sprint = latest("sprint")
+    ids, names = ((sprint.get(side) or "").split(", ") for side in ("to", "toString"))
+    sprints = sorted((int(number), name) for number, name in zip(ids, names, strict=True) if number)
+    classic = points("story points")
+    return {
+        "sprints": [{"id": number, "name": name} for number, name in sprints],
+        "flagged": bool(latest("flagged").get("toString")),
+        "storyPoints": points("story point estimate") if classic is None else classic,
+        "parent": latest("issueparentassociation", "parent", "epic link", "parent link").get("toString") or None,
+    }
 
 
 def shown_and_given(event: Json, item: Json, today: Names) -> tuple[object, object] | None:
@@ -148,7 +196,8 @@ def check_known_answers(axiom: Instance, site: Site) -> None:
         events = of_issue("IPT-1001", ingest(axiom, "points", site, url, "story points"))
         verify(axiom, "points", 0)
     entries = [it for it in events if not it.startswith("comment-")]
-    assert entries == ["created", "2001-0", "2001-1", "2002", "2003", "2004-0", "2004-1"], entries
+    known = ["created", "2001-0", "2001-1", "2002", "2003", "2003-points", "2004-0", "2004-1"]
+    assert entries == known, entries
     comments = sorted(event["type"] for it, event in events.items() if it not in entries)
     assert comments == ["issue.comment.created"] * 3 + ["issue.comment.updated"], comments
     points = [events[it]["sourceData"]["extraFields"]["story points"] for it in ("created", "2003")]

@@ -150,6 +150,17 @@ fn field_edit(rng: &mut Rng, issue: &Issue) -> Edit {
         17 => Edit::Team(other(rng, &TEAMS, state.team)),
         18 => other(rng, &ISSUE_TYPES, Some(state.issue_type)).map_or(Edit::Link, Edit::IssueType),
         19 => other(rng, &USERS, state.reporter).map_or(Edit::Link, |it| Edit::Reporter(Some(it))),
+        _ => replanning(issue),
+    }
+}
+
+fn replanning(issue: &Issue) -> Edit {
+    let (state, turn) = (issue.state(), issue.steps.len());
+    match turn % 4 {
+        // An issue that is carried over stays in its earlier sprints.
+        0 => Edit::sprints(&SPRINTS[..(state.sprints().len() + 1) % (SPRINTS.len() + 1)]),
+        1 => Edit::flag(!state.is_flagged()),
+        2 => Edit::parent(PARENTS.into_iter().find(|it| Some(*it) != state.parent())),
         _ => Edit::Rank,
     }
 }

@@ -17,6 +17,8 @@ pub const BEN: User = user("712020:1c84e7d2-sample-ben", "Sample Ben");
 pub const CHLOE: User = user("712020:63b0f95a-sample-chloe", "Sample Chloé");
 pub const DEV: User = user("712020:d41a28c7-sample-dev", "Sample Dev");
 pub const EMI: User = user("712020:07e9c3b8-sample-emi", "Sample Emi");
+/// An app, where the others are people.
+pub const AUTOMATION: User = user("557058:f58131cb-sample-app", "Sample Automation");
 pub const USERS: [User; 6] = [ME, ANA, BEN, CHLOE, DEV, EMI];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,10 +103,11 @@ pub const SPRINT: Named = named("customfield_10020", "Sprint");
 pub const BUDGET: Named = named("customfield_10059", "Budget");
 pub const NOTES: Named = named("customfield_10060", "Notes");
 pub const REFERENCE: Named = named("customfield_10061", "Reference");
+pub const FLAGGED: Named = named("customfield_10021", "Flagged");
 pub const PARENT: Named = named("parent", "Parent");
 
 /// One field of each further type, with its `schema`: `type`, `items` and the end of `custom`.
-pub const CUSTOM_FIELDS: [(Named, &str, &str, &str); 14] = [
+pub const CUSTOM_FIELDS: [(Named, &str, &str, &str); 15] = [
     (PLATFORMS, "array", "option", "multiselect"),
     (REGIONS, "array", "string", "labels"),
     (START_DATE, "date", "", "datepicker"),
@@ -119,6 +122,7 @@ pub const CUSTOM_FIELDS: [(Named, &str, &str, &str); 14] = [
     (NOTES, "string", "", "textarea"),
     (REFERENCE, "string", "", "textfield"),
     (PARENT, "", "", ""),
+    (FLAGGED, "array", "option", "multicheckboxes"),
 ];
 
 pub const PLATFORM_OPTIONS: [Named; 3] = [
@@ -126,6 +130,7 @@ pub const PLATFORM_OPTIONS: [Named; 3] = [
     named("10401", "iOS"),
     named("10402", "Watch, TV"),
 ];
+pub const IMPEDIMENT: Named = named("10019", "Impediment");
 /// A continent, and two places in it.
 pub const PLACE_OPTIONS: [Named; 3] = [
     named("10500", "Europe"),

@@ -34,6 +34,8 @@ pub fn start(clock: Clock, started: Timestamp, port: u16) -> io::Result<Jira> {
     let mut world = World::new(clock.clone());
     let project = world.add_project(PROJECT, "Sample Shop");
     write_history(&mut world, started);
+    let board = world.add_filter(&format!("project = {PROJECT} ORDER BY Rank ASC"));
+    world.add_board(board, None);
     let jira = Jira::serve(port, world)?;
     let world = jira.shared_world();
     let mut first_unsettled = 0;
@@ -68,6 +70,12 @@ fn write_history(world: &mut World, started: Timestamp) {
             if at < started - MINUTE {
                 let by = activity::someone(&mut rng);
                 activity::advance(&mut rng, world.issue_mut(id).act(by, at));
+            }
+        }
+        for (by, step) in PLANNING.into_iter().filter(|_| index % 4 == 1) {
+            at = at + MINUTE * 40;
+            if at < started - MINUTE {
+                step(world.issue_mut(id).act(by, at));
             }
         }
     }
@@ -123,6 +131,17 @@ fn incident_fields(rng: &mut Rng) -> [Edit; 4] {
 }
 
 type Deed = (User, fn(Acting<'_>));
+
+const PLANNING: [Deed; 6] = [
+    (EMI, |it| _ = it.edit([Edit::parent(PARENTS[0])])),
+    (EMI, |it| _ = it.edit([Edit::sprints(&SPRINTS[..1])])),
+    (DEV, |it| _ = it.edit([Edit::flag(true)])),
+    (AUTOMATION, |it| {
+        it.comment("This issue is flagged, and its sprint ends tomorrow.");
+    }),
+    (EMI, |it| _ = it.edit([Edit::sprints(&SPRINTS[..2])])),
+    (DEV, |it| _ = it.edit([Edit::flag(false)])),
+];
 
 /// One of each thing that the polling account would want to hear of, and some that it does itself.
 const INCIDENT: [Deed; 11] = [

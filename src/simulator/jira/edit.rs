@@ -6,7 +6,10 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::catalog::{MEDIUM, Named, PARENT, RANK, STORY_POINTS, Status, TASK, TEAM, TO_DO, User};
+use super::catalog::{
+    FLAGGED, IMPEDIMENT, MEDIUM, Named, PARENT, RANK, SPRINT, STORY_POINTS, Status, TASK, TEAM,
+    TO_DO, User,
+};
 use super::{FieldValue, Project, Text};
 
 /// Every field of an issue at one moment.
@@ -78,6 +81,24 @@ pub struct Side {
     pub value: Option<FieldValue>,
 }
 
+impl Edit {
+    pub fn sprints(sprints: &[Named]) -> Self {
+        let value = (!sprints.is_empty()).then(|| FieldValue::Sprints(sprints.to_vec()));
+        Self::Custom(SPRINT, value)
+    }
+
+    pub fn parent(parent: impl Into<Option<Named>>) -> Self {
+        Self::Custom(PARENT, parent.into().map(FieldValue::Parent))
+    }
+
+    pub fn flag(is_set: bool) -> Self {
+        Self::Custom(
+            FLAGGED,
+            is_set.then(|| FieldValue::Options(vec![IMPEDIMENT])),
+        )
+    }
+}
+
 impl State {
     pub fn new(project: Arc<Project>, number: u64, reporter: Option<User>, summary: &str) -> Self {
         Self {
@@ -104,6 +125,24 @@ impl State {
     /// The key that the issue had at this moment.
     pub fn key(&self) -> String {
         format!("{}-{}", self.project.key, self.number)
+    }
+
+    pub fn sprints(&self) -> &[Named] {
+        match self.custom.get(SPRINT.id) {
+            Some(FieldValue::Sprints(sprints)) => sprints,
+            _ => &[],
+        }
+    }
+
+    pub fn parent(&self) -> Option<Named> {
+        match self.custom.get(PARENT.id) {
+            Some(FieldValue::Parent(parent)) => Some(*parent),
+            _ => None,
+        }
+    }
+
+    pub fn is_flagged(&self) -> bool {
+        self.custom.contains_key(FLAGGED.id)
     }
 
     /// Makes the change, and returns what Jira would log for it.

@@ -115,6 +115,11 @@ impl Issue {
         &self.latest().state
     }
 
+    /// The steps that had been taken by then.
+    pub fn until(&self, at: Timestamp) -> &[Step] {
+        &self.steps[..self.steps.partition_point(|it| it.at <= at)]
+    }
+
     /// The steps that search knows of at `now`. Indexing a step indexes those before it.
     pub fn indexed(&self, now: Timestamp) -> &[Step] {
         let last = self.steps.iter().rposition(|step| step.indexed_at <= now);

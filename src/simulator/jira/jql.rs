@@ -1,4 +1,4 @@
-//! The part of JQL that a poller can use: projects, ids, keys and times, with `ORDER BY`.
+//! The part of JQL that a poller and its user need: ids, times and a few fields, with `ORDER BY`.
 
 use std::cmp::Ordering;
 use std::iter::Peekable;
@@ -6,8 +6,10 @@ use std::vec;
 
 use jiff::civil::{Date, DateTime};
 
-use super::World;
+use super::attribute::Attribute;
+use super::catalog::ME;
 use super::search::Listing;
+use super::{State, Step, World};
 
 /// Some of the words that must be quoted to be used as a value.
 const RESERVED: &str = "a add after all an and any as asc before by desc empty end for from \
@@ -26,6 +28,8 @@ enum Condition {
     Not(Box<Condition>),
     /// The field, in whole units, stands in that order to the value.
     Compare(Field, Ordering, i64, i64),
+    /// The attribute has one of these values. `None` stands for `EMPTY`.
+    Among(Attribute, Vec<Option<String>>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +67,8 @@ pub enum JqlError {
     InvalidDate(String),
     #[error("Field '{0}' does not exist.")]
     UnknownField(String),
+    #[error("Unable to find JQL function '{0}()'.")]
+    UnknownFunction(String),
     #[error("The value '{value}' does not exist for the field '{field}'.")]
     UnknownValue { value: String, field: &'static str },
 }
@@ -70,17 +76,32 @@ pub enum JqlError {
 type Parsed<T> = Result<T, JqlError>;
 
 impl Query {
-    pub fn parse(jql: &str, world: &World) -> Parsed<Self> {
+    /// Unless it `is_strict`, a value that does not exist is no error, and matches nothing.
+    pub fn parse(jql: &str, world: &World, is_strict: bool) -> Parsed<Self> {
         let tokens = tokens(jql)?.into_iter().peekable();
-        Parser { tokens, world }.query()
+        Parser {
+            tokens,
+            world,
+            is_strict,
+        }
+        .query()
     }
 
     pub fn is_bounded(&self) -> bool {
         self.condition.is_some()
     }
 
-    pub fn matches(&self, listing: &Listing) -> bool {
-        self.condition.as_ref().is_none_or(|it| it.holds(listing))
+    /// An archived issue has no `state` at hand.
+    pub fn matches(&self, listing: &Listing, state: Option<&State>) -> bool {
+        self.condition
+            .as_ref()
+            .is_none_or(|it| it.holds(listing, state))
+    }
+
+    /// The issue as it is after those steps, if that matches.
+    pub fn finds(&self, id: u64, steps: &[Step]) -> Option<Listing> {
+        let state = &*steps.last()?.state;
+        Listing::new(id, steps).filter(|it| self.matches(it, Some(state)))
     }
 
     /// Sorts ascending in the query's order. Without one, the newest issue comes first.
@@ -94,11 +115,12 @@ impl Query {
 }
 
 impl Condition {
-    fn holds(&self, listing: &Listing) -> bool {
+    fn holds(&self, listing: &Listing, state: Option<&State>) -> bool {
         match self {
-            Self::All(parts) => parts.iter().all(|part| part.holds(listing)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(listing)),
-            Self::Not(inner) => !inner.holds(listing),
+            Self::All(parts) => parts.iter().all(|part| part.holds(listing, state)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(listing, state)),
+            Self::Not(inner) => !inner.holds(listing, state),
+            Self::Among(attribute, wanted) => attribute.is_among(wanted, listing, state),
             Self::Compare(field, order, value, unit) => {
                 (field.of(listing) / unit).cmp(&(value / unit)) == *order
             }
@@ -151,6 +173,7 @@ fn tokens(jql: &str) -> Parsed<Vec<Token>> {
 struct Parser<'a> {
     tokens: Peekable<vec::IntoIter<Token>>,
     world: &'a World,
+    is_strict: bool,
 }
 
 impl Parser<'_> {
@@ -191,6 +214,12 @@ impl Parser<'_> {
             let inner = self.any()?;
             return self.require(")").map(|()| inner);
         }
+        if let Some(Token::Word(name) | Token::Quoted(name)) = self.tokens.peek()
+            && let Some(attribute) = Attribute::named(name)
+        {
+            self.tokens.next();
+            return self.attribute_clause(attribute);
+        }
         let field = self.field()?;
         let negated = self.take("not");
         if self.take("in") {
@@ -213,6 +242,54 @@ impl Parser<'_> {
             }
         }
         Err(JqlError::Expecting("an operator"))
+    }
+
+    fn attribute_clause(&mut self, attribute: Attribute) -> Parsed<Condition> {
+        let is_negated = self.take("!=") || {
+            self.take("is");
+            let is_negated = self.take("not");
+            _ = self.take("in") || self.take("=");
+            is_negated
+        };
+        let mut wanted = match self.take("(") {
+            true => {
+                let listed = self.separated(",", |parser| parser.operand(attribute))?;
+                self.require(")").map(|()| listed.concat())?
+            }
+            false => self.operand(attribute)?,
+        };
+        if !is_negated {
+            return Ok(Condition::Among(attribute, wanted));
+        }
+        // An empty field is not unequal to anything.
+        wanted.push(None);
+        Ok(Condition::Among(attribute, wanted).negated())
+    }
+
+    fn operand(&mut self, attribute: Attribute) -> Parsed<Vec<Option<String>>> {
+        if self.take("empty") || self.take("null") {
+            return Ok(vec![None]);
+        }
+        let Some(Token::Word(text) | Token::Quoted(text)) = self.tokens.next() else {
+            return Err(JqlError::Expecting("a value"));
+        };
+        if self.take("(") {
+            self.require(")")?;
+            let ids = match text.to_lowercase().as_str() {
+                "currentuser" => vec![ME.account_id],
+                "opensprints" => self.world.open_sprints.iter().map(|it| it.id).collect(),
+                _ => return Err(JqlError::UnknownFunction(text)),
+            };
+            return Ok(ids.into_iter().map(|it| Some(it.to_owned())).collect());
+        }
+        if self.is_strict && attribute == Attribute::Status {
+            let mut statuses = self.world.statuses.iter();
+            if !statuses.any(|it| it.id == text || it.name.eq_ignore_ascii_case(&text)) {
+                let (value, field) = (text, "status");
+                return Err(JqlError::UnknownValue { value, field });
+            }
+        }
+        Ok(vec![Some(text)])
     }
 
     fn comparison(&mut self, field: Field, order: Ordering) -> Parsed<Condition> {
@@ -245,12 +322,10 @@ impl Parser<'_> {
         };
         match id {
             Some(id) => Ok(Condition::Compare(field, order, id as i64, 1)),
-            None if world.quirks.refuses_unknown || order != Ordering::Equal => {
-                Err(JqlError::UnknownValue {
-                    value: text,
-                    field: name,
-                })
-            }
+            None if self.is_strict || order != Ordering::Equal => Err(JqlError::UnknownValue {
+                value: text,
+                field: name,
+            }),
             None => Ok(Condition::Any(Vec::new())),
         }
     }
@@ -279,7 +354,7 @@ impl Parser<'_> {
         };
         match name.to_lowercase().as_str() {
             "project" => Ok(Field::Project),
-            "id" => Ok(Field::Id),
+            "id" | "rank" => Ok(Field::Id),
             "key" | "issuekey" | "issue" => Ok(Field::Key),
             "created" | "createddate" => Ok(Field::Created),
             "updated" | "updateddate" => Ok(Field::Updated),

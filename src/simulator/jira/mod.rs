@@ -5,6 +5,7 @@
 
 pub mod activity;
 mod archive;
+mod attribute;
 pub mod catalog;
 pub mod demo;
 mod edit;
@@ -20,6 +21,7 @@ mod routes;
 mod search;
 mod text;
 mod truth;
+mod wanted;
 mod wire;
 mod world;
 
@@ -37,6 +39,7 @@ pub use quirks::{Hits, LastPage, PageTokens, Quirks};
 pub use renames::Renames;
 pub use text::{Block, Text};
 pub use truth::TrueEvent;
+pub use wanted::Wanted;
 pub use world::{CLOUD_ID, EMAIL, Project, TOKEN, World};
 
 use super::{Clock, Server};

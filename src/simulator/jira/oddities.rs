@@ -70,6 +70,7 @@ pub fn value_for(rng: &mut Rng, field: Named) -> FieldValue {
         SPRINT => FieldValue::Sprints(some_of(rng, &SPRINTS)),
         BUDGET => FieldValue::Number(pick(rng, &[0.5, 3.0, 1_200.0])),
         NOTES => FieldValue::Rich(rich_text(rng)),
+        FLAGGED => FieldValue::Options(vec![IMPEDIMENT]),
         PARENT => FieldValue::Parent(pick(rng, &PARENTS)),
         _ => FieldValue::Words(pick(rng, &["b,a", "*5.0*", "[x] 9/Mar/27"]).to_owned()),
     }

@@ -65,6 +65,9 @@ fn ok(body: Value) -> Answer {
 impl<'a> Call<'a> {
     fn route(&self, path: &str) -> Answer {
         let segments: Vec<&str> = path.split('/').collect();
+        if let ["", "rest", "agile", "1.0", "board", id, "configuration"] = &segments[..] {
+            return self.board(id);
+        }
         let ["", "rest", "api", version @ ("2" | "3"), route @ ..] = &segments[..] else {
             return Err(Reply::html(404, "<h1>Oops, you've found a dead link.</h1>"));
         };
@@ -72,6 +75,8 @@ impl<'a> Call<'a> {
         match (self.request.method.as_str(), route) {
             ("GET" | "POST", ["search", "jql"]) => search::by_token(self),
             ("POST", ["search", "approximate-count"]) => search::count(self),
+            ("POST", ["jql", "parse"]) => search::parse(self),
+            ("GET", ["filter", id]) => self.filter(id),
             ("GET", ["search"]) if old_search => search::by_offset(self),
             (_, ["search"]) => Err(refusal(
                 410,
@@ -121,6 +126,24 @@ impl<'a> Call<'a> {
             }
             _ => Err(no_such_resource()),
         }
+    }
+
+    fn filter(&self, id: &str) -> Answer {
+        let jql = id.parse().ok().and_then(|id| self.world.filters.get(&id));
+        let message = "The selected filter is not available to you, perhaps it has been deleted.";
+        let jql = jql.filter(|_| self.signed_in);
+        ok(json!({"id": id, "jql": jql.ok_or(refusal(400, message))?}))
+    }
+
+    fn board(&self, id: &str) -> Answer {
+        let mut boards = self.world.boards.iter().zip(1_u64..);
+        let found = boards.find(|it| self.signed_in && id.parse() == Ok(it.1));
+        let (board, id) = found.ok_or(refusal(404, "The requested board cannot be viewed."))?;
+        let mut json = json!({"id": id, "filter": {"id": board.filter.to_string()}});
+        if let Some(query) = &board.sub_query {
+            json["subQuery"]["query"] = query.as_str().into();
+        }
+        ok(json)
     }
 
     fn whole_issue(&self, issue: &Issue) -> Answer {

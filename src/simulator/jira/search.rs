@@ -26,6 +26,7 @@ pub struct Listing {
     pub number: u64,
     pub created: Timestamp,
     pub updated: Timestamp,
+    pub category: &'static str,
 }
 
 impl Listing {
@@ -37,6 +38,7 @@ impl Listing {
             number: last.state.number,
             created: steps[0].at,
             updated: last.updated,
+            category: last.state.status.category,
         })
     }
 }
@@ -119,6 +121,29 @@ pub fn count(call: &Call<'_>) -> Answer {
     Ok(Reply::json(200, &json!({"count": count})))
 }
 
+/// `/jql/parse`, which answers 200 whatever it thinks of a query.
+pub fn parse(call: &Call<'_>) -> Answer {
+    #[derive(Deserialize)]
+    struct Asked {
+        queries: Vec<String>,
+    }
+
+    let asked: Asked = serde_json::from_slice(&call.request.body)
+        .map_err(|_| refusal(400, "Invalid request payload."))?;
+    let is_strict = call.request.param("validation") == Some("strict");
+    let parsed = asked
+        .queries
+        .iter()
+        .map(|jql| match Query::parse(jql, call.world, is_strict) {
+            Ok(_) => json!({"query": jql, "structure": {}}),
+            Err(error) => json!({"query": jql, "errors": [error.to_string()]}),
+        });
+    Ok(Reply::json(
+        200,
+        &json!({"queries": Vec::from_iter(parsed)}),
+    ))
+}
+
 fn parameters(call: &Call<'_>) -> Result<Parameters, Reply> {
     let request = call.request;
     if request.method == "POST" {
@@ -139,7 +164,7 @@ fn parameters(call: &Call<'_>) -> Result<Parameters, Reply> {
 }
 
 fn bounded_query(world: &World, jql: &str) -> Result<Query, Reply> {
-    match Query::parse(jql, world) {
+    match Query::parse(jql, world, world.quirks.refuses_unknown) {
         Ok(query) if query.is_bounded() => Ok(query),
         Ok(_) => Err(refusal(400, "Unbounded JQL queries are not allowed here.")),
         Err(error) => Err(refusal(400, &format!("Error in the JQL Query: {error}"))),
@@ -154,10 +179,11 @@ fn matches(call: &Call<'_>, jql: &str) -> Result<Arc<[Match]>, Reply> {
     let search = || {
         let now = world.clock.now();
         let archived = world.archive.iter().flat_map(|it| it.listings());
+        let archived = archived.filter(|listing| query.matches(listing, None));
         let mut matches: Vec<Match> = (world.issues.values())
-            .filter_map(|issue| Listing::new(issue.id, issue.indexed(now)))
+            .filter_map(|issue| query.finds(issue.id, issue.indexed(now)))
             .chain(archived)
-            .filter(|listing| visible.contains(&listing.project_id) && query.matches(listing))
+            .filter(|listing| visible.contains(&listing.project_id))
             .map(|listing| (query.sort_key(&listing), listing))
             .collect();
         matches.sort_unstable_by_key(|(key, _)| *key);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::catalog::{CUSTOM_FIELDS, Named, PARENT, STORY_POINTS, TEAM, User};
+use super::catalog::{AUTOMATION, CUSTOM_FIELDS, Named, PARENT, STORY_POINTS, TEAM, User};
 use super::issue::{Comment, comments};
 use super::{Action, Audience, FieldValue, Issue, Item, State, Step, Text};
 use crate::event::Timestamp;
@@ -42,16 +42,29 @@ pub fn events(issue: &Issue, extra_fields: &[&str], now: Timestamp) -> Vec<TrueE
         let is_parent = |(_, payload): &Trigger| payload["change"]["field"] == PARENT_ITEM;
         triggers.sort_by_key(is_parent);
         let several = triggers.iter().filter(|it| !is_parent(it)).count() > 1;
-        for (index, (event_type, mut payload)) in triggers.into_iter().enumerate() {
-            let mut id = format!("{}-{suffix}", step.state.key());
-            if several || index > 0 {
-                id = format!("{id}-{index}");
-            }
+        let numbered = triggers.into_iter().enumerate().map(|(index, trigger)| {
+            let number = (several || index > 0).then(|| format!("-{index}"));
+            (number.unwrap_or_default(), trigger)
+        });
+        for (ending, (event_type, mut payload)) in numbered.chain(named_triggers(before, step)) {
+            let id = format!("{}-{suffix}{ending}", step.state.key());
             payload["type"] = event_type.into();
             payload["issue"] = snapshot(&step.state, &dates);
             let mut source_data = source_data(issue.id, &step.state, extra_fields);
             if event_type == "issue.assigned" && before.assignee.is_some() {
                 source_data["previousAssignee"] = actor(before.assignee);
+            }
+            let is_described =
+                event_type == "issue.updated" && payload["change"]["field"] == "description";
+            if event_type == "issue.created" || is_described {
+                let description = step.state.description.as_ref();
+                source_data["mentions"] =
+                    json!(description.map(Text::mentions).unwrap_or_default());
+            }
+            let by = actor_of(step, issue);
+            let mut actor = actor(by);
+            if let Some(by) = by {
+                actor["isBot"] = (by.account_id == AUTOMATION.account_id).into();
             }
             events.push(TrueEvent {
                 id,
@@ -64,7 +77,7 @@ pub fn events(issue: &Issue, extra_fields: &[&str], now: Timestamp) -> Vec<TrueE
                     "type": event_type,
                     "source": "jira",
                     "timestamp": step.at,
-                    "actor": actor(actor_of(step, issue)),
+                    "actor": actor,
                     "payload": payload,
                     "sourceData": source_data,
                 }),
@@ -90,7 +103,10 @@ pub fn count(issue: &Issue) -> usize {
     let surviving = comments(&issue.steps);
     let pairs = issue.steps.windows(2);
     let shown = pairs.filter(|pair| !is_forgotten(&pair[1], &surviving));
-    let after_creation = shown.map(|pair| triggers(&pair[0].state, &pair[1], &[]).1.len());
+    let after_creation = shown.map(|pair| {
+        let (before, step) = (&pair[0].state, &pair[1]);
+        triggers(before, step, &[]).1.len() + named_triggers(before, step).len()
+    });
     1 + after_creation.sum::<usize>()
 }
 
@@ -115,17 +131,48 @@ fn triggers(before: &State, step: &Step, extra_fields: &[&str]) -> (String, Vec<
     }
 }
 
+/// The replannings and moves, each with the ending of its id.
+fn named_triggers(before: &State, step: &Step) -> Vec<(String, Trigger)> {
+    let Action::Entry { items, .. } = &step.action else {
+        return Vec::new();
+    };
+    let (after, moved, replanned) = (&step.state, "issue.moved", "issue.replanned");
+    let named = items.iter().filter_map(|item| {
+        let (ending, event_type, is_changed) = match item.field {
+            "Key" => ("-key", moved, true),
+            "project" => ("-project", moved, before.project.id != after.project.id),
+            "issuetype" => ("-type", moved, before.issue_type != after.issue_type),
+            "Sprint" => ("-sprint", replanned, before.sprints() != after.sprints()),
+            PARENT_ITEM => ("-parent", replanned, before.parent() != after.parent()),
+            "Flagged" => (
+                "-flag",
+                replanned,
+                before.is_flagged() != after.is_flagged(),
+            ),
+            "Story Points" => (
+                "-points",
+                replanned,
+                before.story_points != after.story_points,
+            ),
+            _ => return None,
+        };
+        is_changed.then(|| (ending.to_owned(), (event_type, change(item, step))))
+    });
+    named.collect()
+}
+
+fn change(item: &Item, step: &Step) -> Value {
+    json!({"change": {
+        "field": item.field,
+        "from": item.from.spelling(),
+        "to": item.to.spelling(),
+        "author": actor(step.by),
+    }})
+}
+
 fn item_triggers(item: &Item, before: &State, step: &Step, extra_fields: &[&str]) -> Vec<Trigger> {
     let after = &step.state;
-    let updated = || {
-        let change = json!({
-            "field": item.field,
-            "from": item.from.spelling(),
-            "to": item.to.spelling(),
-            "author": actor(step.by),
-        });
-        ("issue.updated", json!({"change": change}))
-    };
+    let updated = || ("issue.updated", change(item, step));
     let is_extra = |field| extra_fields.iter().any(|it| it.eq_ignore_ascii_case(field));
     let trigger = match item.field {
         "status" => match (before.status.is_done(), after.status.is_done()) {
@@ -237,6 +284,7 @@ fn snapshot(state: &State, dates: &Dates) -> Value {
 
 fn source_data(issue_id: u64, state: &State, extra_fields: &[&str]) -> Value {
     let name = |named: &Named| json!({"name": named.name});
+    let sprint = |it: &Named| json!({"id": it.id.parse::<u64>().ok(), "name": it.name});
     let mut data = json!({
         "jiraId": issue_id.to_string(),
         "project": {"key": state.project.key, "name": state.project.name},
@@ -247,6 +295,10 @@ fn source_data(issue_id: u64, state: &State, extra_fields: &[&str]) -> Value {
         "dueDate": state.due_date.map(|date| date.to_string()),
         "components": Vec::from_iter(state.components.iter().map(name)),
         "fixVersions": Vec::from_iter(state.fix_versions.iter().map(name)),
+        "sprints": Vec::from_iter(state.sprints().iter().map(sprint)),
+        "parent": state.parent().map(|it| json!({"id": it.id, "key": it.name})),
+        "flagged": state.is_flagged(),
+        "storyPoints": state.story_points,
     });
     for configured in extra_fields {
         let is = |field: Named| field.name.eq_ignore_ascii_case(configured);

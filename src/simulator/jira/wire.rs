@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::catalog::{CUSTOM_FIELDS, Named, STORY_POINTS, Status, TEAM, User};
+use super::catalog::{AUTOMATION, CUSTOM_FIELDS, Named, STORY_POINTS, Status, TEAM, User};
 use super::issue::{Comment, comments};
 use super::{Action, Audience, Issue, Item, Project, Step, Text, World};
 use crate::event::Timestamp;
@@ -270,7 +270,7 @@ pub fn user(user: User) -> Value {
         "avatarUrls": {"48x48": avatar(48), "24x24": avatar(24), "16x16": avatar(16), "32x32": avatar(32)},
         "displayName": user.name,
         "active": true,
-        "accountType": "atlassian",
+        "accountType": if id == AUTOMATION.account_id { "app" } else { "atlassian" },
     })
 }
 

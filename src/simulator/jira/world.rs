@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::catalog::{STATUSES, Status, User};
+use super::catalog::{Named, STATUSES, Status, User};
 use super::{Acting, Archive, Edit, Issue, Quirks, Renames, State, TrueEvent, truth};
 use crate::event::Timestamp;
 use crate::simulator::Clock;
@@ -32,6 +32,12 @@ pub struct World {
     pub hidden_projects: BTreeSet<String>,
     /// By id. Remove one to delete it.
     pub issues: BTreeMap<u64, Issue>,
+    /// The JQL of each saved filter, by id.
+    pub filters: BTreeMap<u64, String>,
+    /// The first has the id 1.
+    pub(super) boards: Vec<Board>,
+    /// What `openSprints()` stands for.
+    pub open_sprints: Vec<Named>,
     pub(super) archive: Option<Archive>,
     projects: Vec<ProjectRecord>,
     last_issue_id: u64,
@@ -42,6 +48,12 @@ pub struct Project {
     pub id: u64,
     pub key: String,
     pub name: String,
+}
+
+pub(super) struct Board {
+    pub filter: u64,
+    /// A Kanban board has one.
+    pub sub_query: Option<String>,
 }
 
 struct ProjectRecord {
@@ -63,6 +75,9 @@ impl World {
             renames: Renames::default(),
             hidden_projects: BTreeSet::new(),
             issues: BTreeMap::new(),
+            filters: BTreeMap::new(),
+            boards: Vec::new(),
+            open_sprints: Vec::new(),
             archive: None,
             projects: Vec::new(),
             last_issue_id: 10_000,
@@ -81,6 +96,20 @@ impl World {
             last_number: 0,
         });
         current
+    }
+
+    /// Returns its id.
+    pub fn add_filter(&mut self, jql: &str) -> u64 {
+        let id = self.filters.keys().last().map_or(10_001, |last| last + 1);
+        self.filters.insert(id, jql.to_owned());
+        id
+    }
+
+    /// Returns its id.
+    pub fn add_board(&mut self, filter: u64, sub_query: Option<&str>) -> usize {
+        let sub_query = sub_query.map(str::to_owned);
+        self.boards.push(Board { filter, sub_query });
+        self.boards.len()
     }
 
     /// Changes the key of every issue in it, and leaves no history.

@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_json::value::RawValue;
 use url::Url;
 
@@ -14,14 +15,15 @@ use super::failure::{Failure, Result, if_visible};
 use super::page_size::PageSize;
 use super::wire::{self, ListedField, User};
 use crate::base::http::Reply;
+use crate::sources::Access;
 use crate::sources::http_client::Client;
-use crate::sources::{Access, PollError};
 
 const TOKEN_PAGE: &str = "https://id.atlassian.com/manage-profile/security/api-tokens";
 /// Of one list. No real changelog comes near it, even in small pages.
 const MOST_PAGES: usize = 2_000;
 
-type Get = fn(&Client, &Url, &[(&str, &str)]) -> Result<Reply, PollError>;
+const PLATFORM: [&str; 3] = ["rest", "api", "3"];
+const AGILE: [&str; 3] = ["rest", "agile", "1.0"];
 
 pub struct Api {
     client: Client,
@@ -59,7 +61,8 @@ impl Api {
 
     /// The one route that refuses a caller without a good token.
     pub fn myself(&self) -> Result<User> {
-        let reply = self.send(Client::get, &["myself"], &[])?;
+        let url = self.url(PLATFORM, &["myself"], &[]);
+        let reply = self.check_token(self.client.get(&url, &[])?)?;
         if reply.status == 404 {
             return Err(Failure::other(format!(
                 "There is no Jira Cloud API at {}. Set baseUrl to the site's address alone, such \
@@ -86,7 +89,8 @@ impl Api {
     }
 
     pub fn get<T: DeserializeOwned>(&self, path: &[&str], query: &[(&str, &str)]) -> Result<T> {
-        self.get_by(Client::get_indivisible, path, query)
+        let url = self.url(PLATFORM, path, query);
+        self.receive(path, self.client.get_indivisible(&url, &[])?)
     }
 
     /// For what can be asked for in smaller parts, should it prove [too large](Failure::is_too_large).
@@ -95,16 +99,28 @@ impl Api {
         path: &[&str],
         query: &[(&str, &str)],
     ) -> Result<T> {
-        self.get_by(Client::get, path, query)
+        let url = self.url(PLATFORM, path, query);
+        self.receive(path, self.client.get(&url, &[])?)
     }
 
-    fn get_by<T: DeserializeOwned>(
+    /// For boards, which have an API of their own.
+    pub fn get_agile<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
+        self.receive(path, self.client.get(&self.url(AGILE, path, &[]), &[])?)
+    }
+
+    /// For a question that Jira takes only as a POST. None changes anything.
+    pub fn post<T: DeserializeOwned>(
         &self,
-        get: Get,
         path: &[&str],
         query: &[(&str, &str)],
+        body: &Value,
     ) -> Result<T> {
-        let reply = self.send(get, path, query)?;
+        let url = self.url(PLATFORM, path, query);
+        self.receive(path, self.client.post_json(&url, body)?)
+    }
+
+    fn receive<T: DeserializeOwned>(&self, path: &[&str], reply: Reply) -> Result<T> {
+        let reply = self.check_token(reply)?;
         if matches!(reply.status, 403 | 404) && !names_account(&reply) {
             self.myself()?;
         }
@@ -165,12 +181,15 @@ impl Api {
         )))
     }
 
-    fn send(&self, get: Get, path: &[&str], query: &[(&str, &str)]) -> Result<Reply> {
-        let mut url = below(&self.root, &[&["rest", "api", "3"][..], path].concat());
+    fn url(&self, api: [&str; 3], path: &[&str], query: &[(&str, &str)]) -> Url {
+        let mut url = below(&self.root, &[&api[..], path].concat());
         if !query.is_empty() {
             url.query_pairs_mut().extend_pairs(query);
         }
-        let reply = get(&self.client, &url, &[])?;
+        url
+    }
+
+    fn check_token(&self, reply: Reply) -> Result<Reply> {
         self.is_recognized
             .store(names_account(&reply), Ordering::Relaxed);
         let login = reply.header("x-seraph-loginreason").unwrap_or_default();

@@ -5,6 +5,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::extra_fields::Setting;
+use super::jql::Selector;
 use super::wire::or_default;
 use crate::base::InvalidField;
 use crate::event::Timestamp;
@@ -14,6 +15,7 @@ use crate::sources::{NewSource, SourceRecord};
 pub struct Config {
     /// Each once. They need no escaping in JQL.
     pub projects: Vec<String>,
+    pub jql: Option<Selector>,
     pub extra_fields: Vec<String>,
     pub email: Option<String>,
     pub site_url: Url,
@@ -28,6 +30,7 @@ struct Written {
     projects: Vec<String>,
     #[serde(deserialize_with = "or_default")]
     extra_fields: Vec<String>,
+    jql: Option<String>,
     email: Option<String>,
     api_url: Option<String>,
 }
@@ -61,8 +64,12 @@ impl Config {
             ));
         }
         let site_url = parse_address("baseUrl", &source.base_url)?;
+        let jql = (written.jql.filter(|it| !it.trim().is_empty()))
+            .map(|it| Selector::parse(&it, &site_url))
+            .transpose();
         Ok(Self {
             projects,
+            jql: jql.map_err(|error| InvalidField::new("configuration.jql", error))?,
             extra_fields: written.extra_fields,
             email: unless_blank(written.email),
             api_url: match unless_blank(written.api_url) {
@@ -88,6 +95,13 @@ pub fn extra_field_settings(record: &SourceRecord) -> Vec<Setting> {
             names: names(configuration),
         })
         .collect()
+}
+
+/// When the source's `jql` was last set, changed or cleared, if ever.
+pub fn jql_edited_at(record: &SourceRecord) -> Option<Timestamp> {
+    let jql = |configuration: &Value| unless_blank(configuration["jql"].as_str().map(Into::into));
+    let current = jql(&record.source.configuration);
+    Some(record.configured_since(|it| jql(it) == current)).filter(|it| *it > Timestamp::MIN)
 }
 
 /// Whether requests to that address go to Atlassian itself, encrypted.

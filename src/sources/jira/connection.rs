@@ -7,8 +7,9 @@ use super::api::{Api, below};
 use super::config::{Config, is_atlassian};
 use super::extra_fields::{ExtraFields, Setting};
 use super::failure::{Failure, Result};
-use super::projects;
-use super::search::{Detail, Query};
+use super::jql::Jql;
+use super::search::{Detail, SearchScope, Span};
+use super::{projects, query};
 use crate::event::Timestamp;
 use crate::filter::spelling;
 use crate::sources::{Access, Account, ConnectionReport, Scope};
@@ -48,19 +49,28 @@ pub fn test(access: &Access) -> Result<ConnectionReport> {
         .iter()
         .map(|it| projects::explain_hidden(it))
         .collect();
-    for key in (config.projects.iter()).filter(|it| !hidden.contains(&it.as_str())) {
-        match try_search(&api, key, access.server_now()) {
+    let jql = match checked_query(&api, &config) {
+        Err(Failure::Query(refusal)) => {
+            problems.push(refusal);
+            None
+        }
+        other => other?,
+    };
+    let searched = SearchScope::all(&config.projects, jql.as_ref());
+    for scope in searched
+        .into_iter()
+        .filter(|it| !hidden.contains(&it.name()))
+    {
+        match try_search(&api, scope, access.server_now()) {
             Err(failure) if failure.ends_the_poll() || failure.is_unreachable() => {
                 return Err(failure);
             }
-            Err(failure) => problems.push(format!("The project {key} cannot be read. {failure}")),
+            Err(failure) => problems.push(format!("{} cannot be read. {failure}", scope.title())),
             Ok(()) => {}
         }
     }
-    // A poll asks for the fields only for the sake of extra ones.
     let (fields, warnings) = look_up_fields(&api, &config).unwrap_or_else(|failure| {
-        let is_needed = !config.extra_fields.is_empty();
-        problems.extend(is_needed.then(|| format!("Its fields cannot be listed. {failure}")));
+        problems.push(format!("Its fields cannot be listed. {failure}"));
         Default::default()
     });
     for problem in &problems {
@@ -72,29 +82,38 @@ pub fn test(access: &Access) -> Result<ConnectionReport> {
         account: Some(account),
         scopes,
         suggested_api_url: None,
+        jql: jql.map(|it| it.to_string()),
         fields,
         warnings,
     })
 }
 
-/// A warning for each of the source's extra fields that the site lacks.
-pub fn check_extra_fields(access: &Access) -> Result<Vec<String>> {
+/// A warning for a query that the site refuses, and for each extra field that it lacks.
+pub fn check_settings(access: &Access) -> Result<Vec<String>> {
     let config = Config::of(&access.source).map_err(Failure::other)?;
-    if config.extra_fields.is_empty() {
+    if config.extra_fields.is_empty() && config.jql.is_none() {
         return Ok(Vec::new());
     }
-    let (_, warnings) = look_up_fields(&Api::new(access, &config)?, &config)?;
+    let api = Api::new(access, &config)?;
+    let mut warnings = match checked_query(&api, &config) {
+        Err(Failure::Query(refusal)) => vec![refusal],
+        other => other.map(|_| Vec::new())?,
+    };
+    if !config.extra_fields.is_empty() {
+        warnings.extend(look_up_fields(&api, &config)?.1);
+    }
     Ok(warnings)
 }
 
+fn checked_query(api: &Api, config: &Config) -> Result<Option<Jql>> {
+    let jql = query::resolve(api, config)?;
+    jql.iter().try_for_each(|it| query::check(api, it))?;
+    Ok(jql)
+}
+
 /// Seeing a project and searching it are granted apart.
-fn try_search(api: &Api, project: &str, now: Timestamp) -> Result<()> {
-    let query = Query {
-        project,
-        updated_since: now,
-        created_since: None,
-        detail: Detail::Key,
-    };
+fn try_search(api: &Api, scope: SearchScope<'_>, now: Timestamp) -> Result<()> {
+    let query = scope.query(Span::since(now), Detail::Key);
     query.pages(api).next().transpose().map(drop)
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::planning::PlanningFields;
 use super::wire::{Item, ListedField};
 use crate::event::Timestamp;
 
@@ -13,9 +14,11 @@ pub struct Setting {
     pub names: Vec<String>,
 }
 
-/// Every extra field that a source has ever had.
+/// The fields that are read besides the standard ones.
 #[derive(Debug, Default)]
 pub struct ExtraFields {
+    pub(super) planning: PlanningFields,
+    /// Every extra field that the source has ever had.
     fields: Vec<ExtraField>,
     /// Oldest first: the start of each setting, and its places in `fields`.
     periods: Vec<(Timestamp, Vec<usize>)>,
@@ -33,7 +36,7 @@ pub struct ExtraField {
 impl ExtraFields {
     /// Looks the names up in what `GET /field` lists. Without a list, they match by name alone.
     pub fn resolve(settings: &[Setting], listed: Option<&[ListedField]>) -> Self {
-        let mut resolved = Self::default();
+        let mut resolved = Self::none_but(PlanningFields::among(listed.unwrap_or_default()));
         for setting in settings {
             resolved.unknown.clear();
             let mut seen = HashSet::new();
@@ -44,6 +47,13 @@ impl ExtraFields {
             resolved.periods.push((setting.since, places));
         }
         resolved
+    }
+
+    pub(super) fn none_but(planning: PlanningFields) -> Self {
+        Self {
+            planning,
+            ..Self::default()
+        }
     }
 
     fn place(&mut self, name: &str, listed: Option<&[ListedField]>) -> Option<usize> {
@@ -83,7 +93,9 @@ impl ExtraFields {
 
     pub fn ids(&self) -> Vec<String> {
         let listed = self.fields.iter().flat_map(|it| &it.listed);
-        let mut ids: Vec<_> = listed.map(|it| it.id.as_str().to_owned()).collect();
+        let planning = self.planning.all().map(|(id, _)| id).chain(["parent"]);
+        let ids = listed.map(|it| it.id.as_str()).chain(planning);
+        let mut ids: Vec<_> = ids.map(str::to_owned).collect();
         ids.sort();
         ids.dedup();
         ids

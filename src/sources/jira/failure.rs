@@ -14,6 +14,9 @@ pub enum Failure {
     Token(String),
     #[error("{message}")]
     Status { status: u16, message: String },
+    /// Jira makes no sense of the source's query, or does not show the board or the filter with it.
+    #[error("{0}")]
+    Query(String),
     /// The reply is JSON, but not of the shape that was expected.
     #[error("{0}")]
     Shape(String),
@@ -34,7 +37,7 @@ impl Failure {
         match self {
             Self::Token(_) | Self::Reconfigured => true,
             Self::Other(error) => error.ends_the_poll(),
-            Self::Status { .. } | Self::Shape(_) => false,
+            Self::Status { .. } | Self::Query(_) | Self::Shape(_) => false,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The Jira Cloud source.
 //!
-//! `api`, `search` and `poll` do the I/O. `wire`, `spelling`, `history`, `normalize` and what they use are pure.
+//! `api`, `search`, `query` and `poll` do the I/O. `wire`, `jql`, `spelling`, `history`, `normalize`
+//! and what they use are pure.
 
 pub mod adf;
 mod api;
@@ -9,10 +10,13 @@ mod connection;
 pub mod extra_fields;
 mod failure;
 mod history;
+mod jql;
 pub mod normalize;
 mod page_size;
+mod planning;
 mod poll;
 mod projects;
+mod query;
 mod search;
 pub mod spelling;
 #[cfg(feature = "internals")]
@@ -26,13 +30,15 @@ pub mod wire;
 pub use standalone::events_from_json;
 
 use super::{
-    Access, ConnectionReport, Connector, NewSource, Poll, PollError, SourceRecord, VerifyError,
-    VerifyReport,
+    Access, ConnectionReport, Connector, Cursors, NewSource, Poll, PollError, SourceRecord,
+    VerifyError, VerifyReport,
 };
 use crate::base::InvalidField;
-use crate::event::{EventType, TypeName};
-use crate::store::Store;
+use crate::event::{Event, EventType, TypeName};
+use crate::store::{Store, StoreError};
 use config::{Config, is_atlassian};
+use poll::cursors::IssueCursor;
+use search::QUERY_SCOPE;
 
 pub(super) struct JiraConnector;
 
@@ -47,7 +53,7 @@ impl Connector for JiraConnector {
     }
 
     fn configuration_members(&self) -> &'static [&'static str] {
-        &["projects", "extraFields", "email", "apiUrl"]
+        &["projects", "jql", "extraFields", "email", "apiUrl"]
     }
 
     fn check_configuration(
@@ -55,18 +61,25 @@ impl Connector for JiraConnector {
         source: &NewSource,
         tested: bool,
     ) -> Result<Vec<String>, InvalidField> {
-        let projects = Config::of(source)?.projects;
+        let Config { projects, jql, .. } = Config::of(source)?;
+        if projects.is_empty() && jql.is_some() {
+            return Ok(vec![QUERY_SCOPE.to_owned()]);
+        }
         if projects.is_empty() && !tested {
             return Err(InvalidField::new(
                 "configuration.projects",
-                r#"must name at least one project by its key, as in ["WEB"]"#,
+                r#"must name at least one project by its key, as in ["WEB"], unless jql is given"#,
             ));
         }
         Ok(projects)
     }
 
+    fn reads_scopes_in_part(&self, source: &NewSource) -> bool {
+        Config::of(source).is_ok_and(|it| it.jql.is_some())
+    }
+
     fn check_with_site(&self, access: &Access) -> Result<Vec<String>, PollError> {
-        Ok(connection::check_extra_fields(access)?)
+        Ok(connection::check_settings(access)?)
     }
 
     fn default_token_names(&self, source: &NewSource) -> &'static [&'static str] {
@@ -82,6 +95,13 @@ impl Connector for JiraConnector {
 
     fn poll(&self, poll: &Poll) -> Result<(), PollError> {
         Ok(poll::run(poll)?)
+    }
+
+    fn forget_item(&self, last_event: &Event, cursors: &mut Cursors<'_>) -> Result<(), StoreError> {
+        match normalize::IssueId::of(&last_event.source_data) {
+            Some(id) => cursors.forget(&IssueCursor::key(&id)),
+            None => Ok(()),
+        }
     }
 
     fn verify(

@@ -7,23 +7,46 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::api::Api;
 use super::failure::{Failure, Result};
+use super::jql::Jql;
 use super::page_size::PageSize;
+use super::wire::Identity;
 use crate::event::Timestamp;
 
 /// Pages in a row that may be empty or repeated before the walk counts as endless.
 const MOST_FRUITLESS_PAGES: u32 = 50;
 
+/// What a source that has a query and no projects calls its one scope. No project's key has a space.
+pub const QUERY_SCOPE: &str = "JQL query";
+
 #[derive(Clone, Copy)]
 pub struct Query<'a> {
-    pub project: &'a str,
-    pub updated_since: Timestamp,
+    pub scope: SearchScope<'a>,
+    pub span: Span,
     pub created_since: Option<Timestamp>,
+    /// Only these issues, if any is given.
+    pub ids: &'a [u64],
     pub detail: Detail<'a>,
+}
+
+/// The issues of a project, of a query, or of both at once. With neither, those of the whole site.
+#[derive(Clone, Copy, Default)]
+pub struct SearchScope<'a> {
+    pub project: Option<&'a str>,
+    pub jql: Option<&'a Jql>,
+}
+
+/// Issues by when they last changed. It is part of a cursor.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Span {
+    pub since: Timestamp,
+    pub before: Option<Timestamp>,
+    pub is_open_only: bool,
 }
 
 /// How much of each issue is asked for.
@@ -72,19 +95,83 @@ struct SearchReply {
     is_last: Option<bool>,
 }
 
+impl<'a> SearchScope<'a> {
+    /// All that a source with these settings reads.
+    pub fn all(projects: &'a [String], jql: Option<&'a Jql>) -> Vec<Self> {
+        let scope = |project| Self { project, jql };
+        match projects {
+            [] => Vec::from_iter(jql.map(|_| scope(None))),
+            _ => projects.iter().map(|it| scope(Some(it.as_str()))).collect(),
+        }
+    }
+
+    pub fn name(self) -> &'a str {
+        self.project.unwrap_or(QUERY_SCOPE)
+    }
+
+    /// As the subject of a sentence.
+    pub fn title(self) -> String {
+        (self.project).map_or("The query".to_owned(), |key| format!("The project {key}"))
+    }
+
+    pub fn query(self, span: Span, detail: Detail<'a>) -> Query<'a> {
+        Query {
+            scope: self,
+            span,
+            created_since: None,
+            ids: &[],
+            detail,
+        }
+    }
+}
+
+impl Span {
+    pub fn since(since: Timestamp) -> Self {
+        Self {
+            since,
+            before: None,
+            is_open_only: false,
+        }
+    }
+
+    pub fn open_before(before: Timestamp) -> Self {
+        Self {
+            since: Timestamp::MIN,
+            before: Some(before),
+            is_open_only: true,
+        }
+    }
+}
+
 impl<'a> Query<'a> {
-    pub fn pages(self, api: &'a Api) -> Pages<'a> {
+    /// Of each issue that it finds.
+    pub fn ids(self, api: &'a Api) -> impl Iterator<Item = Result<Vec<u64>>> + 'a {
+        let id_of = |hit: Box<RawValue>| Identity::of(&hit).id.as_str().parse().ok();
+        let pages = self.pages(api);
+        pages.map(move |page| Ok(page?.hits.into_iter().filter_map(id_of).collect()))
+    }
+
+    fn jql(&self) -> String {
         // A bare number is epoch milliseconds. A date would be read in the account's time zone.
-        let bound = |field, at: Timestamp| format!(" AND {field} >= {}", at.as_millis().max(0));
-        let jql = format!(
-            "project = \"{}\"{}{} ORDER BY created ASC, key ASC",
-            self.project,
-            bound("updated", self.updated_since),
-            (self.created_since).map_or_else(String::new, |at| bound("created", at)),
-        );
+        let bound = |test: &str, at: Timestamp| format!("{test} {}", at.as_millis().max(0));
+        let ids: Vec<String> = self.ids.iter().map(u64::to_string).collect();
+        let conditions = [
+            self.scope.project.map(|key| format!("project = \"{key}\"")),
+            self.scope.jql.map(|jql| format!("({jql})")),
+            (!ids.is_empty()).then(|| format!("id in ({})", ids.join(", "))),
+            (self.span.is_open_only).then(|| "statusCategory != Done".to_owned()),
+            Some(bound("updated >=", self.span.since)),
+            self.span.before.map(|at| bound("updated <", at)),
+            self.created_since.map(|at| bound("created >=", at)),
+        ];
+        let conditions: Vec<String> = conditions.into_iter().flatten().collect();
+        conditions.join(" AND ") + " ORDER BY created ASC, key ASC"
+    }
+
+    pub fn pages(self, api: &'a Api) -> Pages<'a> {
         Pages {
             api,
-            jql,
+            jql: self.jql(),
             detail: self.detail,
             size: PageSize::up_to(match self.detail {
                 Detail::Key | Detail::Updated => 5_000,

@@ -39,5 +39,5 @@ pub fn events_from_json(json: &str, extra_fields: &[&str]) -> serde_json::Result
         events.push(event);
         Ok(())
     };
-    normalize(issue, &site, |_| true, collect).map(|()| events)
+    normalize(issue, &site, |it| it.events(|_| true, collect)).map(|()| events)
 }

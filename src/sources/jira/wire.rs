@@ -14,6 +14,7 @@ use serde_json::value::RawValue;
 pub use lenient::{Instant, Text};
 pub(super) use lenient::{mend_surrogates, or_default, parse};
 
+use super::statuses::DONE;
 use crate::event::Timestamp;
 
 /// The fields that [`Issue`] reads. A search returns only those that it is asked for.
@@ -28,7 +29,7 @@ pub struct Issue {
     pub key: String,
     pub fields: Fields,
     pub changelog: Option<Changelog>,
-    /// The current values of the extra fields, by field id.
+    /// The current values of the fields beyond the standard ones, by field id.
     #[serde(skip)]
     pub extra_values: HashMap<String, Box<RawValue>>,
 }
@@ -43,13 +44,11 @@ impl Issue {
         }
 
         let mut issue: Self = parse(json)?;
-        if !extra_ids.is_empty() {
-            let EveryField { fields } = serde_json::from_str(json)?;
-            issue.extra_values = extra_ids
-                .iter()
-                .filter_map(|id| Some((id.clone(), (*fields.get(id.as_str())?).to_owned())))
-                .collect();
-        }
+        let EveryField { fields } = serde_json::from_str(json)?;
+        issue.extra_values = extra_ids
+            .iter()
+            .filter_map(|id| Some((id.clone(), (*fields.get(id.as_str())?).to_owned())))
+            .collect();
         Ok(issue)
     }
 
@@ -63,6 +62,27 @@ impl Issue {
 
     pub fn updated(&self) -> Timestamp {
         self.fields.updated.map_or(self.fields.created.0, |it| it.0)
+    }
+
+    /// Whoever holds it or has worked on it, with repeats.
+    pub fn users(&self) -> impl Iterator<Item = &User> {
+        let authors = self.entries().iter().map(|it| &it.author);
+        let commenters = (self.comments().iter()).flat_map(|it| [&it.update_author, &it.author]);
+        let fields = &self.fields;
+        let holders = [&fields.creator, &fields.reporter, &fields.assignee];
+        authors.chain(commenters).chain(holders).flatten()
+    }
+
+    /// Its latest activity, which `updated` may trail.
+    pub fn changed_at(&self) -> Timestamp {
+        let entries = self.entries().iter().filter_map(|it| it.created);
+        let comments = (self.comments().iter()).map(|it| it.updated.unwrap_or(it.created));
+        let times = entries.chain(comments).map(|it| it.0);
+        times.fold(self.updated(), Ord::max)
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.fields.status.as_ref().is_some_and(Status::is_done)
     }
 
     pub fn lacks_entries(&self) -> bool {
@@ -152,6 +172,23 @@ pub struct Item {
     /// It changes the parent under another name than that field's. `spelling` finds this out.
     #[serde(skip)]
     pub sets_parent: bool,
+    /// Of a description: the accounts that its markup mentioned before and after. `spelling` keeps them.
+    #[serde(skip)]
+    pub mentions: Option<Box<[Vec<String>; 2]>>,
+}
+
+impl Item {
+    /// Whether Jira logs it under the parent field's own name.
+    pub fn is_of_parent_field(&self) -> bool {
+        match self.field_id.get() {
+            Some(id) => id == "parent",
+            None => self.field.as_str().eq_ignore_ascii_case("Parent"),
+        }
+    }
+
+    pub fn changes_parent(&self) -> bool {
+        self.sets_parent || self.is_of_parent_field()
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -191,9 +228,15 @@ pub struct User {
     pub name: Text,
     pub display_name: Text,
     pub avatar_urls: Option<Avatars>,
+    /// `atlassian`, `customer` or `app`.
+    account_type: Text,
 }
 
 impl User {
+    pub fn is_app(&self) -> Option<bool> {
+        self.account_type.get().map(|it| it == "app")
+    }
+
     pub fn login(&self) -> Option<&str> {
         self.account_id.get().or(self.name.get())
     }
@@ -211,6 +254,13 @@ pub struct Status {
     pub id: Text,
     pub name: Text,
     pub status_category: Option<StatusCategory>,
+}
+
+impl Status {
+    pub fn is_done(&self) -> bool {
+        let category = self.status_category.as_ref();
+        category.is_some_and(|it| it.key.as_deref() == Some(DONE))
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -236,10 +286,11 @@ pub struct Named {
 
 /// A row of `GET /field`.
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct ListedField {
     pub id: Text,
     pub name: Text,
+    pub untranslated_name: Text,
     #[serde(deserialize_with = "or_default")]
     pub schema: FieldSchema,
 }

@@ -1,7 +1,7 @@
+use std::marker::PhantomData;
+
 use axiom::internals::event::Timestamp;
-use axiom::internals::simulator::jira::{
-    EMAIL, Jira, Quirks, TOKEN, activity, catalog, differences,
-};
+use axiom::internals::simulator::jira::{EMAIL, Jira, Quirks, TOKEN, Wanted, activity, catalog};
 use axiom::internals::simulator::{Clock, Request, Server};
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -10,8 +10,39 @@ use super::Service;
 use crate::github::scene::SECOND;
 
 const PROJECTS: [&str; 2] = ["WEB", "OPS"];
+const QUERY: &str = "project = WEB AND statusCategory != Done OR assignee = currentUser()";
 
-impl Service for Jira {
+/// A site, and a source that reads it as `S` says.
+pub struct Site<S>(Jira, PhantomData<S>);
+
+pub trait Settings {
+    const PROJECTS: &[&str] = &PROJECTS;
+    const JQL: Option<&str> = None;
+    const WHOLE_ITEMS: bool = false;
+}
+
+pub struct Projects;
+pub struct WholeItems;
+pub struct Query;
+pub struct NarrowedWholeItems;
+
+impl Settings for Projects {}
+
+impl Settings for WholeItems {
+    const WHOLE_ITEMS: bool = true;
+}
+
+impl Settings for Query {
+    const PROJECTS: &[&str] = &[];
+    const JQL: Option<&str> = Some(QUERY);
+}
+
+impl Settings for NarrowedWholeItems {
+    const JQL: Option<&str> = Some("type != Story ORDER BY Rank");
+    const WHOLE_ITEMS: bool = true;
+}
+
+impl<S: Settings> Service for Site<S> {
     const TOKEN: &str = TOKEN;
 
     fn start(clock: Clock) -> Self {
@@ -21,31 +52,34 @@ impl Service for Jira {
         }
         // Several pages, so that a poll can be cut between them.
         jira.world().quirks.page_cap = 3;
-        jira
+        Self(jira, PhantomData)
     }
 
     fn server(&self) -> &Server {
-        self.server()
+        self.0.server()
     }
 
     fn source(&self) -> Value {
-        json!({"sourceType": "jira", "configuration": {"projects": PROJECTS, "email": EMAIL}})
+        let configuration = json!({"projects": S::PROJECTS, "jql": S::JQL, "email": EMAIL});
+        json!({"sourceType": "jira", "wholeItems": S::WHOLE_ITEMS, "configuration": configuration})
     }
 
     fn vary(&self, random: &mut Rng) {
-        self.world().quirks = Quirks::random(random);
+        let mut world = self.0.world();
+        world.quirks = Quirks::random(random);
+        world.lag = SECOND * random.u32(..800);
     }
 
     fn stir(&self, random: &mut Rng) {
-        activity::stir(random, &mut self.world(), &PROJECTS);
+        activity::stir(random, &mut self.0.world(), &PROJECTS);
     }
 
     fn accept_only(&self, token: &str) {
-        self.world().token = token.to_owned();
+        self.0.world().token = token.to_owned();
     }
 
     fn add_demanding_item(&self) -> (String, impl Fn(&Request) -> bool + Send + 'static) {
-        let mut world = self.world();
+        let mut world = self.0.world();
         let id = world.create("WEB", catalog::ANA, "More comments than a search embeds");
         for _ in 0..120 {
             world.clock.advance(SECOND);
@@ -57,8 +91,11 @@ impl Service for Jira {
     }
 
     fn assert_truth(&self, stored: &[Value], since: Timestamp) {
-        let mut truth = self.world().truth(&[]);
-        truth.retain(|event| event.at >= since);
-        assert_eq!(differences(&truth, stored), [""; 0]);
+        let wanted = Wanted {
+            jql: S::JQL.unwrap_or("project in (WEB, OPS)"),
+            since,
+            whole_items: S::WHOLE_ITEMS,
+        };
+        assert_eq!(wanted.differences(&self.0.world(), stored), [""; 0]);
     }
 }

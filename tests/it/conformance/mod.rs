@@ -290,7 +290,22 @@ macro_rules! conformance {
         $(mod $test {
             #[test]
             fn jira() {
-                super::$test::<axiom::internals::simulator::jira::Jira>();
+                super::$test::<super::jira::Site<super::jira::Projects>>();
+            }
+
+            #[test]
+            fn jira_whole_items() {
+                super::$test::<super::jira::Site<super::jira::WholeItems>>();
+            }
+
+            #[test]
+            fn jira_query() {
+                super::$test::<super::jira::Site<super::jira::Query>>();
+            }
+
+            #[test]
+            fn jira_narrowed_whole_items() {
+                super::$test::<super::jira::Site<super::jira::NarrowedWholeItems>>();
             }
 
             #[test]

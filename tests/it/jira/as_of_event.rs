@@ -259,6 +259,8 @@ fn one_issue_through_every_trigger_gives_exactly_these_events() {
         "WEB-1-100010009-0 issue.updated Fix Version",
         "WEB-1-100010009-1 issue.updated Component",
         "WEB-1-100010010 issue.updated Team",
+        "WEB-1-100010010-points issue.replanned Story Points",
+        "WEB-1-100010011-type issue.moved issuetype",
         "WEB-1-100010012-0 issue.updated resolution",
         "WEB-1-100010012-1 issue.closed",
         "WEB-1-100010013-0 issue.reopened",
@@ -266,6 +268,8 @@ fn one_issue_through_every_trigger_gives_exactly_these_events() {
         "WEB-1-100010014 issue.unassigned",
         "WEB-1-comment-100010015 issue.comment.created",
         "WEB-1-comment-100010015-updated-MILLIS issue.comment.updated",
+        "OPS-1-100010017-project issue.moved project",
+        "OPS-1-100010017-key issue.moved Key",
         "OPS-1-100010019 issue.comment.deleted",
     ];
     assert_eq!(listed, expected);

@@ -188,6 +188,19 @@ impl Rig {
         outcome
     }
 
+    /// The key and the type of each event that is no history, in the order of storing.
+    pub fn routed(&mut self) -> Vec<String> {
+        self.with_store(|store| {
+            let snapshot = store.read().unwrap();
+            let stored = snapshot.events_after(Default::default()).unwrap();
+            let routed = stored.map(Result::unwrap).filter(|it| !it.head.is_history);
+            let events = routed.map(|it| it.parse().unwrap());
+            let named = events
+                .filter_map(|it| Some(format!("{} {}", it.payload.item()?.number, it.event_type)));
+            named.collect()
+        })
+    }
+
     pub fn stored_count(&self) -> u64 {
         let page = self.app.get(&self.events_path(1, 1)).expect(200);
         page["totalCount"].as_u64().unwrap()
@@ -306,7 +319,9 @@ pub fn ingested(log: &Value) -> u64 {
 fn merge(source: &mut Value, changes: Value) {
     for (name, value) in changes.as_object().unwrap() {
         match name.as_str() {
-            "projects" | "extraFields" | "apiUrl" => source["configuration"][name] = value.clone(),
+            "projects" | "jql" | "extraFields" | "apiUrl" => {
+                source["configuration"][name] = value.clone()
+            }
             _ => source[name] = value.clone(),
         }
     }

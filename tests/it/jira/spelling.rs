@@ -19,10 +19,9 @@ fn check_field(field: Named, first: FieldValue, second: FieldValue, expected: [&
     rig.edit(id, [Edit::Custom(field, Some(second))]);
     rig.edit(id, [Edit::Custom(field, None)]);
     rig.assert_poll_completes();
-    let values = column(
-        &rig.events(),
-        &format!("/sourceData/extraFields/{}", field.name),
-    );
+    let mut events = rig.events();
+    events.retain(|it| it["type"] != "issue.replanned");
+    let values = column(&events, &format!("/sourceData/extraFields/{}", field.name));
     assert_eq!(values, json!([expected[0], expected[1], null]));
     rig.assert_verify_agrees();
 }
@@ -63,7 +62,7 @@ fn a_change_of_parent_leaves_the_ids_of_its_entrys_other_events_alone() {
     let parent = Edit::Custom(PARENT, Some(FieldValue::Parent(PARENTS[0])));
     let entry = rig.edit(id, [parent, Edit::Priority(HIGH)]);
     rig.assert_poll_completes();
-    let events = &rig.events()[1..];
+    let events = &rig.events_of_type("issue.updated");
     let ids = json!([format!("WEB-1-{entry}"), format!("WEB-1-{entry}-1")]);
     assert_eq!(column(events, "/sourceEventId"), ids);
     assert_eq!(

@@ -116,10 +116,11 @@ fn a_wrong_clock_shifts_neither_an_added_project_nor_a_new_extra_field() {
     rig.edit(id, [Edit::StoryPoints(Some(1))]);
     rig.world().backdate = None;
     rig.change_source(json!({"projects": ["OPS", "WEB"], "extraFields": ["Story Points"]}));
-    assert_eq!(rig.poll(), 1);
+    assert_eq!(rig.poll(), 2);
     rig.create("After its project was added");
     rig.edit(id, [Edit::StoryPoints(Some(2))]);
-    assert_eq!(rig.poll(), 2);
+    assert_eq!(rig.poll(), 3);
+    assert_eq!(rig.events_of_type("issue.updated").len(), 1);
 }
 
 #[test]

@@ -102,7 +102,7 @@ pub fn events_among(issue: &str, settings: &[Setting], fields: Value) -> Vec<Val
         events.push(event);
         Ok::<(), Infallible>(())
     };
-    let Ok(()) = normalize(issue, &site, |_| true, collect);
+    let Ok(()) = normalize(issue, &site, |it| it.events(|_| true, collect));
     let events = events.into_iter().map(|event| {
         let schema = registry().schema_uri(&event.payload.type_name()).unwrap();
         let arrival = Arrival {

@@ -38,7 +38,12 @@ fn a_catch_up_asks_for_each_page_once_and_for_no_short_issue() {
     assert_eq!(rig.poll(), 250);
     // Three pages and the recheck of the listing.
     let searches = ["search/jql"; 4];
-    let expected = [&["myself", "status"][..], &searches, &["project/WEB"]].concat();
+    let expected = [
+        &["myself", "field", "status"][..],
+        &searches,
+        &["project/WEB"],
+    ]
+    .concat();
     assert_eq!(routes_asked(&rig), expected);
 }
 

@@ -434,7 +434,8 @@ fn each_entry_takes_the_extra_fields_of_its_own_time() {
         setting(10, &["Story Points"]),
         setting(20, &[]),
     ];
-    let events = events_with(&issue(json!({}), &entries).to_string(), &settings);
+    let mut events = events_with(&issue(json!({}), &entries).to_string(), &settings);
+    events.retain(|it| it["type"] != "issue.replanned");
     assert_eq!(
         column(&events, ID),
         json!([

@@ -232,13 +232,13 @@ fn a_renamed_project_and_a_renamed_user_have_their_names_of_today() {
     let events = events(&issue(fields, &entries));
     assert_eq!(
         column(&events, "/sourceData/project/name"),
-        json!(["Other", "Shop"])
+        json!(["Other", "Shop", "Shop"])
     );
     for pointer in [
         "/payload/assignee/displayName",
         "/payload/issue/assignees/0/displayName",
     ] {
-        assert_eq!(column(&events, pointer), json!([null, "Ana Married"]));
+        assert_eq!(column(&events[..2], pointer), json!([null, "Ana Married"]));
     }
 }
 
@@ -311,7 +311,16 @@ fn a_change_of_parent_gives_one_event_under_whichever_names_it_is_logged() {
             .collect();
         let issue = issue(json!({"parent": {"id": "12", "key": "OR-2"}}), &entries).to_string();
         let fields = json!([{"id": "parent", "name": "Parent"}]);
-        let events = events_among(&issue, &[setting(0, &["Parent"])], fields);
+        let plain = events_among(&issue, &[], fields.clone());
+        let replanned = plain.iter().filter(|it| it["type"] == "issue.replanned");
+        let ends: Vec<Value> = plain.iter().take(1).chain(replanned).cloned().collect();
+        assert_eq!(
+            column(&ends, "/sourceData/parent/key"),
+            json!(["OR-1", "OR-2"])
+        );
+
+        let mut events = events_among(&issue, &[setting(0, &["Parent"])], fields);
+        events.retain(|it| it["type"] != "issue.replanned");
         let expected = ids.iter().map(|id| format!("WEB-1-{id}"));
         assert_eq!(
             column(&events[1..], "/sourceEventId"),

@@ -132,6 +132,34 @@ fn each_kind_of_planted_fault_is_reported() {
 }
 
 #[test]
+fn a_fault_in_a_replanning_or_a_move_is_reported() {
+    let mut rig = Rig::new();
+    rig.world().backdate = Some(rig.clock().now() - DAY);
+    let id = rig.create("Planned");
+    let plans = [
+        (Edit::sprints(&SPRINTS), "sprints", json!([])),
+        (Edit::parent(PARENTS[0]), "parent", Value::Null),
+        (Edit::flag(true), "flagged", json!(false)),
+        (Edit::StoryPoints(Some(3)), "storyPoints", json!(5)),
+    ];
+    (plans.iter()).for_each(|(edit, ..)| _ = rig.edit(id, [edit.clone()]));
+    rig.edit(id, [Edit::IssueType(BUG)]);
+    assert_eq!(rig.poll(), 6);
+    let mut events = rig.events();
+    for (event, (_, member, wrong)) in events[1..].iter_mut().zip(plans) {
+        event["sourceData"][member] = wrong;
+    }
+    events.pop();
+    rig.with_store(|store| plant(store, "spoilt", events));
+    rig.source = rig.draft(json!({"id": "spoilt"}));
+    (rig.app
+        .post("/event-sources?sameSite=true", rig.source.clone()))
+    .expect(201);
+    let counts = &report(&rig)["counts"];
+    assert_eq!([&counts["contradicted"], &counts["missing"]], [4, 1]);
+}
+
+#[test]
 fn what_jira_has_forgotten_is_unverifiable_and_no_difference() {
     let (rig, id, comment) = polled_site();
     rig.world().backdate = None;
@@ -202,21 +230,26 @@ fn an_issue_that_left_the_sources_projects_owes_no_more_events() {
 #[test]
 fn fields_that_gave_no_event_are_counted_under_names_that_extra_fields_takes() {
     let (mut rig, id, _) = polled_site();
-    for edit in [Edit::Rank, Edit::IssueType(BUG), Edit::Link, Edit::Rank] {
+    for edit in [
+        Edit::Rank,
+        Edit::Reporter(Some(BEN)),
+        Edit::Link,
+        Edit::Rank,
+    ] {
         rig.edit(id, [edit]);
     }
     let expected = json!([
         {"field": "Rank", "extraField": "Rank", "count": 2},
         {"field": "Link", "extraField": null, "count": 1},
-        {"field": "issuetype", "extraField": "Issue Type", "count": 1},
+        {"field": "reporter", "extraField": "Reporter", "count": 1},
     ]);
     assert_eq!(report(&rig)["ignoredFields"], expected);
     let ran = rig.app.cli(&["verify", "site"]);
     let (addable, others) = ran.expect(0).split_once("can give no event").unwrap();
-    assert_mentions(addable, &["extraFields", "2  Rank", "1  Issue Type"]);
+    assert_mentions(addable, &["extraFields", "2  Rank", "1  Reporter"]);
     assert_mentions(others, &["1  Link"]);
 
-    rig.add_source(json!({"id": "more", "extraFields": ["Rank", "Issue Type"]}));
+    rig.add_source(json!({"id": "more", "extraFields": ["Rank", "Reporter"]}));
     assert_eq!(rig.poll(), 5 + 3);
     assert_eq!(report(&rig)["ignoredFields"], json!([expected[1]]));
 }

@@ -205,15 +205,15 @@ fn a_repositorys_gap_is_shown_and_filled() {
 #[test]
 fn what_a_moved_issue_did_in_a_filled_gap_is_history() {
     let mut rig = Rig::with(json!({"projects": ["OPS"]}));
-    subscribe(&rig.app);
     let_a_second_pass();
     let id = rig.create("In the gap");
     rig.world().move_issue(id, ANA, "OPS");
     let_a_second_pass();
     rig.change_source(json!({"projects": ["OPS", "WEB"]}));
     fill(&rig.app, &rig.path(""));
-    assert_eq!(rig.poll(), 1);
-    assert_only_what_follows_is_routed(&rig);
+    assert_eq!(rig.poll(), 3);
+    // The move itself happened in a project that the source read.
+    assert_eq!(rig.routed(), ["OPS-1 issue.moved"; 2]);
 }
 
 #[test]

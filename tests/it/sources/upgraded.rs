@@ -5,14 +5,15 @@ use axiom::internals::event::Timestamp;
 use axiom::internals::ingest::{self, Batch};
 use axiom::internals::simulator::Fault;
 use axiom::internals::simulator::github::Action;
-use axiom::internals::simulator::jira::catalog::{PARENT, PARENTS};
-use axiom::internals::simulator::jira::{Edit, FieldValue};
+use axiom::internals::simulator::jira::Edit;
+use axiom::internals::simulator::jira::catalog::{BUG, HIGH, PARENTS};
+use axiom::internals::sources::migration;
 use axiom::internals::store::{SourceFacts, Store};
 use serde_json::{Value, json};
 
 use super::ingest_into;
 use crate::github::scene::{SOURCE, Scene};
-use crate::jira::rig::{DAY, HOUR, MINUTE, Rig};
+use crate::jira::rig::{DAY, HOUR, Rig};
 use crate::support::TestApp;
 
 pub fn with_store<T>(app: &mut TestApp, work: impl FnOnce(&Store) -> T) -> T {
@@ -38,36 +39,47 @@ pub fn history_among_last(store: &Store, count: u64) -> Vec<bool> {
     all.split_off(all.len() - count as usize)
 }
 
-#[test]
-fn a_change_of_parent_that_was_passed_over_is_history() {
-    let mut rig = Rig::with(json!({"extraFields": ["Parent"]}));
-    let id = rig.create("Adopted");
-    rig.poll();
-    let adopt = |index: usize| Edit::Custom(PARENT, Some(FieldValue::Parent(PARENTS[index])));
-    rig.clock().advance(MINUTE);
-    rig.edit(id, [adopt(0)]);
-    rig.clock().advance(MINUTE);
-    let read_at = rig.clock().now();
-    rig.with_store(|store| {
-        let key = format!("issue/{id}");
+/// Makes the Jira source's cursors those of version 0.1.0, and upgrades it.
+fn upgrade_jira(store: &Store, issues: &[u64]) {
+    let keys = issues.iter().map(|id| format!("issue/{id}"));
+    let mut batch = Batch::default().forget("swept/open issues");
+    for key in keys.chain(["project/WEB".to_owned()]) {
         let mut cursor: Value = ingest::recall(store, &"site".into(), &key)
             .unwrap()
             .unwrap();
-        cursor.as_object_mut().unwrap().remove("isWhole").unwrap();
-        cursor["version"]["updated"] = json!(read_at);
-        submit(
-            store,
-            "site",
-            Batch::default().remember(key, &cursor).unwrap(),
-        );
+        let released = ["start", "checkpoint", "sweptAt", "version", "emitted"];
+        (cursor.as_object_mut().unwrap()).retain(|name, _| released.contains(&name.as_str()));
+        batch = batch.remember(key, &cursor).unwrap();
+    }
+    submit(store, "site", batch);
+    store.write(migration::to_format_2).unwrap();
+}
+
+#[test]
+fn what_an_upgrade_finds_in_jira_is_history() {
+    let mut rig = Rig::with(json!({"projects": ["WEB"], "extraFields": ["Parent"]}));
+    let ids = rig.create_old(2, DAY * 9);
+    rig.world().backdate = Some(rig.clock().now() - DAY * 8);
+    rig.edit(ids[0], [Edit::flag(true), Edit::Priority(HIGH)]);
+    rig.edit(ids[0], [Edit::parent(PARENTS[0])]);
+    rig.world().backdate = None;
+    rig.edit(ids[0], [Edit::IssueType(BUG)]);
+    // That version gave no event for these.
+    rig.world().issue_mut(ids[0]).tamper = Some(|issue| {
+        let entries = issue.pointer_mut("/changelog/histories");
+        for entry in entries.and_then(Value::as_array_mut).into_iter().flatten() {
+            (entry["items"].as_array_mut().unwrap()).retain(|it| it["field"] == "priority");
+        }
     });
-    rig.clock().advance(MINUTE);
-    rig.edit(id, [adopt(1)]);
-    let count = rig.poll();
-    assert_eq!(
-        rig.with_store(|it| history_among_last(it, count)),
-        [true, false]
-    );
+    assert_eq!(rig.poll(), 3);
+    rig.world().issue_mut(ids[0]).tamper = None;
+    rig.world().issues.remove(&ids[1]);
+    rig.with_store(|store| upgrade_jira(store, &ids));
+
+    rig.edit(ids[0], [Edit::flag(false)]);
+    assert_eq!((rig.poll(), rig.sweep()), (6, 0));
+    assert_eq!(rig.events_of_type("issue.removed").len(), 1);
+    assert_eq!(rig.routed(), ["WEB-1 issue.replanned"]);
     rig.assert_verify_agrees();
 }
 

@@ -2,9 +2,11 @@
 
 mod change;
 mod order;
+mod plan;
 mod state;
 
 pub use change::{Field, Value, labels_of};
+use plan::Plan;
 pub use state::{Person, State};
 
 use super::extra_fields::ExtraFields;
@@ -37,6 +39,8 @@ impl<'a> History<'a> {
     ) -> Self {
         let mut state = State::current(issue, spelling);
         let ordered = order::oldest_first(issue.entries(), &state);
+        let oldest_first = ordered.iter().map(|(_, entry)| *entry);
+        state.plan = Plan::current(&spelling.plan, oldest_first, &extra_fields.planning);
         // The changelog is newer than the fields if it was paged through after the search, or came
         // beside a stale search hit.
         for (_, entry) in ordered.iter().filter(|(at, _)| *at > issue.updated()) {
@@ -80,6 +84,12 @@ impl<'a> History<'a> {
             history.date_imported_closing();
         }
         history
+    }
+
+    /// Oldest first.
+    pub fn moments(&self) -> impl DoubleEndedIterator<Item = &Moment<'a>> {
+        let later = self.entries.iter().map(|(_, moment)| moment);
+        std::iter::once(&self.creation).chain(later)
     }
 
     /// The moment in effect at that time.

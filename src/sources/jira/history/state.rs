@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Field, Value, labels_of};
+use super::{Field, Plan, Value, labels_of};
 use crate::sources::jira::extra_fields::ExtraFields;
 use crate::sources::jira::spelling::{Element, Spelling};
 use crate::sources::jira::wire::{Entry, Issue, Item, Named, User};
@@ -24,6 +24,7 @@ pub struct State<'a> {
     pub labels: Rc<[&'a str]>,
     pub fix_versions: Rc<Vec<Value<'a>>>,
     pub components: Rc<Vec<Value<'a>>>,
+    pub plan: Plan<'a>,
     /// In the order of [`ExtraFields::all`].
     pub extras: Rc<Vec<Vec<Value<'a>>>>,
 }
@@ -64,6 +65,7 @@ impl<'a> State<'a> {
             labels: fields.labels.iter().map(String::as_str).collect(),
             fix_versions: list(&fields.fix_versions),
             components: list(&fields.components),
+            plan: Plan::default(),
             extras: Rc::new(extras.collect()),
         }
     }
@@ -102,7 +104,8 @@ impl<'a> State<'a> {
                     (self.key, self.project_key) = (key, project_of(key));
                 }
             }
-            Field::Comment | Field::AffectedVersions | Field::Attachment | Field::Other => {}
+            Field::Other => self.plan.change(item, new, &extra_fields.planning),
+            Field::Comment | Field::AffectedVersions | Field::Attachment => {}
         }
         for (place, extra) in extra_fields.all().iter().enumerate() {
             if extra.matches(item) || (item.sets_parent && extra.is_parent()) {

@@ -1,21 +1,27 @@
 //! Turns an issue, its changelog and its comments into events. It does no I/O and reads no clock.
 
+mod people;
 mod plan;
+mod removal;
 mod source_data;
 mod triggers;
 
+pub use self::removal::deletion;
+pub use self::source_data::IssueId;
+
+use self::people::People;
 use self::plan::{Cause, Planned, plan};
 use self::source_data::{Name, SourceData};
 use self::triggers::entry_payload;
 use super::adf::PlainText;
 use super::extra_fields::ExtraFields;
-use super::history::{History, Moment, Person};
+use super::history::{History, Moment};
 use super::spelling::{Names, Spelling};
 use super::statuses::{DONE, StatusCategories};
-use super::wire::{Comment, Issue, User};
+use super::wire::{Comment, Issue};
 use crate::event::{
-    Actor, IssueCommentPayload, IssuePayload, ItemState, NewEvent, NormalizedComment,
-    NormalizedIssue, Payload, RawJson, Timestamp,
+    IssueCommentPayload, IssuePayload, ItemState, NewEvent, NormalizedComment, NormalizedIssue,
+    Payload, RawJson, RemovalReason, Timestamp,
 };
 
 /// What is known of the site that an issue is on.
@@ -37,64 +43,101 @@ pub struct Activity<'a> {
     pub project_key: &'a str,
 }
 
-/// Hands `emit` the events of each activity that `wanted` accepts, one at a time and oldest first.
-/// `wanted` is asked about them all before the first is emitted.
-pub fn normalize<E>(
+/// Rebuilds the issue's past, and lends it to `work`.
+pub fn normalize<T>(
     mut issue: Issue,
     site: &Site<'_>,
-    wanted: impl FnMut(Activity<'_>) -> bool,
-    emit: impl FnMut(NewEvent) -> Result<(), E>,
-) -> Result<(), E> {
+    work: impl FnOnce(&Normalizer<'_>) -> T,
+) -> T {
     let spelling = Spelling::impose(&mut issue, site.extra_fields, site.names);
     let history = History::rebuild(&issue, &spelling, site.extra_fields, site.statuses);
     let has_undated_entries = history.entries.len() < issue.entries().len();
-    let normalizer = Normalizer {
+    work(&Normalizer {
         issue: &issue,
         site,
         spelling: &spelling,
         history: &history,
+        people: People::of(&issue),
         is_incomplete: issue.lacks_entries() || issue.lacks_comments() || has_undated_entries,
-    };
-    let planned = plan(&issue, &history, site, wanted);
-    planned
-        .iter()
-        .map(|it| normalizer.event(it))
-        .try_for_each(emit)
+    })
 }
 
-struct Normalizer<'a> {
+pub struct Normalizer<'a> {
     issue: &'a Issue,
     site: &'a Site<'a>,
     spelling: &'a Spelling<'a>,
-    history: &'a History<'a>,
+    pub(super) history: &'a History<'a>,
+    people: People<'a>,
     is_incomplete: bool,
 }
 
 impl<'a> Normalizer<'a> {
+    /// Hands `emit` the events of each activity that `wanted` accepts, one at a time and oldest
+    /// first. `wanted` is asked about them all before the first is emitted.
+    pub fn events<E>(
+        &self,
+        wanted: impl FnMut(Activity<'_>) -> bool,
+        emit: impl FnMut(NewEvent) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let planned = plan(self.issue, self.history, self.site, wanted);
+        planned.iter().map(|it| self.event(it)).try_for_each(emit)
+    }
+
+    pub(super) fn is_open_at(&self, time: Timestamp) -> bool {
+        let status = self.history.at(time).state.status;
+        self.site.statuses.category(status.id, status.text) != Some(DONE)
+    }
+
+    /// The issue's removal by the changelog's entry of that time, or else when it was `seen_at`.
+    pub(super) fn removal(
+        &self,
+        reason: RemovalReason,
+        logged_at: Option<Timestamp>,
+        seen_at: Timestamp,
+    ) -> NewEvent {
+        let at = logged_at.unwrap_or_else(|| removal::after(self.issue.changed_at(), seen_at));
+        let moment = self.history.at(at);
+        let cause = (self.history.entries.iter()).rfind(|(_, it)| Some(it.at) == logged_at);
+        let actor = cause.and_then(|(entry, _)| self.people.actor_of(&entry.author));
+        let data = SourceData {
+            time_observed: logged_at.is_none(),
+            ..self.source_data(moment, at)
+        };
+        let issue = self.snapshot(moment, at, &data);
+        removal::removal(issue, reason, at, actor, RawJson::of(&data))
+    }
+
     fn event(&self, planned: &Planned<'a>) -> NewEvent {
         let (moment, at) = (planned.moment, planned.at);
         let mut data = self.source_data(moment, at);
         let issue = self.snapshot(moment, at, &data);
         let subject_url = issue.url.clone();
+        let people = &self.people;
         let (actor, payload) = match planned.cause {
-            Cause::Creation => (
-                actor_of(&self.issue.fields.creator).or(moment.state.reporter.map(Actor::from)),
-                Payload::IssueCreated(IssuePayload { issue }),
-            ),
+            Cause::Creation => {
+                data.mentions = Some(self.first_mentions().to_vec());
+                let reporter = || moment.state.reporter.map(|it| people.actor(it));
+                (
+                    people
+                        .actor_of(&self.issue.fields.creator)
+                        .or_else(reporter),
+                    Payload::IssueCreated(IssuePayload { issue }),
+                )
+            }
             Cause::Entry(entry, trigger) => (
-                actor_of(&entry.author),
-                entry_payload(trigger, entry, self.spelling, issue, &mut data),
+                people.actor_of(&entry.author),
+                entry_payload(trigger, entry, self.spelling, people, issue, &mut data),
             ),
             Cause::Comment(comment) => (
-                actor_of(&comment.author),
-                Payload::IssueCommentCreated(comment_payload(comment, issue, &mut data)),
+                people.actor_of(&comment.author),
+                Payload::IssueCommentCreated(comment_payload(comment, people, issue, &mut data)),
             ),
             Cause::CommentEdit(comment) => (
-                actor_of(match comment.update_author {
+                people.actor_of(match comment.update_author {
                     Some(_) => &comment.update_author,
                     None => &comment.author,
                 }),
-                Payload::IssueCommentUpdated(comment_payload(comment, issue, &mut data)),
+                Payload::IssueCommentUpdated(comment_payload(comment, people, issue, &mut data)),
             ),
         };
         NewEvent {
@@ -107,6 +150,13 @@ impl<'a> Normalizer<'a> {
         }
     }
 
+    /// Those of the description that the issue was created with.
+    fn first_mentions(&self) -> &[String] {
+        let mut items = self.history.entries.iter().flat_map(|it| &it.0.items);
+        let first_edit = items.find_map(|it| it.mentions.as_deref());
+        first_edit.map_or(&self.spelling.mentions, |[before, _]| before)
+    }
+
     fn snapshot(
         &self,
         moment: &Moment<'_>,
@@ -117,7 +167,7 @@ impl<'a> Normalizer<'a> {
             .status
             .as_ref()
             .is_some_and(|it| it.category_key == Some(DONE));
-        let state = &moment.state;
+        let (state, actor) = (&moment.state, |person| self.people.actor(person));
         NormalizedIssue {
             number: state.key.to_owned(),
             title: state.summary.unwrap_or_default().to_owned(),
@@ -130,8 +180,8 @@ impl<'a> Normalizer<'a> {
             body: state.description.map(str::to_owned),
             state_detail: state.status.text.map(str::to_owned),
             milestone: None,
-            author: state.reporter.map(Actor::from),
-            assignees: state.assignee.map(Actor::from).into_iter().collect(),
+            author: state.reporter.map(actor),
+            assignees: state.assignee.map(actor).into_iter().collect(),
             labels: state.labels.iter().map(|it| (*it).to_owned()).collect(),
             created_at: Some(self.history.creation.at),
             updated_at: Some(moment.at),
@@ -164,16 +214,28 @@ impl<'a> Normalizer<'a> {
             due_date: state.due_date,
             components: &state.components,
             fix_versions: &state.fix_versions,
+            sprints: source_data::Sprints {
+                ids: state.plan.sprint_ids,
+                names: &self.spelling.sprints,
+            },
+            parent: state.plan.parent.is_set().then_some(source_data::Parent {
+                id: state.plan.parent.id,
+                key: state.plan.parent.text,
+            }),
+            flagged: state.plan.is_flagged,
+            story_points: state.plan.points(),
             extra_fields: extras.places_at(at).iter().map(extra_field).collect(),
             previous_assignee: None,
             mentions: None,
             history_incomplete: self.is_incomplete,
+            time_observed: false,
         }
     }
 }
 
 fn comment_payload(
     comment: &Comment,
+    people: &People<'_>,
     issue: NormalizedIssue,
     data: &mut SourceData<'_>,
 ) -> IssueCommentPayload {
@@ -188,26 +250,10 @@ fn comment_payload(
             issue.url,
             comment.id.as_str()
         )),
-        author: actor_of(&comment.author),
+        author: people.actor_of(&comment.author),
         created_at: Some(comment.created.0),
         updated_at: Some(comment.updated.unwrap_or(comment.created).0),
         restricted: Some(comment.is_restricted()),
     });
     IssueCommentPayload { issue, comment }
-}
-
-fn actor_of(user: &Option<User>) -> Option<Actor> {
-    user.as_ref().and_then(Person::of_user).map(Actor::from)
-}
-
-impl From<Person<'_>> for Actor {
-    fn from(person: Person<'_>) -> Self {
-        Self {
-            login: person.login.map(str::to_owned),
-            display_name: person.display_name.map(str::to_owned),
-            avatar_url: person.avatar_url.map(str::to_owned),
-            url: None,
-            is_bot: None,
-        }
-    }
 }

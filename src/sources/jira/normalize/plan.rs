@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::triggers::{Trigger, parent_trigger, triggers};
+use super::triggers::{Trigger, named_triggers, parent_trigger, triggers};
 use super::{Activity, Site};
 use crate::event::Timestamp;
 use crate::sources::jira::history::{History, Moment};
@@ -64,12 +64,16 @@ pub fn plan<'a>(
         let triggers = triggers(entry, at, site).into_iter();
         let causes: Vec<_> = triggers.map(|it| Cause::Entry(entry, it)).collect();
         add(id.clone(), at, moment, &causes);
-        // The entry's other events have the same ids with this one as without it.
+        // The entry's other events have the same ids with those below as without them.
         if let Some(trigger) = parent_trigger(entry, at, site) {
             let id = match causes.len() {
-                0 => id,
+                0 => id.clone(),
                 others => format!("{id}-{others}").into(),
             };
+            add(id, at, moment, &[Cause::Entry(entry, trigger)]);
+        }
+        for (name, trigger) in named_triggers(entry, site) {
+            let id = format!("{id}-{name}").into();
             add(id, at, moment, &[Cause::Entry(entry, trigger)]);
         }
     }

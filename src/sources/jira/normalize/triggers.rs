@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::Site;
+use super::people::People;
 use super::source_data::SourceData;
-use super::{Site, actor_of};
 use crate::event::{
-    Actor, Change, IssueAssigneePayload, IssueChangePayload, IssueCommentPayload,
-    IssueLabelPayload, IssuePayload, NormalizedComment, NormalizedIssue, NormalizedLabel, Payload,
-    Timestamp,
+    Change, IssueAssigneePayload, IssueChangePayload, IssueCommentPayload, IssueLabelPayload,
+    IssuePayload, NormalizedComment, NormalizedIssue, NormalizedLabel, Payload, Timestamp,
 };
 use crate::sources::jira::adf::PlainText;
 use crate::sources::jira::history::{Field, Person, Value, labels_of};
+use crate::sources::jira::planning::{PlanningField, points_of, sprint_ids};
 use crate::sources::jira::spelling::Spelling;
 use crate::sources::jira::statuses::DONE;
 use crate::sources::jira::wire::{Entry, Item};
@@ -21,6 +22,8 @@ pub enum Trigger<'a> {
     Closed,
     Reopened,
     Updated(&'a Item),
+    Replanned(&'a Item),
+    Moved(&'a Item),
     Assigned(&'a Item),
     Unassigned(&'a Item),
     Labeled(&'a str),
@@ -72,6 +75,39 @@ pub fn parent_trigger<'a>(entry: &'a Entry, at: Timestamp, site: &Site<'_>) -> O
     is_due.then_some(Trigger::Updated(item))
 }
 
+/// The entry's replannings and moves, each with the name that ends its id. Where Jira logs a change
+/// twice, as it does for its two fields of points, the first item stands for it.
+pub fn named_triggers<'a>(entry: &'a Entry, site: &Site<'_>) -> Vec<(&'static str, Trigger<'a>)> {
+    let mut triggers: Vec<(&'static str, Trigger<'a>)> = Vec::new();
+    for found in entry.items.iter().filter_map(|it| named_trigger(it, site)) {
+        if triggers.iter().all(|it| it.0 != found.0) {
+            triggers.push(found);
+        }
+    }
+    triggers
+}
+
+fn named_trigger<'a>(item: &'a Item, site: &Site<'_>) -> Option<(&'static str, Trigger<'a>)> {
+    let (before, after) = (Value::before(item), Value::after(item));
+    let moved = |name| (!before.is_same(after)).then_some((name, Trigger::Moved(item)));
+    let sprints = |side: Value<'_>| BTreeSet::from_iter(sprint_ids(side.id.unwrap_or_default()));
+    let (name, is_changed) = match Field::of(item) {
+        Field::Key => return moved("key"),
+        Field::Project => return moved("project"),
+        Field::IssueType => return moved("type"),
+        Field::Other => match site.extra_fields.planning.changed_by(item) {
+            Some(PlanningField::Sprint) => ("sprint", sprints(before) != sprints(after)),
+            Some(PlanningField::Flagged) => ("flag", before.text.is_some() != after.text.is_some()),
+            Some(PlanningField::StoryPoints | PlanningField::PointEstimate) => {
+                ("points", points_of(before.text) != points_of(after.text))
+            }
+            None => ("parent", item.changes_parent() && !before.is_same(after)),
+        },
+        _ => return None,
+    };
+    is_changed.then_some((name, Trigger::Replanned(item)))
+}
+
 fn labels_only_in<'a>(these: Value<'a>, others: Value<'a>) -> impl Iterator<Item = &'a str> {
     let mut seen: BTreeSet<_> = labels_of(others).collect();
     labels_of(these).filter(move |label| seen.insert(*label))
@@ -81,10 +117,20 @@ pub fn entry_payload(
     trigger: Trigger<'_>,
     entry: &Entry,
     spelling: &Spelling<'_>,
+    people: &People<'_>,
     issue: NormalizedIssue,
     data: &mut SourceData<'_>,
 ) -> Payload {
-    let person = |value| Person::of_value(value).map(Actor::from);
+    let person = |value| Person::of_value(value).map(|it| people.actor(it));
+    let changed = |issue, item: &Item| IssueChangePayload {
+        issue,
+        change: Some(Change {
+            field: item.field.get().or(item.field_id.get()).map(str::to_owned),
+            from: item.from_string.get().map(str::to_owned),
+            to: item.to_string.get().map(str::to_owned),
+            author: people.actor_of(&entry.author),
+        }),
+    };
     let label = |name: &str| {
         Some(NormalizedLabel {
             name: Some(name.to_owned()),
@@ -95,14 +141,11 @@ pub fn entry_payload(
         Trigger::Closed => Payload::IssueClosed(IssuePayload { issue }),
         Trigger::Reopened => Payload::IssueReopened(IssuePayload { issue }),
         Trigger::Updated(item) => {
-            let change = Some(Change {
-                field: item.field.get().or(item.field_id.get()).map(str::to_owned),
-                from: item.from_string.get().map(str::to_owned),
-                to: item.to_string.get().map(str::to_owned),
-                author: actor_of(&entry.author),
-            });
-            Payload::IssueUpdated(IssueChangePayload { issue, change })
+            data.mentions = item.mentions.as_deref().map(|[_, after]| after.clone());
+            Payload::IssueUpdated(changed(issue, item))
         }
+        Trigger::Replanned(item) => Payload::IssueReplanned(changed(issue, item)),
+        Trigger::Moved(item) => Payload::IssueMoved(changed(issue, item)),
         Trigger::Assigned(item) => {
             data.previous_assignee = Some(person(Value::before(item)));
             Payload::IssueAssigned(IssueAssigneePayload {

@@ -3,6 +3,7 @@
 use serde_json::value::RawValue;
 
 use super::cursors::{IssueCursor, Version};
+use super::finder::Finder;
 use crate::event::Timestamp;
 use crate::sources::Poll;
 use crate::sources::jira::api::{Api, Listed, shortened};
@@ -62,16 +63,29 @@ impl<'a> Reader<'a> {
     }
 
     /// Asks for the issue itself, not for what search shows of it. `name` is what to call it.
-    pub fn fetch(&self, id: &str, name: &str, start: Timestamp) -> Result<Reading> {
+    pub fn fetch(&self, id: &str, name: &str, finder: &Finder<'_>) -> Result<Reading> {
+        self.fetch_for(id, name, Some(finder))
+    }
+
+    /// As [`Self::fetch`], but never [`Reading::Unchanged`].
+    pub fn fetch_anew(&self, id: &str, name: &str) -> Result<Reading> {
+        self.fetch_for(id, name, None)
+    }
+
+    /// An error is one that ends the poll.
+    pub fn read(&self, json: &RawValue, finder: &Finder<'_>) -> Result<Reading> {
+        self.read_for(json, Some(finder))
+    }
+
+    fn fetch_for(&self, id: &str, name: &str, finder: Option<&Finder<'_>>) -> Result<Reading> {
         match self.api.issue(id, &self.fields) {
-            Ok(json) => self.read(&json, start),
+            Ok(json) => self.read_for(&json, finder),
             Err(failure) if failure.status() == Some(404) => Ok(Reading::Gone),
             Err(failure) => mishap(id, name, failure),
         }
     }
 
-    /// Events from `start` on are wanted. An error is one that ends the poll.
-    pub fn read(&self, json: &RawValue, start: Timestamp) -> Result<Reading> {
+    fn read_for(&self, json: &RawValue, finder: Option<&Finder<'_>>) -> Result<Reading> {
         let mut issue = match Issue::parse(json.get(), &self.extra_ids) {
             Ok(issue) => issue,
             Err(error) => {
@@ -85,10 +99,14 @@ impl<'a> Reader<'a> {
             }
         };
         let id = issue.id.as_str().to_owned();
-        let cursor: Option<IssueCursor> = self.poll.recall(&IssueCursor::key(&id))?;
-        if cursor.is_some_and(|it| it.covers(Version::of(&issue), start)) {
-            let created = issue.fields.created.0;
-            return Ok(Reading::Unchanged { id, created });
+        if let Some(finder) = finder
+            && let Some(cursor) = self.poll.recall::<IssueCursor>(&IssueCursor::key(&id))?
+        {
+            let depth = finder.depth(self.poll, issue.is_open(), issue.changed_at())?;
+            if cursor.covers(Version::of(&issue), depth) {
+                let created = issue.fields.created.0;
+                return Ok(Reading::Unchanged { id, created });
+            }
         }
         match self.complete(&id, &mut issue) {
             Ok(()) => Ok(Reading::Changed(Box::new(issue))),

@@ -171,6 +171,10 @@ fn route_of(thing: &Thing) -> Option<&'static str> {
         Catalog::Version => "version",
         Catalog::Component => "component",
         Catalog::Options(_) => "customFieldOption",
-        Catalog::Status | Catalog::Issue | Catalog::Other(_) | Catalog::Lists(_) => return None,
+        Catalog::Status
+        | Catalog::Sprint
+        | Catalog::Issue
+        | Catalog::Other(_)
+        | Catalog::Lists(_) => return None,
     })
 }

@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
 
 use super::logged::instant_of;
-use super::{Catalog, Names, list_thing};
+use super::{Catalog, Names, list_thing, plan};
 use crate::sources::jira::adf::PlainText;
 use crate::sources::jira::extra_fields::{ExtraField, ExtraFields};
 use crate::sources::jira::history::Value;
@@ -42,10 +42,10 @@ pub fn names_shown(issue: &Issue, extra_fields: &ExtraFields) -> Names {
         }
     };
     let fields = &issue.fields;
-    let authors = issue.entries().iter().map(|it| &it.author);
-    let commenters = issue.comments().iter().map(|it| &it.author);
-    let holders = [&fields.creator, &fields.reporter, &fields.assignee];
-    for user in authors.chain(commenters).chain(holders).flatten() {
+    for sprint in plan::sprints(issue, &extra_fields.planning).unwrap_or_default() {
+        add(Catalog::Sprint, sprint.id.get(), &sprint.name);
+    }
+    for user in issue.users() {
         add(Catalog::User, user.login(), &user.display_name);
     }
     if let Some(status) = &fields.status {

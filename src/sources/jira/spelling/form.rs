@@ -4,6 +4,7 @@ use super::Catalog;
 use super::logged::{CASCADE_OPENING, date_of, instant_of};
 use crate::sources::jira::extra_fields::ExtraFields;
 use crate::sources::jira::history::Field;
+use crate::sources::jira::planning::{PlanningField, sprint_ids};
 use crate::sources::jira::wire::{FieldSchema, Issue, Item};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +48,10 @@ impl<'a> Reading<'a> {
             Field::DueDate => (Form::Date, "duedate"),
             Field::Labels | Field::Comment | Field::Summary | Field::Key => return None,
             _ if item.sets_parent => (Form::One, "parent"),
-            Field::Other => return Self::of_extra_field(item, issue, extra_fields),
+            Field::Other => {
+                let extra = Self::of_extra_field(item, issue, extra_fields);
+                return Self::of_planning_field(item, extra, extra_fields);
+            }
             named => (Form::One, named.id()?),
         };
         Some(Self {
@@ -55,6 +59,30 @@ impl<'a> Reading<'a> {
             catalog: Catalog::of_field(field_id, &FieldSchema::default()),
             field_id,
             extra_name: "",
+        })
+    }
+
+    /// `extra` is how the item is read if its field is among the extra ones.
+    fn of_planning_field(
+        item: &Item,
+        extra: Option<Self>,
+        extra_fields: &ExtraFields,
+    ) -> Option<Self> {
+        let has_ids = || sprint_ids(item.to.get().unwrap_or(item.from.as_str())).count() > 0;
+        let (form, catalog) = match extra_fields.planning.changed_by(item) {
+            Some(PlanningField::Sprint) if has_ids() => (Form::Many, Catalog::Sprint),
+            _ if extra.is_some() => return extra,
+            Some(PlanningField::StoryPoints | PlanningField::PointEstimate) => {
+                (Form::Number, Catalog::Other(String::new()))
+            }
+            None if item.is_of_parent_field() => (Form::One, Catalog::Issue),
+            _ => return None,
+        };
+        Some(Self {
+            form,
+            catalog,
+            field_id: "",
+            extra_name: extra.map_or("", |it| it.extra_name),
         })
     }
 

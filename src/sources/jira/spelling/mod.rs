@@ -9,24 +9,31 @@ mod form;
 mod logged;
 mod names;
 mod parent;
+mod plan;
 mod rich_text;
 
 use std::collections::BTreeMap;
 
 pub use current::{Element, names_shown};
 pub use names::{Catalog, Names, Thing};
+pub(super) use plan::ShownPlan;
 
 use self::form::{Form, Reading};
 use super::adf::PlainText;
 use super::extra_fields::ExtraFields;
 use super::history::{Field, Value};
 use super::wiki;
-use super::wire::{Issue, Item};
+use super::wire::{Entry, Issue, Item};
 use crate::event::Timestamp;
 
 /// How one issue's values are written.
 pub struct Spelling<'a> {
     pub description: Option<String>,
+    /// The accounts that the description mentions now.
+    pub mentions: Vec<String>,
+    pub(super) plan: ShownPlan,
+    /// The name of each sprint that the issue has been in.
+    pub sprints: BTreeMap<u64, String>,
     /// The current values, in the order of [`ExtraFields::all`].
     pub extras: Vec<Vec<Element>>,
     shown: Names,
@@ -39,9 +46,13 @@ impl<'a> Spelling<'a> {
     /// Rewrites the texts of the issue's changelog. `site` has names that the issue itself lacks.
     pub fn impose(issue: &mut Issue, extra_fields: &ExtraFields, site: &'a Names) -> Self {
         let description = issue.fields.description.as_deref();
-        let description = description.map(|it| PlainText::from_json(it).text);
+        let PlainText { text, mentions } =
+            description.map(PlainText::from_json).unwrap_or_default();
         let mut spelling = Self {
-            description: description.filter(|it| !it.is_empty()),
+            description: Some(text).filter(|it| !it.is_empty()),
+            mentions,
+            plan: ShownPlan::of(issue, &extra_fields.planning),
+            sprints: BTreeMap::new(),
             extras: (extra_fields.all().iter())
                 .map(|it| current::elements_of(it, issue))
                 .collect(),
@@ -49,14 +60,23 @@ impl<'a> Spelling<'a> {
             site,
             logged: Names::new(),
         };
-        let Some(mut changelog) = issue.changelog.take() else {
-            return spelling;
-        };
-        if let Some(parent) = extra_fields.all().iter().find(|it| it.is_parent()) {
-            parent::mark_changes(&mut changelog.histories, parent);
+        if let Some(Some(parent)) = &spelling.plan.parent
+            && let Some((id, key)) = parent.id.get().zip(parent.key.get())
+        {
+            (spelling.shown).insert(Catalog::Issue.thing(id), key.to_owned());
         }
+        if let Some(mut changelog) = issue.changelog.take() {
+            spelling.rewrite(&mut changelog.histories, issue, extra_fields);
+            issue.changelog = Some(changelog);
+        }
+        spelling.name_sprints();
+        spelling
+    }
+
+    fn rewrite(&mut self, entries: &mut [Entry], issue: &Issue, extra_fields: &ExtraFields) {
+        parent::mark_changes(entries, extra_fields.all().iter().find(|it| it.is_parent()));
         let mut items = Vec::new();
-        for entry in &mut changelog.histories {
+        for entry in entries {
             let Some(at) = entry.created else { continue };
             for item in &mut entry.items {
                 items.extend(Reading::of(item, issue, extra_fields).map(|it| (at.0, item, it)));
@@ -64,12 +84,18 @@ impl<'a> Spelling<'a> {
         }
         items.sort_by_key(|(at, ..)| *at);
         for (_, item, reading) in &items {
-            spelling.note_logged_names(item, reading);
+            self.note_logged_names(item, reading);
         }
         let mut rich_texts = BTreeMap::<&str, Vec<_>>::new();
         for (at, item, reading) in items {
-            item.from_string = spelling.text(Value::before(item), &reading).into();
-            item.to_string = spelling.text(Value::after(item), &reading).into();
+            if reading.field_id == "description" {
+                let texts = [&item.from_string, &item.to_string];
+                let mentioned =
+                    texts.map(|it| PlainText::new(String::new(), wiki::mentions(it.as_str())));
+                item.mentions = Some(Box::new(mentioned.map(|it| it.mentions)));
+            }
+            item.from_string = self.text(Value::before(item), &reading).into();
+            item.to_string = self.text(Value::after(item), &reading).into();
             if reading.form == Form::RichText {
                 let edits = rich_texts.entry(reading.field_id).or_default();
                 edits.push((at, item));
@@ -77,15 +103,20 @@ impl<'a> Spelling<'a> {
         }
         for (field_id, mut edits) in rich_texts {
             let current = match field_id {
-                "description" => spelling.description.clone(),
+                "description" => self.description.clone(),
                 _ => (issue.extra_values.get(field_id)).map(|it| PlainText::from_json(it).text),
             };
             if let Some(current) = current.filter(|it| !it.is_empty()) {
                 rich_text::align(&mut edits, &current, issue.updated());
             }
         }
-        issue.changelog = Some(changelog);
-        spelling
+    }
+
+    fn name_sprints(&mut self) {
+        let met = self.shown.keys().chain(self.logged.keys());
+        let sprints = met.filter(|it| it.catalog == Catalog::Sprint);
+        let named = sprints.filter_map(|it| Some((it.id.parse().ok()?, self.name(it)?.to_owned())));
+        self.sprints = named.collect();
     }
 
     /// The members of an extra field: in the order in which Jira has shown them, or else sorted.
@@ -115,10 +146,17 @@ impl<'a> Spelling<'a> {
 
     fn note_logged_names(&mut self, item: &Item, reading: &Reading<'_>) {
         for side in [Value::before(item), Value::after(item)] {
-            for member in logged::members(reading.form, side) {
-                if let Some((id, name)) = member.id.zip(member.text) {
-                    let thing = reading.catalog.thing(id);
-                    self.logged.insert(thing, name.to_owned());
+            let members = logged::members(reading.form, side);
+            for (id, name) in members.iter().filter_map(|it| it.id.zip(it.text)) {
+                let thing = reading.catalog.thing(id);
+                self.logged.insert(thing, name.to_owned());
+            }
+            if reading.catalog == Catalog::Sprint {
+                let name = |id: Option<&str>| self.name(&Catalog::Sprint.thing(id?));
+                let unnamed = members.iter().find(|it| name(it.id).is_none());
+                let rest = remainder(side, members.iter().map(|it| name(it.id)));
+                if let Some((id, rest)) = unnamed.and_then(|it| it.id).zip(rest) {
+                    self.logged.insert(Catalog::Sprint.thing(id), rest);
                 }
             }
         }
@@ -153,30 +191,19 @@ impl<'a> Spelling<'a> {
         text.filter(|it| !it.is_empty())
     }
 
-    /// Where commas in names hid a member's name, that is what the other names leave of the text.
     fn whole_list(
         &self,
         members: Vec<Value<'_>>,
         side: Value<'_>,
         reading: &Reading<'_>,
     ) -> String {
-        let text = logged::list_text(side);
-        let mut rest = text.to_owned();
+        let rest = remainder(side, members.iter().map(|it| it.text));
         let mut members = members;
-        match members.iter().filter(|it| it.text.is_none()).count() {
-            0 => {}
-            1 => {
-                for name in members.iter().filter_map(|it| it.text) {
-                    match without_member(&rest, name) {
-                        Some(less) => rest = less,
-                        None => return text.to_owned(),
-                    }
-                }
-                for member in &mut members {
-                    member.text = member.text.or(Some(rest.as_str()));
-                }
-            }
-            _ => return text.to_owned(),
+        for member in &mut members {
+            member.text = member.text.or(rest.as_deref());
+        }
+        if members.iter().any(|it| it.text.is_none()) {
+            return logged::list_text(side).to_owned();
         }
         self.list(reading.extra_name, &members).unwrap_or_default()
     }
@@ -201,7 +228,10 @@ pub fn things_logged(issue: &Issue, extra_fields: &ExtraFields, start: Timestamp
                 let members = logged::members(reading.form, side);
                 let ids = members.iter().filter_map(|it| it.id);
                 things.extend(ids.map(|id| reading.catalog.thing(id)));
-                if members.len() > 1 && reading.form != Form::Cascade {
+                if members.len() > 1
+                    && reading.form != Form::Cascade
+                    && !reading.extra_name.is_empty()
+                {
                     let texts = members.iter().filter_map(|it| it.text);
                     things.push(list_thing(reading.extra_name, texts));
                 }
@@ -215,6 +245,18 @@ fn list_thing<'t>(extra_name: &str, texts: impl Iterator<Item = &'t str>) -> Thi
     let mut texts: Vec<&str> = texts.collect();
     texts.sort_unstable();
     Catalog::Lists(extra_name.to_owned()).thing(texts.join(", "))
+}
+
+/// Where commas in names hid one member's name, that is what the other names leave of the list.
+fn remainder<'n>(
+    side: Value<'_>,
+    names: impl Iterator<Item = Option<&'n str>> + Clone,
+) -> Option<String> {
+    if names.clone().filter(Option::is_none).count() != 1 {
+        return None;
+    }
+    let list = logged::list_text(side).to_owned();
+    (names.flatten()).try_fold(list, |rest, name| without_member(&rest, name))
 }
 
 fn without_member(list: &str, name: &str) -> Option<String> {

@@ -16,11 +16,12 @@ pub enum Catalog {
     Version,
     Component,
     User,
+    Sprint,
     /// Its name is its key.
     Issue,
     /// The options of the field with that id.
     Options(String),
-    /// Whatever else the field with that id holds, such as sprints.
+    /// Whatever else the field with that id holds.
     Other(String),
     /// The lists in the extra field of that name. A list's id is its members sorted, and its name
     /// is its members in the order in which Jira shows them.
@@ -44,6 +45,7 @@ impl Catalog {
             ("resolution", _) => Self::Resolution,
             ("issuetype", _) => Self::IssueType,
             ("parent", _) => Self::Issue,
+            _ if schema.custom.as_str().ends_with(":gh-sprint") => Self::Sprint,
             ("project", _) | (_, "project") => Self::Project,
             ("fixVersions" | "versions", _) | (_, "version") => Self::Version,
             ("components", _) | (_, "component") => Self::Component,
@@ -73,6 +75,7 @@ impl fmt::Display for Thing {
             Catalog::Version => ("version", ""),
             Catalog::Component => ("component", ""),
             Catalog::User => ("user", ""),
+            Catalog::Sprint => ("sprint", ""),
             Catalog::Issue => ("issue", ""),
             Catalog::Options(field) | Catalog::Other(field) => ("value:", field.as_str()),
             Catalog::Lists(field) => ("list:", field.as_str()),

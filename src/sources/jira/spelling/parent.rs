@@ -9,19 +9,20 @@ use crate::sources::jira::wire::{Entry, Item};
 /// How far apart two entries about one change may be stamped. Real ones are within 100 ms.
 const ECHO_WITHIN: Duration = Duration::from_secs(2);
 
-/// Sets [`Item::sets_parent`] on one item for each change of parent that `parent` does not match
-/// by its name or its id.
-pub fn mark_changes(entries: &mut [Entry], parent: &ExtraField) {
+/// Sets [`Item::sets_parent`] on one item for each change of parent that is not logged under the
+/// field's name or id. `extra` is that field, if it is among the extra ones.
+pub fn mark_changes(entries: &mut [Entry], extra: Option<&ExtraField>) {
+    let is_own = |item: &Item| extra.map_or(item.is_of_parent_field(), |it| it.matches(item));
     let (mut matched, mut links_end) = (Vec::new(), Timestamp::MAX);
     for entry in entries.iter() {
         let Some(at) = entry.created.map(|it| it.0) else {
             continue;
         };
         for item in &entry.items {
-            if parent.matches(item) {
+            if is_own(item) {
                 matched.push((at, item.to_string.as_str().to_owned()));
             }
-            if parent.matches(item) || is_association(item) {
+            if is_own(item) || is_association(item) {
                 links_end = links_end.min(at - ECHO_WITHIN);
             }
         }

@@ -8,6 +8,7 @@ use super::raw::Issue;
 use super::snapshot::contradiction;
 use super::stored::Stored;
 use crate::event::Timestamp;
+use crate::sources::jira::wire::Status;
 use crate::sources::verify_report::{
     Difference, DifferenceKind, IgnoredField, UnverifiableEvent, UnverifiableReason,
 };
@@ -17,6 +18,8 @@ pub struct Window {
     pub start: Timestamp,
     /// No poll was bound to see these yet.
     pub recent: Range<Timestamp>,
+    /// All of its past is wanted, if it is open or has an event from `start` on.
+    pub whole_items: bool,
 }
 
 #[derive(Default)]
@@ -58,6 +61,12 @@ impl Findings {
 
 pub fn compare(issue: &Issue, stored: &[Stored], rules: &Rules, window: &Window) -> Findings {
     let expectations = rules.expect(issue);
+    let is_open = !issue.fields.status.as_ref().is_some_and(Status::is_done);
+    let is_active = expectations.events.iter().any(|it| it.at >= window.start);
+    let start = match window.whole_items && (is_open || is_active) {
+        true => Timestamp::MIN,
+        false => window.start,
+    };
     let mut unmatched: HashMap<&str, Vec<&Expected<'_>>> = HashMap::new();
     for expected in &expectations.events {
         unmatched
@@ -67,7 +76,7 @@ pub fn compare(issue: &Issue, stored: &[Stored], rules: &Rules, window: &Window)
     }
     let mut findings = Findings::default();
     let (mut matched, mut surplus) = (Vec::new(), Vec::new());
-    for event in stored {
+    for event in stored.iter().filter(|it| !it.is_removal()) {
         let candidates = unmatched.get_mut(&*suffix_of(event));
         let Some(expected) = candidates.and_then(|it| take_best(it, event, rules)) else {
             surplus.push(event);
@@ -82,7 +91,7 @@ pub fn compare(issue: &Issue, stored: &[Stored], rules: &Rules, window: &Window)
             findings.add(DifferenceKind::Contradicted, &issue.key, event, detail);
         }
     }
-    for event in surplus.into_iter().filter(|it| it.at >= window.start) {
+    for event in surplus.into_iter().filter(|it| it.at >= start) {
         if let Some(twin) = matched.iter().find(|it| is_twin(it, event)) {
             let detail = format!("it is also stored as {}", twin.id);
             findings.add(DifferenceKind::Doubled, &issue.key, event, detail);
@@ -95,7 +104,7 @@ pub fn compare(issue: &Issue, stored: &[Stored], rules: &Rules, window: &Window)
     }
     let mut absent: Vec<_> = unmatched.into_values().flatten().collect();
     absent.sort_by_key(|it| (it.at, it.suffix.clone()));
-    for expected in absent.into_iter().filter(|it| it.at >= window.start) {
+    for expected in absent.into_iter().filter(|it| it.at >= start) {
         if window.recent.contains(&expected.at) {
             findings.too_recent += 1;
         } else {
@@ -106,10 +115,7 @@ pub fn compare(issue: &Issue, stored: &[Stored], rules: &Rules, window: &Window)
             );
         }
     }
-    let ignored = expectations
-        .ignored
-        .iter()
-        .filter(|(at, _)| *at >= window.start);
+    let ignored = expectations.ignored.iter().filter(|(at, _)| *at >= start);
     findings.ignored = ignored
         .map(|(_, item)| IgnoredField {
             field: item.field.as_str().to_owned(),

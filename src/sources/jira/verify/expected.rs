@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::parent::ASSOCIATION;
+use super::parent::is_parent_alias;
 use super::raw::{Entry, Issue};
 use crate::event::Timestamp;
 use crate::sources::jira::extra_fields::Setting;
@@ -17,6 +17,8 @@ pub struct Rules {
     pub settings: Vec<Setting>,
     /// `None` if Jira does not list them.
     pub fields: Option<Vec<ListedField>>,
+    /// See [`Self::find_planning_fields`].
+    pub planning_fields: [Vec<String>; 4],
 }
 
 #[derive(Default)]
@@ -90,7 +92,7 @@ impl Rules {
         for item in &entry.items {
             match self.effects(item, at) {
                 Some(more) => effects.extend(more),
-                None if self.is_parent_alias(item, at) => {}
+                None if is_parent_alias(item) || self.aspect_of(item).is_some() => {}
                 None => all.ignored.push((at, item)),
             }
         }
@@ -100,16 +102,21 @@ impl Rules {
         };
         // A change of parent under another name comes last, and changes no other event's id.
         let is_alone = effects.len() <= 1;
-        if self.changes_parent(issue, entry, at) {
+        if self.updates_parent(issue, entry, at) {
             effects.push((UPDATED, None));
         }
-        for (index, (types, subject)) in effects.into_iter().enumerate() {
+        let numbered = effects
+            .into_iter()
+            .enumerate()
+            .map(|(index, effect)| match index {
+                0 if is_alone => (id.clone(), effect),
+                _ => (format!("{id}-{index}"), effect),
+            });
+        let aspects = self.changed_aspects(issue, entry, at).into_iter();
+        let named = aspects.map(|(aspect, types)| (format!("{id}-{aspect}"), (types, None)));
+        for (suffix, (types, subject)) in numbered.chain(named) {
             all.events.push(Expected {
-                suffix: if is_alone && index == 0 {
-                    id.clone()
-                } else {
-                    format!("{id}-{index}")
-                },
+                suffix,
                 at,
                 types,
                 subject,
@@ -152,9 +159,6 @@ impl Rules {
     /// The name under which `extraFields` would give that item an event, if there is one.
     pub fn extra_field_name<'a>(&'a self, item: &'a Item) -> Option<&'a str> {
         let spelling = item.field.get();
-        if fold(item.field.as_str()) == ASSOCIATION {
-            return self.parent_name();
-        }
         let Some(fields) = &self.fields else {
             return spelling;
         };

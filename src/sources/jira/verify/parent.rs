@@ -7,18 +7,25 @@ use super::raw::{Entry, Issue};
 use crate::event::Timestamp;
 use crate::sources::jira::wire::Item;
 
-pub const ASSOCIATION: &str = "issueparentassociation";
+const ASSOCIATION: &str = "issueparentassociation";
 const LINKS: [&str; 2] = ["epic link", "parent link"];
 /// Entries that are closer than this may be about one change.
 const TOGETHER: Duration = Duration::from_secs(2);
 
 impl Rules {
-    pub fn is_parent_alias(&self, item: &Item, at: Timestamp) -> bool {
-        let name = fold(item.field.as_str());
-        (name == ASSOCIATION || LINKS.contains(&name.as_str())) && self.wants_parent(at)
+    /// Whether `extraFields` has the entry give an `issue.updated` for the parent's sake alone.
+    pub fn updates_parent(&self, issue: &Issue, entry: &Entry, at: Timestamp) -> bool {
+        self.wants_parent(at)
+            && (self.parent_alias(issue, entry, at)).is_some_and(|it| !self.is_extra(it, at))
     }
 
-    pub fn changes_parent(&self, issue: &Issue, entry: &Entry, at: Timestamp) -> bool {
+    /// The entry's item that changes the parent under another name, unless another tells of that.
+    pub fn parent_alias<'a>(
+        &self,
+        issue: &Issue,
+        entry: &'a Entry,
+        at: Timestamp,
+    ) -> Option<&'a Item> {
         let is_association = |item: &Item| fold(item.field.as_str()) == ASSOCIATION;
         let is_parent = |item: &Item| {
             item.field_id.as_str() == "parent"
@@ -36,8 +43,12 @@ impl Rules {
             false => items_since(Timestamp::MIN).any(|it| is_parent(it) || is_association(it)),
         };
         (entry.items.iter())
-            .filter(|it| self.is_parent_alias(it, at) && !is_told_otherwise(it))
+            .filter(|it| is_parent_alias(it) && !is_told_otherwise(it))
             .max_by_key(|it| it.to_string.get().is_some())
-            .is_some_and(|it| !self.is_extra(it, at))
     }
+}
+
+pub fn is_parent_alias(item: &Item) -> bool {
+    let name = fold(item.field.as_str());
+    name == ASSOCIATION || LINKS.contains(&name.as_str())
 }

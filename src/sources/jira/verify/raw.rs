@@ -6,12 +6,13 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::names::Aliases;
+use crate::event::Timestamp;
 use crate::sources::jira::api::{Api, shortened};
 use crate::sources::jira::failure::{Failure, Result, if_visible};
 use crate::sources::jira::wire::{self, Instant, Text, or_default};
 
 /// The fields that [`Issue`] reads.
-pub const FIELDS: &str = "created,project,comment";
+pub const FIELDS: &str = "created,project,status,comment";
 
 #[derive(Deserialize)]
 pub struct Issue {
@@ -30,6 +31,7 @@ pub struct Issue {
 pub struct Fields {
     pub created: Instant,
     pub project: Option<wire::Project>,
+    pub status: Option<wire::Status>,
     pub comment: Option<List<Comment>>,
 }
 
@@ -73,6 +75,13 @@ impl Issue {
 
     pub fn entries(&self) -> &[Entry] {
         self.changelog.as_ref().map_or(&[], |it| &it.values)
+    }
+
+    /// When each entry was logged, and each comment was last written.
+    pub fn activity(&self) -> impl Iterator<Item = Timestamp> {
+        let entries = self.entries().iter().filter_map(|it| it.created);
+        let comments = (self.comments().iter()).map(|it| it.updated.unwrap_or(it.created));
+        (entries.chain(comments).chain([self.fields.created])).map(|it| it.0)
     }
 
     pub fn comments(&self) -> &[Comment] {

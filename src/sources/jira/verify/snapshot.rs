@@ -20,10 +20,18 @@ pub fn contradiction(event: &Stored, expected: &Expected<'_>, rules: &Rules) -> 
         ));
     }
     let subject = (event.text("/payload/label/name")).or(event.text("/payload/assignee/login"));
-    let (items, names) = (&expected.entry?.items, &expected.issue.names);
+    let (entry, names) = (expected.entry?, &expected.issue.names);
+    let parent = rules.parent_alias(expected.issue, entry, expected.at);
     differing("its subject", subject, expected.subject).or_else(|| {
-        (items.iter().enumerate())
-            .find_map(|(index, item)| check_item(event, item, &items[index + 1..], rules, names))
+        entry.items.iter().enumerate().find_map(|(index, item)| {
+            let later = &entry.items[index + 1..];
+            let is_overruled = later.iter().any(|it| field_of(it) == field_of(item));
+            check_item(event, item, later, rules, names).or_else(|| {
+                rules
+                    .check_planning(event, item, parent)
+                    .filter(|_| !is_overruled)
+            })
+        })
     })
 }
 

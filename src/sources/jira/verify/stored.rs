@@ -1,27 +1,21 @@
 //! A source's stored events, found by the issue that they are about.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::event::{SourceId, Timestamp};
-use crate::store::{EventHead, Seq, Store, StoreError};
+use crate::event::{Envelope, ItemKey, RawJson, SourceId, Timestamp};
+use crate::store::{EventHead, Store, StoreError, latest_of_item};
+
+/// The most issues that are kept track of at once.
+pub const ISSUES_AT_ONCE: usize = 50_000;
 
 /// An event as it is served. It is not read into the typed form, which an invalid one may not fit.
 pub struct Stored {
     pub id: String,
     pub at: Timestamp,
     pub json: Value,
-}
-
-/// Arrival numbers only, so that a million events take a few megabytes.
-#[derive(Default)]
-pub struct StoredIssue {
-    arrivals: Vec<Seq>,
-    /// Whether the source, as it is set now, wants any of them.
-    pub is_wanted: bool,
 }
 
 impl Stored {
@@ -37,61 +31,55 @@ impl Stored {
         let text = self.json.pointer(pointer)?.as_str();
         text.filter(|it| !it.is_empty())
     }
-}
 
-impl StoredIssue {
-    /// In the order of storing.
-    pub fn load(mut self, store: &Store) -> Result<Vec<Stored>, StoreError> {
-        let snapshot = store.read()?;
-        self.arrivals.sort_unstable();
-        let mut events = Vec::new();
-        for arrival in self.arrivals {
-            // Retention may have removed it meanwhile.
-            if let Some(event) = snapshot.event_at(arrival)? {
-                let json: Value = serde_json::from_slice(&event.json)?;
-                events.push(Stored {
-                    id: json["sourceEventId"]
-                        .as_str()
-                        .unwrap_or_default()
-                        .to_owned(),
-                    at: event.head.timestamp,
-                    json,
-                });
-            }
-        }
-        Ok(events)
+    pub fn is_removal(&self) -> bool {
+        self.text("/type") == Some("issue.removed")
+    }
+
+    pub fn shows_open_issue(&self) -> bool {
+        self.text("/payload/issue/state") == Some("open")
     }
 }
 
-/// By Jira's id of the issue. Events that name none are under the empty id.
-pub fn by_issue(
+pub fn key_of(source_id: &SourceId, issue_id: &str) -> ItemKey {
+    ItemKey::new(source_id, "", &RawJson::of(&json!({"jiraId": issue_id})))
+}
+
+/// In the order of storing.
+pub fn events_of(store: &Store, issue: ItemKey) -> Result<Vec<Stored>, StoreError> {
+    let snapshot = store.read()?;
+    let mut arrivals = latest_of_item(&snapshot, issue, usize::MAX)?;
+    arrivals.sort_unstable();
+    let mut events = Vec::new();
+    for arrival in arrivals {
+        if let Some(event) = snapshot.event_at(arrival)? {
+            let json: Value = serde_json::from_slice(&event.json)?;
+            let id = json["sourceEventId"].as_str().unwrap_or_default();
+            events.push(Stored {
+                id: id.to_owned(),
+                at: event.head.timestamp,
+                json,
+            });
+        }
+    }
+    Ok(events)
+}
+
+/// The least [`ISSUES_AT_ONCE`] keys above `after`, of the issues that have an event that `is_wanted`.
+pub fn next_issues(
     store: &Store,
     source_id: &SourceId,
+    after: Option<u64>,
     is_wanted: impl Fn(&EventHead) -> bool,
-) -> Result<BTreeMap<String, StoredIssue>, StoreError> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Envelope {
-        source_data: SourceData,
-    }
-
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct SourceData {
-        jira_id: String,
-    }
-
-    let mut issues = BTreeMap::<String, StoredIssue>::new();
-    store.read()?.scan(
-        Some(source_id),
-        |_| true,
-        |head, json| {
-            let id = serde_json::from_slice(json).map(|it: Envelope| it.source_data.jira_id);
-            let issue = issues.entry(id.unwrap_or_default()).or_default();
-            issue.arrivals.push(head.seq);
-            issue.is_wanted |= is_wanted(head);
-            ControlFlow::Continue(())
-        },
-    )?;
-    Ok(issues)
+) -> Result<BTreeSet<u64>, StoreError> {
+    let mut keys = BTreeSet::new();
+    store.read()?.scan(Some(source_id), is_wanted, |_, json| {
+        let key = serde_json::from_slice(json).map(|it: Envelope| it.item_key().0);
+        keys.extend(key.ok().filter(|it| Some(*it) > after));
+        if keys.len() > ISSUES_AT_ONCE {
+            keys.pop_last();
+        }
+        ControlFlow::Continue(())
+    })?;
+    Ok(keys)
 }
