@@ -9,6 +9,7 @@ mod idle;
 mod instance;
 mod large_store;
 mod matching;
+mod patterns;
 mod peers;
 #[path = "../support/process.rs"]
 mod process;
@@ -23,10 +24,11 @@ use table::Table;
 
 type Part = fn(&mut Table) -> Result<()>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("catch-up", catch_up::measure),
     ("large-store", large_store::measure),
     ("idle", idle::measure),
+    ("patterns", patterns::measure),
     ("delivery", delivery::measure),
     ("matching", matching::measure),
     ("fan-out", fan_out::measure),

@@ -56,6 +56,13 @@ macro_rules! event_types {
                     Self::Custom(_) => None,
                 }
             }
+
+            pub fn pull_request(&self) -> Option<&NormalizedPullRequest> {
+                match self {
+                    $(Self::$variant(members) => members.pull_request(),)*
+                    Self::Custom(_) => None,
+                }
+            }
         }
     };
 }
@@ -329,14 +336,20 @@ pub struct WorkflowRunPayload {
 
 trait Members {
     fn item(&self) -> Option<&NormalizedIssue>;
+    fn pull_request(&self) -> Option<&NormalizedPullRequest>;
 }
 
 macro_rules! item_is {
-    (|$this:pat_param| $item:expr, $($members:ident),*) => {
+    (|$this:pat_param| $item:expr, |$that:pat_param| $pull_request:expr, $($members:ident),*) => {
         $(impl Members for $members {
             fn item(&self) -> Option<&NormalizedIssue> {
                 let $this = self;
                 $item
+            }
+
+            fn pull_request(&self) -> Option<&NormalizedPullRequest> {
+                let $that = self;
+                $pull_request
             }
         })*
     };
@@ -344,6 +357,7 @@ macro_rules! item_is {
 
 item_is!(
     |it| Some(&it.issue),
+    |_| None,
     IssuePayload,
     IssueChangePayload,
     IssueRemovalPayload,
@@ -353,6 +367,7 @@ item_is!(
 );
 item_is!(
     |it| Some(&it.pull_request.item),
+    |it| Some(&it.pull_request),
     PrPayload,
     PrChangePayload,
     PrRemovalPayload,
@@ -365,6 +380,7 @@ item_is!(
     PrSynchronizePayload
 );
 item_is!(
+    |_| None,
     |_| None,
     PushPayload,
     RefCreatedPayload,

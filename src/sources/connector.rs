@@ -137,6 +137,10 @@ pub struct ConnectionReport {
     /// The names that `configuration.extraFields` can hold.
     #[serde(default)]
     pub fields: Vec<String>,
+    /// Whether a GitHub token may read the runs of GitHub Actions. Null if that was not found out.
+    #[serde(default)]
+    #[schema(required)]
+    pub can_read_workflow_runs: Option<bool>,
     /// What is doubtful about the source, though it keeps no poll from working.
     #[serde(default)]
     pub warnings: Vec<String>,

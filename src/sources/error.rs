@@ -25,6 +25,12 @@ pub enum PollError {
         "{host} asked Axiom to slow down (a rate limit). Polling resumes by itself at {until}."
     )]
     Paused { host: String, until: Timestamp },
+    /// A catch-up rests until then, by this machine's clock.
+    #[error(
+        "Axiom is still catching up, and leaves the rest of this hour's rate limit to your other \
+         tools. It goes on by itself at {until}."
+    )]
+    QuotaReserved { until: Timestamp },
     #[error(transparent)]
     Ingest(#[from] IngestError),
 }

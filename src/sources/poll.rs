@@ -304,6 +304,9 @@ impl Poll {
         })?;
         let mut record = self.as_begun.record.clone();
         record.correct_clock(reading, self.as_begun.facts.clock());
+        if let Some(reported) = self.with_found_scopes.write().as_mut() {
+            reported.correct_clock(reading, self.as_begun.facts.clock());
+        }
         Ok(self.as_corrected.get_or_init(|| Standing { record, facts }))
     }
 

@@ -21,6 +21,8 @@ pub struct FoundScope<'a> {
     /// Which of the configuration's selectors led to it.
     pub selector: &'a str,
     pub created_on: Option<Timestamp>,
+    /// The configuration left it out before this, so its earlier events are history.
+    pub selected_since: Timestamp,
 }
 
 /// Every selector and every discovered scope, by its name in lower case.
@@ -39,6 +41,10 @@ struct ScopeRecord {
     is_pattern: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     discovery: Option<Discovery>,
+    /// The edit that took its selector away brought another. If the next poll finds it through that,
+    /// it goes on as it was.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_released: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -68,6 +74,7 @@ impl<'a> FoundScope<'a> {
             name,
             selector: name,
             created_on: None,
+            selected_since: Timestamp::MIN,
         }
     }
 }
@@ -88,9 +95,15 @@ impl Scopes {
     /// A selector that is new starts now. One that is gone takes what it discovered with it.
     pub fn select(&mut self, selectors: &[String], now: Timestamp) {
         let keys = keys_of(selectors.iter().map(String::as_str));
+        let has_new_selector = keys.iter().any(|it| self.get(it).is_none());
         self.0.retain(|key, it| {
+            if it.is_released {
+                return !keys.contains(key);
+            }
             let found_through = it.discovery.as_ref().map(|it| &it.selector);
-            keys.contains(key) || found_through.is_some_and(|it| keys.contains(it))
+            let stays = keys.contains(key) || found_through.is_some_and(|it| keys.contains(it));
+            it.is_released = !stays && has_new_selector && !it.is_pattern && !it.is_gone();
+            stays || it.is_released
         });
         for key in keys {
             let new = ScopeRecord::listed(now, true);
@@ -101,12 +114,17 @@ impl Scopes {
     /// Takes one name swapped for another as a correction: the new name keeps the old one's start.
     pub fn carry_over_correction(&mut self, selectors: &[String]) {
         let keys = keys_of(selectors.iter().map(String::as_str));
-        let listed = self.0.iter().filter(|(_, it)| it.discovery.is_none());
+        let listed = self
+            .0
+            .iter()
+            .filter(|(_, it)| it.discovery.is_none() && !it.is_released);
         let removed = listed
             .map(|it| it.0.clone())
             .filter(|it| !keys.contains(it));
         let removed: Vec<_> = removed.collect();
-        let added: Vec<_> = keys.iter().filter(|it| self.get(it).is_none()).collect();
+        let added: Vec<_> = (keys.iter())
+            .filter(|it| self.get(it).is_none_or(|it| it.is_released))
+            .collect();
         if let ([removed], [added]) = (removed.as_slice(), added.as_slice())
             && let Some(mut record) = self.0.remove(removed)
         {
@@ -120,18 +138,24 @@ impl Scopes {
         let overlooked_until = checkpoint.map_or(Timestamp::MIN, |it| it - DISCOVERY_LAG);
         for scope in found {
             let key = scope.name.to_lowercase();
+            let has_selector = self.get(scope.selector).is_some_and(|it| !it.is_released);
             match self.0.get_mut(&key) {
+                Some(known) if known.is_released && has_selector => known.go_on_as(scope),
                 Some(known) if known.is_gone() => known.keep_from_routing(overlooked_until),
                 Some(_) => {}
                 None => {
                     // The selector may have been edited away since the poll began.
                     let selector = self.get(scope.selector);
                     let discovered = selector.map(|it| it.discover(scope, overlooked_until));
-                    self.0.extend(discovered.map(|it| (key, it)));
+                    self.0.extend(discovered.map(|it| (key.clone(), it)));
                 }
+            }
+            if let Some(known) = self.0.get_mut(&key) {
+                known.keep_from_routing(scope.selected_since);
             }
         }
         let names = keys_of(found.iter().map(|it| it.name));
+        (self.0).retain(|key, it| !it.is_released || names.contains(key));
         for (key, record) in &mut self.0 {
             if let Some(discovery) = &mut record.discovery {
                 discovery.is_gone = !names.contains(key);
@@ -174,7 +198,8 @@ impl Scopes {
     /// The scopes that are read, in order. `selectors` has the spelling of those that are listed.
     pub fn names(&self, mut selectors: Vec<String>) -> Vec<String> {
         selectors.retain(|name| self.get(name).is_none_or(|it| !it.is_pattern));
-        let discovered = self.0.values().filter_map(|it| it.discovery.as_ref());
+        let discovered =
+            (self.0.values().filter(|it| !it.is_released)).filter_map(|it| it.discovery.as_ref());
         selectors.extend(
             discovered
                 .filter(|it| !it.is_gone)
@@ -214,6 +239,7 @@ impl ScopeRecord {
             starts_when_added,
             is_pattern: false,
             discovery: None,
+            is_released: false,
         }
     }
 
@@ -231,9 +257,22 @@ impl ScopeRecord {
                 created_on: scope.created_on,
                 is_gone: false,
             }),
+            is_released: false,
         };
         discovered.keep_from_routing(overlooked_until);
         discovered
+    }
+
+    fn go_on_as(&mut self, scope: &FoundScope<'_>) {
+        let inherited = self.discovery.as_ref().map(|it| it.selector_added);
+        self.is_released = false;
+        self.discovery = Some(Discovery {
+            name: scope.name.to_owned(),
+            selector: scope.selector.to_lowercase(),
+            selector_added: inherited.unwrap_or(self.added),
+            created_on: scope.created_on,
+            is_gone: false,
+        });
     }
 
     fn keep_from_routing(&mut self, until: Timestamp) {

@@ -34,7 +34,8 @@ pub struct NewSource {
     /// Seconds between polls; 60 unless given.
     #[schema(minimum = 1)]
     pub poll_interval: Option<u32>,
-    /// For Jira `projects`, `extraFields`, `email` and `apiUrl`; for GitHub `repositories`.
+    /// For Jira `projects`, `extraFields`, `email` and `apiUrl`; for GitHub `repositories`,
+    /// `exclude`, `involvingMe` and `workflowRuns`.
     #[schema(value_type = HashMap<String, Value>)]
     pub configuration: Value,
     /// Events from this moment on are stored. Left out, it is the moment of creation.

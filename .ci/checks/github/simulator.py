@@ -46,7 +46,7 @@ ROW_SCHEMAS = {
     "unassigned": "timeline-unassigned-issue-event",
     "unlabeled": "unlabeled-issue-event",
 }
-ENDPOINTS = 21
+ENDPOINTS = 26
 # The simulator sends two nulls that the description forbids: the actor of a deleted account, as
 # recorded timelines have it, and the repository of a deleted fork.
 INTENDED_NULLS = {
@@ -103,6 +103,12 @@ class Crawler:
     def everything(self) -> Iterator[Sample]:
         yield from self.get("/user")
         yield from self.get("/user/repos")
+        for path in ("", "/repos"):
+            yield from self.get("/users/{username}" + path, username=self.owner)
+        for path in ("/repos", "/issues"):
+            yield from self.get("/orgs/{org}" + path, org=self.owner)
+        for kind in ("issue", "pull-request"):
+            yield from self.get("/search/issues", f"?q=is:{kind}+involves:@me")
         yield from self.get("/user/teams")
         for sample in self.get(f"{REPO}/actions/runs"):
             yield sample

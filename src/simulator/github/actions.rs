@@ -33,6 +33,7 @@ pub enum Action<'a> {
     Reopen(u64),
     /// Writes a timeline row of that kind, with no members of its own.
     WriteRow(u64, &'a str),
+    /// Also takes a pull request, which GitHub's staff can remove.
     DeleteIssue(u64),
     /// The issue stays readable, with a row that says so.
     ConvertToDiscussion(u64),

@@ -242,20 +242,21 @@ impl Repo {
     }
 
     pub(super) fn depart(&mut self, number: u64, departure: Departure) -> Option<u64> {
-        self.item_mut(number)
-            .filter(|item| item.pull.is_none())?
-            .departure = Some(departure);
-        let of_the_issue = (
-            "/payload/issue/number".to_owned(),
+        let (reason, member) = match (&departure, self.is_issue(number)) {
+            (Departure::Deleted, true) => ("deleted", "issue"),
+            (Departure::Deleted, false) => ("deleted", "pullRequest"),
+            (Departure::Transferred { .. }, true) => ("moved", "issue"),
+            (Departure::Transferred { .. }, false) => return None,
+        };
+        self.item_mut(number)?.departure = Some(departure);
+        let of_the_item = (
+            format!("/payload/{member}/number"),
             json!(number.to_string()),
         );
-        for event in self
-            .truth
-            .iter_mut()
-            .filter(|event| event.facts.contains(&of_the_issue))
-        {
+        for event in (self.truth.iter_mut()).filter(|event| event.facts.contains(&of_the_item)) {
             event.is_erased = true;
         }
+        self.record_on(number, "removed", Difference, &[("reason", json!(reason))]);
         Some(number)
     }
 }

@@ -11,6 +11,7 @@ mod improvise;
 mod items;
 mod judge;
 mod paging;
+mod people;
 mod pulls;
 mod refs;
 mod render;
@@ -27,7 +28,7 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 pub use actions::{Action, Head};
 pub use judge::{differences, strict_differences};
 pub use truth::TrueEvent;
-pub use world::{Answer, Permission, RateLimit, Repo, World};
+pub use world::{Answer, Permission, RateLimit, Repo, SearchIndex, World};
 
 use super::{Clock, Server};
 

@@ -24,12 +24,29 @@ pub struct World {
     pub link_origin: Option<String>,
     /// Off by default, as on Enterprise Server.
     pub rate_limit: Option<RateLimit>,
+    pub search: SearchIndex,
+    /// The owners that are users. Any other but the account is an organization.
+    pub people: Vec<String>,
+    /// Whether the account is in the organizations, as their lists of items need.
+    pub is_a_member: bool,
+    /// Those of a classic token, as in `repo, read:org`.
+    pub token_scopes: Option<String>,
     /// The latest answers, oldest first.
     pub answers: VecDeque<Answer>,
     /// The account's teams, as `org/slug`. `None` if the token may not list them.
     pub teams: Option<Vec<String>>,
     pub(super) account: String,
     pub(super) repos: Vec<Repo>,
+}
+
+pub struct SearchIndex {
+    /// An item is not found for this long after each change.
+    pub lag: Duration,
+    /// When set, a search gives half of its results, and says that they are incomplete.
+    pub times_out: bool,
+    /// No page leads beyond this many.
+    pub most_results: usize,
+    pub rate_limit: Option<RateLimit>,
 }
 
 #[derive(Debug, Clone)]
@@ -57,6 +74,10 @@ impl RateLimit {
         }
     }
 
+    pub fn used(&self) -> u32 {
+        self.used
+    }
+
     pub fn resets_at(&self) -> Timestamp {
         self.resets_at
     }
@@ -75,6 +96,9 @@ pub struct Repo {
     pub id: u64,
     /// Hidden from requests without a token.
     pub is_private: bool,
+    /// Hidden from the token too.
+    pub is_hidden: bool,
+    pub is_archived: bool,
     /// When off, the list of issues and each issue answer 410.
     pub has_issues: bool,
     /// When off, all under `/pulls` answers 404, and no list holds a pull request.
@@ -247,6 +271,15 @@ impl World {
             pages_by_offset: false,
             link_origin: None,
             rate_limit: None,
+            search: SearchIndex {
+                lag: Duration::ZERO,
+                times_out: false,
+                most_results: 1_000,
+                rate_limit: None,
+            },
+            people: Vec::new(),
+            is_a_member: true,
+            token_scopes: None,
             answers: VecDeque::new(),
             teams: Some(vec![TEAM.to_owned()]),
             account: ACCOUNT.to_owned(),
@@ -259,6 +292,8 @@ impl World {
         let mut repo = Repo {
             id: 4_100 + index as u64,
             is_private: false,
+            is_hidden: false,
+            is_archived: false,
             has_issues: true,
             has_pull_requests: true,
             tells_of_pull_requests: true,
@@ -295,6 +330,10 @@ impl Repo {
     pub(super) fn next_id(&mut self) -> u64 {
         self.last_id += 1;
         self.last_id
+    }
+
+    pub(super) fn pushed_at(&self) -> Timestamp {
+        self.activity.last().map_or(self.created_at, |row| row.at)
     }
 
     /// The items that the lists hold.

@@ -5,6 +5,7 @@ mod client;
 mod configuration;
 mod connection;
 pub mod normalize;
+mod owners;
 mod polling;
 pub mod site;
 mod teams;
@@ -14,19 +15,20 @@ pub mod wire;
 use url::Url;
 
 use super::{
-    Access, ConnectionReport, Connector, NewSource, Poll, PollError, SourceRecord, VerifyError,
-    VerifyReport,
+    Access, ConnectionReport, Connector, Cursors, NewSource, Poll, PollError, SourceRecord,
+    VerifyError, VerifyReport,
 };
 use crate::base::InvalidField;
-use crate::event::{EventType, TypeName};
-use crate::store::Store;
+use crate::event::{Event, EventType, TypeName};
+use crate::store::{Store, StoreError};
+use configuration::Configuration;
 use site::Site;
 
 pub(super) struct GithubConnector;
 
 impl Connector for GithubConnector {
     fn configuration_members(&self) -> &'static [&'static str] {
-        &["repositories", "workflowRuns"]
+        configuration::MEMBERS
     }
 
     fn check_configuration(
@@ -34,14 +36,22 @@ impl Connector for GithubConnector {
         source: &NewSource,
         tested: bool,
     ) -> Result<Vec<String>, InvalidField> {
-        let repositories = configuration::repositories(source)?;
-        if repositories.is_empty() && !tested {
+        let selectors = Configuration::read(&source.configuration)?.selectors();
+        if selectors.is_empty() && !tested {
             return Err(InvalidField::new(
                 "configuration.repositories",
-                r#"name at least one, as in ["owner/repo"]"#,
+                r#"name at least one, as in ["owner/repo"] or ["owner/*"], or set involvingMe"#,
             ));
         }
-        Ok(repositories)
+        Ok(selectors)
+    }
+
+    fn check_with_site(&self, access: &Access) -> Result<Vec<String>, PollError> {
+        Ok(connection::check_owners(access)?)
+    }
+
+    fn forget_item(&self, last_event: &Event, cursors: &mut Cursors<'_>) -> Result<(), StoreError> {
+        polling::forget_item(last_event, cursors)
     }
 
     fn site(&self, base_url: &Url) -> String {

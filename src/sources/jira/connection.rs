@@ -84,6 +84,7 @@ pub fn test(access: &Access) -> Result<ConnectionReport> {
         suggested_api_url: None,
         jql: jql.map(|it| it.to_string()),
         fields,
+        can_read_workflow_runs: None,
         warnings,
     })
 }

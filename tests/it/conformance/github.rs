@@ -1,22 +1,71 @@
+use std::marker::PhantomData;
+
 use axiom::internals::event::Timestamp;
 use axiom::internals::simulator::github::{
-    Action, GithubSimulator, Repository, TOKEN, differences,
+    ACCOUNT, Action, GithubSimulator, Repository, TOKEN, TrueEvent, differences,
 };
 use axiom::internals::simulator::{Clock, Request, Server};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::Service;
-use crate::github::scene::ANA;
+use crate::github::scene::MINUTE;
 
 const REPOSITORIES: [&str; 2] = ["sample-org/shop", "sample-org/tools"];
 
-pub struct Github {
-    simulator: GithubSimulator,
-    repositories: [Repository; 2],
+/// A way to say what a source reads.
+pub trait Scope {
+    /// How many of [`REPOSITORIES`] it reads whole. Of the rest it reads what involves the account.
+    const WHOLE: usize;
+
+    fn configuration() -> Value;
 }
 
-impl Service for Github {
+pub struct Named;
+pub struct Pattern;
+pub struct InvolvingMe;
+/// Reaches some items in three ways.
+pub struct Overlapping;
+
+impl Scope for Named {
+    const WHOLE: usize = 2;
+
+    fn configuration() -> Value {
+        json!({"repositories": REPOSITORIES})
+    }
+}
+
+impl Scope for Pattern {
+    const WHOLE: usize = 2;
+
+    fn configuration() -> Value {
+        json!({"repositories": ["sample-org/*"]})
+    }
+}
+
+impl Scope for InvolvingMe {
+    const WHOLE: usize = 0;
+
+    fn configuration() -> Value {
+        json!({"involvingMe": true})
+    }
+}
+
+impl Scope for Overlapping {
+    const WHOLE: usize = 1;
+
+    fn configuration() -> Value {
+        json!({"repositories": ["sample-org/*", REPOSITORIES[0]], "exclude": ["tools"], "involvingMe": true})
+    }
+}
+
+pub struct Github<S> {
+    simulator: GithubSimulator,
+    repositories: [Repository; 2],
+    scope: PhantomData<S>,
+}
+
+impl<S: Scope> Service for Github<S> {
     const TOKEN: &str = TOKEN;
 
     fn start(clock: Clock) -> Self {
@@ -26,6 +75,7 @@ impl Service for Github {
         Self {
             repositories,
             simulator,
+            scope: PhantomData,
         }
     }
 
@@ -34,13 +84,17 @@ impl Service for Github {
     }
 
     fn source(&self) -> Value {
-        json!({"sourceType": "github", "configuration": {"repositories": REPOSITORIES, "workflowRuns": true}})
+        let mut configuration = S::configuration();
+        configuration["workflowRuns"] = json!(true);
+        json!({"sourceType": "github", "configuration": configuration})
     }
 
     fn vary(&self, random: &mut Rng) {
         let mut world = self.simulator.world();
         world.largest_page = [2, 5, 100][random.usize(..3)];
         world.pages_by_offset = random.bool();
+        world.is_a_member = random.bool();
+        world.search.lag = MINUTE * random.u32(..50);
     }
 
     fn stir(&self, random: &mut Rng) {
@@ -53,7 +107,7 @@ impl Service for Github {
 
     fn add_demanding_item(&self) -> (String, impl Fn(&Request) -> bool + Send + 'static) {
         let number = self.repositories[0]
-            .act(ANA, Action::OpenIssue("Unreadable", ""))
+            .act(ACCOUNT, Action::OpenIssue("Unreadable", ""))
             .unwrap();
         let path = format!("{}/issues/{number}/timeline", REPOSITORIES[0]);
         (format!("#{number}"), move |request: &Request| {
@@ -64,6 +118,29 @@ impl Service for Github {
     fn assert_truth(&self, stored: &[Value], since: Timestamp) {
         let mut truth = self.simulator.truth();
         truth.retain(|event| event.at >= since);
+        let whole = Vec::from_iter(
+            self.repositories
+                .iter()
+                .take(S::WHOLE)
+                .map(|it| it.get().id),
+        );
+        let mine = self.simulator.world().items_involving_me();
+        truth.retain_mut(|event| match subject_of(event) {
+            (repository, _) if whole.contains(&repository) => true,
+            (_, None) => false,
+            (repository, Some(number)) => {
+                // Only a timely poll has seen that it once involved the account.
+                event.is_erased |= !mine.contains(&(repository, number));
+                true
+            }
+        });
         assert_eq!(differences(&truth, stored), [""; 0]);
     }
+}
+
+/// The repository's id, and the item's number if it is about one.
+fn subject_of(event: &TrueEvent) -> (u64, Option<u64>) {
+    let fact = |end: &str| Some(&event.facts.iter().find(|it| it.0.ends_with(end))?.1);
+    let number = fact("/number").and_then(|it| it.as_str()?.parse().ok());
+    (fact("/repository/id").unwrap().as_u64().unwrap(), number)
 }

@@ -288,6 +288,8 @@ fn any_history_built_forwards_is_stored_exactly<S: Service>() {
 macro_rules! conformance {
     ($($test:ident),* $(,)?) => {
         $(mod $test {
+            use super::github::{Github, InvolvingMe, Named, Overlapping, Pattern};
+
             #[test]
             fn jira() {
                 super::$test::<super::jira::Site<super::jira::Projects>>();
@@ -310,7 +312,22 @@ macro_rules! conformance {
 
             #[test]
             fn github() {
-                super::$test::<super::github::Github>();
+                super::$test::<Github<Named>>();
+            }
+
+            #[test]
+            fn github_pattern() {
+                super::$test::<Github<Pattern>>();
+            }
+
+            #[test]
+            fn github_involving_me() {
+                super::$test::<Github<InvolvingMe>>();
+            }
+
+            #[test]
+            fn github_overlapping() {
+                super::$test::<Github<Overlapping>>();
             }
         })*
     };

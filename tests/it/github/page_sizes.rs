@@ -147,9 +147,10 @@ fn pages_grow_back_after_a_brief_outage_and_their_marks_are_replaced() {
         it.path.ends_with("/issues/comments")
     });
     scene.clock.advance(2 * HOUR);
-    for _ in 0..2 {
+    // The first sweep also checks whether the issue has gone.
+    for checks in [2, 1] {
         assert_eq!(scene.sweep(), 0);
-        assert_eq!(timeline_sizes(&scene), [100; 5]);
+        assert_eq!(timeline_sizes(&scene), [100; 5].repeat(checks));
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use axiom::internals::simulator::Fault;
 use axiom::internals::simulator::github::Action::*;
+use axiom::internals::simulator::github::strict_differences;
 use axiom::internals::simulator::github::{Head, RateLimit};
 use serde_json::json;
 
@@ -102,8 +103,11 @@ fn a_deletion_during_a_walk_by_offset_hides_no_other_item() {
             .ends_with("/issues/events")
             .then_some(Fault::Status(404))
     });
-    scene.poll();
-    scene.assert_truth();
+    assert_eq!(scene.poll(), 2 * 9);
+    // No event told of the deleted issue, so none tells of its removal.
+    let mut truth = scene.github.truth();
+    truth.retain(|it| it.event_type != "issue.removed");
+    assert_eq!(strict_differences(&truth, &scene.events()), [""; 0]);
 }
 
 #[test]

@@ -58,9 +58,14 @@ impl Scene {
     }
 
     pub fn add_source(&mut self, repositories: &[&str]) {
+        self.watch(json!({"repositories": repositories}));
+    }
+
+    /// Adds a source that reads from now on.
+    pub fn watch(&mut self, configuration: Value) {
         self.ingest_from = self.clock.now();
         self.app
-            .post("/event-sources", self.source(repositories))
+            .post("/event-sources", self.source_with(configuration))
             .expect(201);
     }
 

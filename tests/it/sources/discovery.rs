@@ -61,6 +61,7 @@ fn discover(poll: &Poll, scopes: &[&Offered]) -> Result<(), PollError> {
         name: scope.name,
         selector: "ALL",
         created_on: Some(scope.created_on),
+        selected_since: Timestamp::MIN,
     });
     poll.report_scopes(&Vec::from_iter(found))?;
     for Offered { name, events, .. } in scopes {

@@ -12,7 +12,7 @@ const REPOSITORY_LINKS: &str = "archive assignees blobs branches clone collabora
 const REPOSITORY_COUNTS: &str = "forks forks_count network_count open_issues open_issues_count size \
     stargazers_count subscribers_count watchers watchers_count";
 const REPOSITORY_FLAGS: &str =
-    "archived disabled has_discussions has_downloads has_pages has_projects has_wiki";
+    "disabled has_discussions has_downloads has_pages has_projects has_wiki";
 
 impl Render<'_> {
     pub fn repository(&self) -> Value {
@@ -24,7 +24,7 @@ impl Render<'_> {
             "html_url": self.web, "default_branch": "main", "has_issues": repo.has_issues,
             "description": null, "homepage": null, "language": null, "license": null, "mirror_url": null,
             "created_at": repo.created_at, "updated_at": repo.created_at,
-            "pushed_at": repo.activity.last().map_or(repo.created_at, |row| row.at),
+            "pushed_at": repo.pushed_at(), "archived": repo.is_archived,
         });
         if repo.tells_of_pull_requests {
             repository["has_pull_requests"] = json!(repo.has_pull_requests);

@@ -1,6 +1,8 @@
 //! What every request goes through: the token, the rate limit, ETags, and finding the repository.
 
+mod owners;
 mod repository;
+mod search;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -43,32 +45,47 @@ fn within_the_limit(world: &mut World, request: &Request, now: Timestamp) -> Rep
     if token.is_some_and(|token| token != world.token) {
         return error(401, "Bad credentials");
     }
-    if let Some(limit) = &mut world.rate_limit {
+    let is_search = request.path.starts_with(&format!("{API}/search/"));
+    if let Some(limit) = limit_for(world, is_search) {
         if now >= limit.resets_at {
             (limit.used, limit.resets_at) = (0, whole_second(now) + limit.window);
         }
         if limit.used >= limit.limit {
-            return with_limit_headers(error(403, "API rate limit exceeded"), limit);
+            return with_limit_headers(error(403, "API rate limit exceeded"), limit, is_search);
         }
     }
-    let mut reply = conditional(route(world, request, token.is_some()), request, token);
+    let mut reply = route(world, request, token.is_some(), now);
+    if !is_search {
+        reply = conditional(reply, request, token);
+    }
+    if let Some(scopes) = token.and(world.token_scopes.as_ref()) {
+        reply = reply.with_header("X-OAuth-Scopes", scopes);
+    }
     if let Some(expiration) = token.and(world.token_expiration.as_ref()) {
         reply = reply.with_header("GitHub-Authentication-Token-Expiration", expiration);
     }
-    let Some(limit) = &mut world.rate_limit else {
+    let Some(limit) = limit_for(world, is_search) else {
         return reply;
     };
     limit.used += u32::from(reply.status != 304 || token.is_none());
-    with_limit_headers(reply, limit)
+    with_limit_headers(reply, limit, is_search)
 }
 
-fn with_limit_headers(reply: Reply, limit: &RateLimit) -> Reply {
+fn limit_for(world: &mut World, is_search: bool) -> Option<&mut RateLimit> {
+    match is_search {
+        true => world.search.rate_limit.as_mut(),
+        false => world.rate_limit.as_mut(),
+    }
+}
+
+fn with_limit_headers(reply: Reply, limit: &RateLimit, is_search: bool) -> Reply {
+    let resource = if is_search { "search" } else { "core" };
     reply
         .with_header("X-RateLimit-Limit", limit.limit)
         .with_header("X-RateLimit-Remaining", limit.limit - limit.used)
         .with_header("X-RateLimit-Used", limit.used)
         .with_header("X-RateLimit-Reset", limit.resets_at.as_millis() / 1000)
-        .with_header("X-RateLimit-Resource", "core")
+        .with_header("X-RateLimit-Resource", resource)
 }
 
 /// An ETag depends on the body and the token, and not on `Link`.
@@ -88,7 +105,7 @@ fn conditional(reply: Reply, request: &Request, token: Option<&str>) -> Reply {
     .with_header("ETag", etag)
 }
 
-fn route(world: &World, request: &Request, has_token: bool) -> Reply {
+fn route(world: &World, request: &Request, has_token: bool, now: Timestamp) -> Reply {
     let Some(path) = request
         .path
         .strip_prefix(API)
@@ -116,7 +133,7 @@ fn route(world: &World, request: &Request, has_token: bool) -> Reply {
         world
             .repos
             .iter()
-            .filter(|repo| has_token || !repo.is_private)
+            .filter(|repo| !repo.is_hidden && (has_token || !repo.is_private))
     };
     let segments: Vec<_> = path.split('/').skip(1).collect();
     let (repo, rest) = match segments.as_slice() {
@@ -129,14 +146,15 @@ fn route(world: &World, request: &Request, has_token: bool) -> Reply {
             let teams = teams.iter().filter_map(|it| it.split_once('/'));
             return pager(path).by_offset(teams, |(owner, slug)| site.full_team(owner, slug));
         }
-        ["user", "repos"] => {
-            let allowed = visible().filter(|repo| !repo.needs_single_sign_on);
-            let reply =
-                pager(path).by_offset(allowed, |repo| Render::new(&site, repo).repository());
-            return match visible().any(|repo| repo.needs_single_sign_on) {
-                true => reply.with_header("X-GitHub-SSO", "partial-results; organizations=21"),
-                false => reply,
+        ["user" | "users" | "orgs" | "search", ..] => {
+            let across = owners::Across {
+                world,
+                site: &site,
+                pager: pager(path),
+                now,
+                repos: visible().collect(),
             };
+            return across.answer(&segments);
         }
         ["repositories", id, rest @ ..] => {
             (visible().find(|repo| repo.id.to_string() == *id), rest)

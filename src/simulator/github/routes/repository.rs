@@ -231,6 +231,7 @@ impl Endpoint<'_> {
             None if item.pull.is_none() && !self.repo.has_issues => Err(issues_are_off()),
             None if item.pull.is_some() && !self.repo.has_pull_requests => Err(not_found()),
             None => Ok(item),
+            Some(Departure::Deleted) if item.pull.is_some() => Err(not_found()),
             Some(Departure::Deleted) => Err(error(410, "This issue was deleted")),
             Some(Departure::Transferred { repository, number }) => {
                 let path = format!("/repositories/{repository}/issues/{number}{rest}");

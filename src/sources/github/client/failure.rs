@@ -55,6 +55,11 @@ impl Failure {
         self.status() == Some(409)
     }
 
+    /// A catch-up has stopped, to leave some of the quota. Other work can go on.
+    pub fn is_put_off(&self) -> bool {
+        matches!(self, Self::Fatal(PollError::QuotaReserved { .. }))
+    }
+
     /// GitHub gives up on a reply that takes it too long to put together.
     pub(super) fn may_yield_to_a_smaller_page(&self) -> bool {
         matches!(self, Self::TooLarge(_)) || matches!(self.status(), Some(502 | 504))

@@ -3,6 +3,7 @@
 mod failure;
 mod page_size;
 mod pages;
+mod quota;
 mod token_expiry;
 
 use std::cell::Cell;
@@ -33,6 +34,10 @@ pub struct Client<'a> {
     hopeless_pages: Cell<u32>,
     growth: Cell<pages::Growth>,
     lacks_organizations: Cell<bool>,
+    requests_sent: Cell<usize>,
+    was_answered: Cell<bool>,
+    quota: Cell<Option<quota::Quota>>,
+    is_catching_up: Cell<bool>,
 }
 
 pub struct Fetched<T> {
@@ -45,6 +50,16 @@ pub struct Fetched<T> {
     pub seen_at: Timestamp,
     /// How many seconds GitHub asks to be left before the next request for it.
     pub poll_interval: Option<u64>,
+    /// The scopes of a classic token.
+    pub token_scopes: Option<String>,
+    /// Single sign-on has kept some organizations' rows out of it.
+    pub lacks_organizations: bool,
+}
+
+impl<T> Fetched<T> {
+    pub fn next_link(&self) -> Option<&Url> {
+        self.next_link.as_ref()
+    }
 }
 
 impl<'a> Client<'a> {
@@ -64,6 +79,10 @@ impl<'a> Client<'a> {
             hopeless_pages: Cell::new(0),
             growth: Cell::default(),
             lacks_organizations: Cell::new(false),
+            requests_sent: Cell::new(0),
+            was_answered: Cell::new(false),
+            quota: Cell::new(None),
+            is_catching_up: Cell::new(false),
         })
     }
 
@@ -74,6 +93,28 @@ impl<'a> Client<'a> {
 
     pub fn last_went_unanswered(&self) -> bool {
         self.silences.get() > 0
+    }
+
+    pub fn was_answered(&self) -> bool {
+        self.was_answered.get()
+    }
+
+    pub fn requests_sent(&self) -> usize {
+        self.requests_sent.get()
+    }
+
+    /// If `is_catch_up`, the requests of `work` are [put off](Failure::is_put_off) once the hour's
+    /// quota is down to what is left to other tools.
+    pub fn as_catch_up<T>(
+        &self,
+        is_catch_up: bool,
+        work: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let before = self.is_catching_up.get();
+        self.is_catching_up.set(before || is_catch_up);
+        let outcome = work();
+        self.is_catching_up.set(before);
+        outcome
     }
 
     /// What to tell the user, if a reply so far has had rows left out.
@@ -106,14 +147,17 @@ impl<'a> Client<'a> {
     }
 
     fn send(&self, url: &Url, etag: Option<&str>) -> Result<Reply, Failure> {
+        if let Some(quota) = self.quota.get().filter(|_| self.is_catching_up.get()) {
+            quota.check_reserve(self.access.server_now())?;
+        }
+        self.requests_sent.update(|it| it + 1);
         let condition = etag.map(|etag| ("If-None-Match", etag));
         let sent = match size_of_page(url) {
             Some(2..) => self.http.get(url, condition.as_slice()),
             _ => self.http.get_indivisible(url, condition.as_slice()),
         };
-        let stated = |reply| token_expiry::stated_in(reply, self.access.server_now());
-        if let Some(expires_on) = sent.as_ref().ok().and_then(stated) {
-            self.access.note_token_expiry(expires_on);
+        if let Ok(reply) = &sent {
+            self.take_note_of(reply);
         }
         let is_silence = matches!(sent, Err(PollError::Unreachable(_)));
         self.silences.set(if is_silence {
@@ -132,6 +176,17 @@ impl<'a> Client<'a> {
         })
     }
 
+    fn take_note_of(&self, reply: &Reply) {
+        self.was_answered.set(true);
+        if let Some(expires_on) = token_expiry::stated_in(reply, self.access.server_now()) {
+            self.access.note_token_expiry(expires_on);
+        }
+        // Without a token there is too little to share.
+        if let Some(quota) = self.access.token().and(quota::Quota::stated_in(reply)) {
+            self.quota.set(Some(quota));
+        }
+    }
+
     fn read<T: DeserializeOwned>(&self, reply: Reply) -> Result<Fetched<T>, Failure> {
         let body = match reply.status {
             200 => reply.body.as_slice(),
@@ -139,15 +194,16 @@ impl<'a> Client<'a> {
             204 => b"[]".as_slice(),
             _ => return Err(Failure::of_status(&reply, self.access.token().is_some())),
         };
-        if failure::lacks_organizations(&reply) {
-            self.lacks_organizations.set(true);
-        }
+        let lacks_organizations = failure::lacks_organizations(&reply);
+        (self.lacks_organizations).update(|it| it || lacks_organizations);
         Ok(Fetched {
             body: serde_json::from_slice(body).map_err(|error| Failure::of_body(&reply, &error))?,
             etag: reply.header("etag").map(str::to_owned),
             next_link: pages::next_link(&reply),
             seen_at: self.access.server_now(),
             poll_interval: (reply.header("x-poll-interval")).and_then(|it| it.parse().ok()),
+            token_scopes: reply.header("x-oauth-scopes").map(str::to_owned),
+            lacks_organizations,
             url: reply.url,
         })
     }

@@ -3,10 +3,12 @@
 mod base_branch;
 mod cursors;
 mod differences;
+mod involvement;
 mod labels;
 mod mentions;
 mod milestones;
 mod payloads;
+mod removal;
 mod replay;
 mod repository;
 mod review_requests;
@@ -17,7 +19,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 pub use cursors::{ItemCursors, digest};
+pub use involvement::involved_since;
 pub use mentions::mentions;
+pub use removal::{item_address, removal_event};
 pub use replay::{ItemEvent, item_events};
 pub use repository::{
     MAX_COMMITS, activity_event, activity_key, promotion_event, release_event, run_event, run_key,

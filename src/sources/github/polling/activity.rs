@@ -8,7 +8,7 @@ use super::repository::RepositoryPoll;
 use super::walk::{List, Role, walk};
 use crate::event::Timestamp;
 use crate::sources::Batch;
-use crate::sources::github::client::Failure;
+use crate::sources::github::client::{Failure, NextPage};
 use crate::sources::github::normalize::{MAX_COMMITS, activity_event, activity_key, digest};
 use crate::sources::github::wire::{Activity, Comparison, Item};
 
@@ -61,10 +61,11 @@ pub fn work_off(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
     })
 }
 
-/// The pushes to a pull request's head, if that is a branch of this repository.
+/// The pushes to a pull request's head from `since` on, if that is a branch of this repository.
 pub fn of_head(
     repository: &RepositoryPoll<'_>,
     item: &Item,
+    since: Timestamp,
 ) -> Result<Option<Vec<Activity>>, Failure> {
     let Some(branch) = item.head_branch_in(repository.id()) else {
         return Ok(None);
@@ -72,7 +73,11 @@ pub fn of_head(
     if is_unavailable(repository)? {
         return Ok(None);
     }
-    let prefix = branch_prefix(repository, "pushes", branch);
+    // Only a repository that is read whole has its pushes remembered, and only from its start.
+    if repository.involved.is_some() || since.max(item.created_at) < repository.since {
+        return fetch_pushes(repository, item, branch);
+    }
+    let prefix = branch_prefix(repository.id(), "pushes", branch);
     let after = format!("{prefix}{}", in_order(item.created_at, 0));
     let mut pushes = Vec::new();
     repository.each_remembered(&prefix, Some(after), |row: Activity| {
@@ -80,6 +85,29 @@ pub fn of_head(
         pushes.extend(is_in_time.then_some(row));
         Ok(is_in_time)
     })?;
+    Ok(Some(pushes))
+}
+
+/// `None` if the site, or the token, has no list of activity.
+fn fetch_pushes(
+    repository: &RepositoryPoll<'_>,
+    item: &Item,
+    branch: &str,
+) -> Result<Option<Vec<Activity>>, Failure> {
+    let mut url = repository.url(LIST.path)?;
+    (url.query_pairs_mut()).append_pair("ref", &format!("refs/heads/{branch}"));
+    let (mut next, mut pushes) = (Some(NextPage::from(url)), Vec::new());
+    while let Some(wanted) = next {
+        let page = match repository.client.page::<Activity>(&wanted) {
+            Err(failure) if matches!(failure.status(), Some(403 | 404 | 409)) => return Ok(None),
+            page => page?,
+        };
+        repository.warn_of_unreadable(&page);
+        let is_enough = (page.body.readable.last()).is_none_or(|it| it.timestamp < item.created_at);
+        next = page.next().filter(|it| !is_enough && it.url != wanted.url);
+        let rows = page.body.readable.into_iter();
+        pushes.extend(rows.filter(|it| it.is_push() && is_open_at(closed_at(item), it.timestamp)));
+    }
     Ok(Some(pushes))
 }
 
@@ -92,12 +120,21 @@ pub fn follow_head(
     let Some(branch) = item.head_branch_in(repository.id()) else {
         return Ok(commit);
     };
-    let prefix = branch_prefix(repository, "followers", branch);
     let follower = Follower {
         number: item.number,
         closed_at: closed_at(item),
     };
-    Ok(commit.remember(format!("{prefix}{}", item.number), &follower)?)
+    Ok(commit.remember(
+        follower_key(repository.id(), branch, item.number),
+        &follower,
+    )?)
+}
+
+pub fn follower_key(repository_id: u64, branch: &str, number: u64) -> String {
+    format!(
+        "{}{number}",
+        branch_prefix(repository_id, "followers", branch)
+    )
 }
 
 fn note(repository: &RepositoryPoll<'_>, row: &Activity) -> Result<(), Failure> {
@@ -112,7 +149,7 @@ fn note(repository: &RepositoryPoll<'_>, row: &Activity) -> Result<(), Failure> 
     }
     let mut commit = Batch::default().remember(queued_key(repository, row), row)?;
     if row.is_push() {
-        let followers = branch_prefix(repository, "followers", branch);
+        let followers = branch_prefix(repository.id(), "followers", branch);
         repository.each_remembered(&followers, None, |pull: Follower| {
             if is_open_at(pull.closed_at, row.timestamp) {
                 queue::add(repository, pull.number, |task| {
@@ -121,7 +158,7 @@ fn note(repository: &RepositoryPoll<'_>, row: &Activity) -> Result<(), Failure> 
             }
             Ok(true)
         })?;
-        let prefix = branch_prefix(repository, "pushes", branch);
+        let prefix = branch_prefix(repository.id(), "pushes", branch);
         commit = commit.remember(format!("{prefix}{}", in_order(row.timestamp, row.id)), row)?;
     }
     Ok(poll.submit(commit)?)
@@ -172,8 +209,8 @@ fn queued_key(repository: &RepositoryPoll<'_>, row: &Activity) -> String {
 }
 
 /// A digest, since one branch's name can be the start of another's.
-fn branch_prefix(repository: &RepositoryPoll<'_>, kind: &str, branch: &str) -> String {
-    repository.key(format_args!("{kind}/{}/", digest(Some(branch))))
+fn branch_prefix(repository_id: u64, kind: &str, branch: &str) -> String {
+    format!("{repository_id}/{kind}/{}/", digest(Some(branch)))
 }
 
 fn in_order(time: Timestamp, id: u64) -> String {

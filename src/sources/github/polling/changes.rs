@@ -4,7 +4,7 @@ use super::arrivals;
 use super::item::{Reading, baseline_issue};
 use super::queue::{self, ListedIssue};
 use super::repository::RepositoryPoll;
-use super::walk::{List, Role, walk};
+use super::walk::{List, Role, Sighting, walk};
 use super::watch::{self, SETTLING};
 use crate::event::Timestamp;
 use crate::sources::github::client::Failure;
@@ -12,38 +12,51 @@ use crate::sources::github::normalize::digest;
 use crate::sources::github::wire::{Item, ListedItem};
 
 pub fn find_updated_items(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
-    walk_items(repository, "all", Role::Essential)
+    note_items(repository, "all", Role::Essential)
 }
 
 /// Notes the open items from before the source began, so that their next change can be told.
 pub fn baseline_open_items(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
-    if repository.client.has_anonymous_limit() {
+    // With whole items, each of them is read.
+    if repository.client.has_anonymous_limit() || repository.poll.whole_items().is_some() {
         return Ok(());
     }
-    walk_items(repository, "open", Role::Baseline)
+    note_items(repository, "open", Role::Baseline)
 }
 
-fn walk_items(repository: &RepositoryPoll<'_>, state: &str, role: Role) -> Result<(), Failure> {
-    let walk_list = |name: &str| {
+fn note_items(repository: &RepositoryPoll<'_>, state: &str, role: Role) -> Result<(), Failure> {
+    walk_items(repository, state, role, "", |row, sighting| match row {
+        ListedItem::Whole(item) => note_item(repository, *item, sighting.at),
+        // Reading it alone either works or fails under its own number.
+        ListedItem::Unreadable { number, updated_at } => {
+            note_change(repository, number, updated_at.unwrap_or(sighting.at))
+        }
+    })
+}
+
+/// Walks the issues and pull requests, latest change first. Each `variant` has a position of its own.
+pub fn walk_items(
+    repository: &RepositoryPoll<'_>,
+    state: &str,
+    role: Role,
+    variant: &str,
+    mut visit: impl FnMut(ListedItem, Sighting) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    // What a list hid while pull requests were off is yet to be read once they are on.
+    let hidden = if repository.disowns_pulls() {
+        "#without-pulls"
+    } else {
+        ""
+    };
+    let mut walk_list = |name: &str| {
         let list = List {
             path: &format!("/{name}?state={state}&sort=updated&direction=desc&per_page=100"),
-            // What a list hid while pull requests were off is yet to be read once they are on.
-            variant: if repository.disowns_pulls() {
-                "#without-pulls"
-            } else {
-                ""
-            },
+            variant: &format!("{hidden}{variant}"),
             role,
             time_of: ListedItem::updated_at,
             id_of: |_| None,
         };
-        walk(repository, &list, |row, sighting| match row {
-            ListedItem::Whole(item) => note_item(repository, *item, sighting.at),
-            // Reading it alone either works or fails under its own number.
-            ListedItem::Unreadable { number, updated_at } => {
-                note_change(repository, number, updated_at.unwrap_or(sighting.at))
-            }
-        })
+        walk(repository, &list, &mut visit)
     };
     // The list of issues holds the pull requests too, but not once issues are turned off.
     if repository.has_issues() {

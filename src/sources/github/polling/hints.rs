@@ -52,7 +52,7 @@ pub fn follow(repositories: &[RepositoryPoll<'_>]) -> Result<Vec<u64>, Failure> 
 /// Says whether the list showed all that it should.
 fn try_reading(repository: &RepositoryPoll<'_>, path: &str) -> Result<bool, Failure> {
     let outcome = repository.go_on_after(read(repository, path));
-    if outcome.is_err() {
+    if outcome.as_ref().is_err_and(|it| !it.is_put_off()) {
         (repository.poll).remember(repository.key(ENDED_A_POLL), &path)?;
     }
     Ok(outcome? == Some(true))

@@ -4,6 +4,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::queue::{self, Task};
+use super::removal::{self, Absence};
 use super::repository::RepositoryPoll;
 use super::reviewers::ReviewersMark;
 use super::watch::{self, Standing};
@@ -11,11 +12,15 @@ use super::{activity, arrivals};
 use crate::event::Timestamp;
 use crate::sources::Batch;
 use crate::sources::github::client::{Failure, Fetched, PageMark};
-use crate::sources::github::normalize::{ItemCursors, ItemEvent, ItemHistory, item_events};
+use crate::sources::github::normalize::{
+    Context, ItemCursors, ItemEvent, ItemHistory, involved_since, item_events,
+};
 use crate::sources::github::wire::{Item, Rows};
 
 /// The status with which GitHub says that something was deleted.
-const GONE: u16 = 410;
+pub const GONE: u16 = 410;
+pub const READING: &str = "reading";
+pub const CURSORS: &str = "item";
 /// Rises when a reading gives event types that earlier ones did not. Version 0.1.0 had 0.
 pub const EDITION: u32 = 1;
 
@@ -26,7 +31,10 @@ pub struct Reading {
     pub fingerprint: Option<String>,
     pub standing: Standing,
     /// It stored the events from then on.
-    since: Timestamp,
+    pub since: Timestamp,
+    /// What [`Poll::whole_items`](crate::sources::Poll::whole_items) gave, if it was read whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole_items: Option<Timestamp>,
     pages: Vec<PageMark>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reviewers: Option<ReviewersMark>,
@@ -61,7 +69,7 @@ impl Reading {
         visit: impl FnMut(Self) -> Result<bool, Failure>,
     ) -> Result<(), Failure> {
         let after = after.map(|number| reading_key(repository, number));
-        repository.each_remembered(&repository.key("reading/"), after, visit)
+        repository.each_remembered(&repository.key(format_args!("{READING}/")), after, visit)
     }
 }
 
@@ -81,8 +89,10 @@ pub fn bring_up_to_date(repository: &RepositoryPoll<'_>, task: &Task) -> Result<
         Some(before) if is_unchanged => (Batch::default(), before),
         before => match read(repository, task, is_pull, before) {
             Err(failure) if failure.is_absence() => {
-                return match absence(repository, number, is_pull)? {
-                    Some(Absence::Left) => let_go(repository, number),
+                return match removal::explain_absence(repository, number, is_pull)? {
+                    Some(Absence::Left { is_pull, reason }) => {
+                        removal::let_go(repository, number, is_pull, reason)
+                    }
                     Some(Absence::TurnedOff { is_pull }) => set_aside(repository, task, is_pull),
                     None => Err(failure),
                 };
@@ -130,11 +140,19 @@ fn read(
         Some(listed) => (listed.item.clone(), listed.seen_at),
         None => reader.item(is_pull)?,
     };
-    let history = reader.history(item, item_seen_at, &cursors)?;
+    let changed_at = item
+        .updated_at
+        .max(task.changed_at.unwrap_or(Timestamp::MIN));
+    let since = repository.start_of_item(!item.is_closed(), changed_at)?;
+    let history = reader.history(item, item_seen_at, since, &cursors)?;
+    let news_from = news_from(repository, &history, &cursors)?;
+    let context = Context {
+        since,
+        ..repository.context()
+    };
     let mut commit = repository.batch_of(Vec::new());
-    for ItemEvent { event, is_history } in item_events(repository.context(), &history, &mut cursors)
-    {
-        if is_history {
+    for ItemEvent { event, is_history } in item_events(context, &history, &mut cursors) {
+        if is_history || event.timestamp < news_from {
             repository.poll.push_history(&mut commit, event)?;
         } else {
             repository.poll.push(&mut commit, event)?;
@@ -144,7 +162,11 @@ fn read(
     let reading = Reading {
         fingerprint: (task.fingerprint.clone()).or(before.and_then(|it| it.fingerprint)),
         standing: Standing::of(&history.item),
-        since: repository.since,
+        since,
+        whole_items: repository
+            .poll
+            .whole_items()
+            .filter(|_| since == Timestamp::MIN),
         pages: reader.pages,
         reviewers: reader.reviewers,
         edition: EDITION,
@@ -153,32 +175,20 @@ fn read(
     Ok((commit, reading))
 }
 
-enum Absence {
-    /// It was deleted or transferred.
-    Left,
-    TurnedOff {
-        is_pull: bool,
-    },
-}
-
-/// Why something of an item was not found, if there is a good reason.
-fn absence(
+/// An item that comes to involve the account brings its past as history.
+fn news_from(
     repository: &RepositoryPoll<'_>,
-    number: u64,
-    is_pull: bool,
-) -> Result<Option<Absence>, Failure> {
-    let found = get_here::<Item>(repository, &format!("/issues/{number}"));
-    let is_pull = is_pull || found.as_ref().is_ok_and(|it| it.body.is_pull());
-    if !repository.has_items(is_pull)? {
-        return Ok(Some(Absence::TurnedOff { is_pull }));
-    }
-    match found {
-        Ok(_) => Ok(None),
-        Err(failure) if !failure.is_absence() => Err(failure),
-        Err(failure) if failure.status() == Some(GONE) => Ok(Some(Absence::Left)),
-        // Every item answers 404 once the token has lost the whole repository.
-        Err(_) => get_here::<IgnoredAny>(repository, "").map(|_| Some(Absence::Left)),
-    }
+    history: &ItemHistory,
+    cursors: &ItemCursors,
+) -> Result<Timestamp, Failure> {
+    let Some(involved) = repository.involved else {
+        return Ok(Timestamp::MIN);
+    };
+    let scope_began = repository.added_on()?.max(repository.since);
+    Ok(match involved.earliest.filter(|_| !cursors.is_read) {
+        Some(earliest) => involved_since(history, involved.login, earliest).max(scope_began),
+        None => scope_began,
+    })
 }
 
 /// The item stays queued, so that nothing is lost if its kind is turned on again.
@@ -192,17 +202,6 @@ fn set_aside(repository: &RepositoryPoll<'_>, task: &Task, is_pull: bool) -> Res
     Ok(repository
         .poll
         .remember(queue::key(repository, task.number), &task)?)
-}
-
-fn let_go(repository: &RepositoryPoll<'_>, number: u64) -> Result<(), Failure> {
-    repository.warn(format_args!(
-        "#{number} was deleted or transferred, and is no longer followed."
-    ));
-    let commit = Batch::default()
-        .forget(queue::key(repository, number))
-        .forget(watch::key(repository, number))
-        .forget(reading_key(repository, number));
-    Ok(repository.poll.submit(commit)?)
 }
 
 struct Reader<'a> {
@@ -228,6 +227,7 @@ impl Reader<'_> {
         &mut self,
         item: Item,
         item_seen_at: Timestamp,
+        since: Timestamp,
         cursors: &ItemCursors,
     ) -> Result<ItemHistory, Failure> {
         let mut history = ItemHistory {
@@ -235,7 +235,7 @@ impl Reader<'_> {
             timeline_seen_at: self.repository.now(),
             review_comments: Rows::default(),
             reviews: Rows::default(),
-            head_activity: activity::of_head(self.repository, &item)?,
+            head_activity: activity::of_head(self.repository, &item, since)?,
             deleted_comments: Vec::new(),
             has_just_appeared: !cursors.is_read && arrivals::came_later(self.repository, &item),
             history_until: Some(self.repository.added_on()?)
@@ -276,7 +276,7 @@ impl Reader<'_> {
     }
 }
 
-fn get_here<T: DeserializeOwned>(
+pub fn get_here<T: DeserializeOwned>(
     repository: &RepositoryPoll<'_>,
     path: &str,
 ) -> Result<Fetched<T>, Failure> {
@@ -294,10 +294,10 @@ fn if_here<T>(repository: &RepositoryPoll<'_>, found: Fetched<T>) -> Result<Fetc
     Ok(found)
 }
 
-fn reading_key(repository: &RepositoryPoll<'_>, number: u64) -> String {
-    repository.numbered("reading", number)
+pub fn reading_key(repository: &RepositoryPoll<'_>, number: u64) -> String {
+    repository.numbered(READING, number)
 }
 
 fn cursors_key(repository: &RepositoryPoll<'_>, number: u64) -> String {
-    repository.numbered("item", number)
+    repository.numbered(CURSORS, number)
 }

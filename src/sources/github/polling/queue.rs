@@ -10,6 +10,8 @@ use crate::sources::github::wire::Item;
 
 /// Items that failed before are tried, in turn, until this many fail again in one poll.
 const MOST_REPEATED_FAILURES: usize = 5;
+/// Reading more items than this at once is a catch-up.
+pub const LONG: usize = 20;
 
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -91,13 +93,15 @@ pub fn work_off_new(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {
         total += u64::from(task.failed_at.is_none());
         Ok(true)
     })?;
-    repository.each_remembered(&prefix, None, |task: Task| {
-        if task.failed_at.is_none() {
-            repository.progress("reading issues and pull requests", done, Some(total));
-            done += 1;
-            attempt(repository, task)?;
-        }
-        Ok(true)
+    repository.client.as_catch_up(total > LONG as u64, || {
+        repository.each_remembered(&prefix, None, |task: Task| {
+            if task.failed_at.is_none() {
+                repository.progress("reading issues and pull requests", done, Some(total));
+                done += 1;
+                attempt(repository, task)?;
+            }
+            Ok(true)
+        })
     })
 }
 

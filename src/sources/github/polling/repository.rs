@@ -1,28 +1,36 @@
-//! One repository within one poll: finding it, and its part of the source's cursors.
+//! One repository within one poll, and its part of the source's cursors.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::fmt::Display;
 
+use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::arrivals::{self, NumberMark};
+use super::each_remembered;
+use super::involvement::Involved;
+use super::known::Known;
+use super::visit::Visit;
+use super::walk::Place;
 use crate::event::{NewEvent, Timestamp};
-use crate::sources::github::client::{Client, Failure, Fetched, Page};
-use crate::sources::github::connection::explain_missing_repository;
+use crate::sources::github::client::{Client, Failure, Page};
+use crate::sources::github::configuration::INVOLVING_ME;
 use crate::sources::github::normalize::Context;
-use crate::sources::github::wire::Repository;
 use crate::sources::{Batch, Poll, Trigger};
-
-const RECALLED_AT_ONCE: usize = 100;
 
 pub struct RepositoryPoll<'a> {
     pub poll: &'a Poll,
     pub client: &'a Client<'a>,
-    /// No earlier event is wanted.
+    /// No earlier event is wanted, but for the past of a whole item.
     pub since: Timestamp,
+    pub visit: Visit,
+    pub is_catch_up: bool,
+    /// The source has not read it since it was added, or since an upgrade.
+    pub is_first_look: bool,
+    /// Set if just one item is read, because it involves the account.
+    pub involved: Option<Involved<'a>>,
     /// The items that are settling and that this poll has looked at already.
     pub just_checked: RefCell<HashSet<u64>>,
     pub number_mark: Option<NumberMark>,
@@ -30,37 +38,39 @@ pub struct RepositoryPoll<'a> {
     pub highest_number_listed: Cell<u64>,
     /// What a request has shown, where the repository does not say.
     has_pulls: Cell<Option<bool>>,
-    /// As configured.
+    /// As configured or discovered.
     name: &'a str,
-    known: KnownRepository,
-}
-
-/// A configured name stays tied to the repository that it first found, as a name can be reused.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct KnownRepository {
-    repository: Repository,
-    etag: Option<String>,
-    first_polled_at: Timestamp,
+    /// The scope that it is read for.
+    pub scope: &'a str,
+    known: Known,
 }
 
 impl<'a> RepositoryPoll<'a> {
-    pub fn open(poll: &'a Poll, client: &'a Client<'a>, name: &'a str) -> Result<Self, Failure> {
-        let key = format!("repository/{}", name.to_lowercase());
-        let before = poll.recall::<KnownRepository>(&key)?;
-        let known = find(client, name, before.as_ref()).map_err(explain_missing_repository)?;
-        if before.as_ref() != Some(&known) {
-            poll.remember(key, &known)?;
-        }
+    pub fn new(
+        poll: &'a Poll,
+        client: &'a Client<'a>,
+        name: &'a str,
+        known: Known,
+        involved: Option<Involved<'a>>,
+    ) -> Result<Self, Failure> {
+        let (id, scope) = (known.repository.id, involved.map_or(name, |_| INVOLVING_ME));
+        let before = Visit::recall(poll, id)?;
+        let visit = Visit::begin(poll, scope, before)?;
         Ok(Self {
-            number_mark: poll.recall(&format!("{}/{}", known.repository.id, arrivals::KEY))?,
+            number_mark: poll.recall(&format!("{id}/{}", arrivals::KEY))?,
             highest_number_listed: Cell::default(),
             has_pulls: Cell::new(known.repository.has_pull_requests),
-            since: poll.start_of(name)?,
+            since: visit.since,
+            is_catch_up: visit.is_catch_up_after(before),
+            is_first_look: involved.is_none()
+                && before.is_none_or(|it| it.added_on < visit.added_on),
             just_checked: RefCell::default(),
             poll,
             client,
+            visit,
+            involved,
             name,
+            scope,
             known,
         })
     }
@@ -71,7 +81,16 @@ impl<'a> RepositoryPoll<'a> {
 
     /// When it was last added to the source.
     pub fn added_on(&self) -> Result<Timestamp, Failure> {
-        Ok(self.poll.added_on(self.name)?)
+        Ok(self.poll.added_on(self.scope)?)
+    }
+
+    /// Where an item's events begin.
+    pub fn start_of_item(
+        &self,
+        is_open: bool,
+        changed_at: Timestamp,
+    ) -> Result<Timestamp, Failure> {
+        Ok(self.poll.start_of_item(self.scope, is_open, changed_at)?)
     }
 
     pub fn has_issues(&self) -> bool {
@@ -160,30 +179,17 @@ impl<'a> RepositoryPoll<'a> {
 
     /// Keys of one `kind` sort by `number`.
     pub fn numbered(&self, kind: &str, number: u64) -> String {
-        self.key(format_args!("{kind}/{number:020}"))
+        numbered_key(self.id(), kind, number)
     }
 
-    /// Visits what is remembered under `prefix` after the key `after`, in order and a few at a
-    /// time, for as long as `visit` gives true.
+    /// As [`each_remembered`], without the keys.
     pub fn each_remembered<T: Serialize + DeserializeOwned>(
         &self,
         prefix: &str,
-        mut after: Option<String>,
+        after: Option<String>,
         mut visit: impl FnMut(T) -> Result<bool, Failure>,
     ) -> Result<(), Failure> {
-        loop {
-            let batch = (self.poll).recall_many(prefix, after.as_deref(), RECALLED_AT_ONCE)?;
-            let is_last = batch.len() < RECALLED_AT_ONCE;
-            for (key, value) in batch {
-                if !visit(value)? {
-                    return Ok(());
-                }
-                after = Some(key);
-            }
-            if is_last {
-                return Ok(());
-            }
-        }
+        each_remembered(self.poll, prefix, after, |_, value| visit(value))
     }
 
     pub fn batch_of(&self, events: Vec<NewEvent>) -> Batch {
@@ -206,12 +212,7 @@ impl<'a> RepositoryPoll<'a> {
     }
 
     pub fn warn_of_unreadable<T>(&self, page: &Page<T>) {
-        if let Some(cause) = page.body.problems.first() {
-            let (count, path) = (page.body.problems.len(), page.url.path());
-            self.warn(format_args!(
-                "Skipped what could not be read in {path} (rows: {count}; {cause})."
-            ));
-        }
+        Place::from(self).warn_of_unreadable(page);
     }
 
     /// Notes a failure that the rest of the poll does not depend on.
@@ -227,36 +228,19 @@ impl<'a> RepositoryPoll<'a> {
     }
 }
 
-fn find(
-    client: &Client<'_>,
-    name: &str,
-    before: Option<&KnownRepository>,
-) -> Result<KnownRepository, Failure> {
-    let first_seen = |found: Fetched<Repository>| KnownRepository {
-        repository: found.body,
-        etag: found.etag,
-        first_polled_at: found.seen_at,
-    };
-    let by_name = |name: &str| client.url(&format!("repos/{name}"));
-    let Some(before) = before else {
-        return client.get(&by_name(name)?).map(first_seen);
-    };
-    let seen_again = |found| KnownRepository {
-        first_polled_at: before.first_polled_at,
-        ..first_seen(found)
-    };
-    let (id, url) = (before.repository.id, by_name(&before.repository.full_name)?);
-    match client.get_if_changed::<Repository>(&url, before.etag.as_deref()) {
-        Ok(None) => return Ok(before.clone()),
-        Ok(Some(found)) if found.body.id == id => return Ok(seen_again(found)),
-        Err(failure) if failure.status() != Some(404) => return Err(failure),
-        _ => {}
-    }
-    match client.get(&client.url(&format!("repositories/{id}"))?) {
-        // It is gone, so the name means whichever repository has it now.
-        Err(failure) if failure.status() == Some(404) => {
-            client.get(&by_name(name)?).map(first_seen)
+impl<'a> From<&'a RepositoryPoll<'_>> for Place<'a> {
+    fn from(repository: &'a RepositoryPoll<'_>) -> Self {
+        Self {
+            poll: repository.poll,
+            client: repository.client,
+            name: repository.name,
+            key_prefix: repository.key(""),
+            path_prefix: format!("repos/{}", repository.known.repository.full_name),
+            since: repository.since,
         }
-        found => found.map(seen_again),
     }
+}
+
+pub fn numbered_key(repository_id: u64, kind: &str, number: u64) -> String {
+    format!("{repository_id}/{kind}/{number:020}")
 }

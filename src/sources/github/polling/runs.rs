@@ -11,6 +11,7 @@ use super::repository::RepositoryPoll;
 use crate::event::Timestamp;
 use crate::sources::Batch;
 use crate::sources::github::client::{Failure, NextPage, Page};
+use crate::sources::github::configuration::Configuration;
 use crate::sources::github::normalize::{digest, run_event, run_key};
 use crate::sources::github::wire::Run;
 
@@ -49,8 +50,8 @@ struct KnownPage {
     unfinished_since: Option<Timestamp>,
 }
 
-pub fn is_wanted(configuration: &Value) -> bool {
-    configuration["workflowRuns"] == true
+fn is_wanted(configuration: &Value) -> bool {
+    Configuration::read(configuration).is_ok_and(|it| it.workflow_runs)
 }
 
 pub fn read(repository: &RepositoryPoll<'_>) -> Result<(), Failure> {

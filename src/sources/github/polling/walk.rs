@@ -5,14 +5,38 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::repository::RepositoryPoll;
 use crate::event::Timestamp;
+use crate::sources::Poll;
 use crate::sources::github::client::{
-    Failure, NextPage, Page, SMALL_PAGES_FOR, size_of_page, with_page_size,
+    Client, Failure, NextPage, Page, SMALL_PAGES_FOR, size_of_page, with_page_size,
 };
 
 /// A row may show up this long after its own time.
 const OVERLAP: Duration = Duration::from_mins(15);
+
+/// The repository, or the owner, that a list belongs to.
+pub struct Place<'a> {
+    pub poll: &'a Poll,
+    pub client: &'a Client<'a>,
+    /// For messages.
+    pub name: &'a str,
+    pub key_prefix: String,
+    /// What comes between the API's root and a list's path.
+    pub path_prefix: String,
+    /// No earlier row is wanted.
+    pub since: Timestamp,
+}
+
+impl Place<'_> {
+    pub fn warn_of_unreadable<T>(&self, page: &Page<T>) {
+        if let Some(cause) = page.body.problems.first() {
+            let (name, count, path) = (self.name, page.body.problems.len(), page.url.path());
+            self.poll.warn(format!(
+                "{name}: Skipped what could not be read in {path} (rows: {count}; {cause})."
+            ));
+        }
+    }
+}
 
 pub struct List<'a, T> {
     /// Also the key of its cursor.
@@ -42,6 +66,14 @@ pub enum Role {
     Hint,
     /// It is read whole, once.
     Baseline,
+    /// As `Essential`, but it is read once, down to a time of its own.
+    Once { since: Timestamp },
+}
+
+impl Role {
+    fn is_read_once(self) -> bool {
+        matches!(self, Self::Baseline | Self::Once { .. })
+    }
 }
 
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,19 +113,21 @@ struct Underway {
 
 /// Hands `visit` each row that may be new, and some that are not.
 /// What `visit` submits is durable before the walk's position is.
-pub fn walk<T: DeserializeOwned>(
-    repository: &RepositoryPoll<'_>,
+pub fn walk<'a, T: DeserializeOwned>(
+    place: impl Into<Place<'a>>,
     list: &List<'_, T>,
     visit: impl FnMut(T, Sighting) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let key = repository.key(format_args!("list{}{}", list.path, list.variant));
-    let saved: Position = repository.poll.recall(&key)?.unwrap_or_default();
-    if list.role == Role::Baseline && saved.covered.is_some() {
+    let place = place.into();
+    let key = format!("{}list{}{}", place.key_prefix, list.path, list.variant);
+    let saved: Position = place.poll.recall(&key)?.unwrap_or_default();
+    if list.role.is_read_once() && saved.covered.is_some() {
         return Ok(());
     }
     let since = match list.role {
         Role::Baseline => Timestamp::MIN,
-        _ => repository.since,
+        Role::Once { since } => since,
+        _ => place.since,
     };
     let mut position = match saved.since {
         Some(before) if since < before => Position::default(),
@@ -101,7 +135,7 @@ pub fn walk<T: DeserializeOwned>(
     };
     position.since = Some(since);
     let mut walk = Walk {
-        repository,
+        place,
         list,
         visit,
         key,
@@ -123,7 +157,7 @@ pub fn walk<T: DeserializeOwned>(
 }
 
 struct Walk<'a, T, Visit> {
-    repository: &'a RepositoryPoll<'a>,
+    place: Place<'a>,
     list: &'a List<'a, T>,
     visit: Visit,
     key: String,
@@ -137,7 +171,7 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Sighting) -> Result<(), Failure>> Walk
     fn run(&mut self) -> Result<(), Failure> {
         if self.position.interrupted.is_some() {
             self.finish()?;
-            if self.list.role == Role::Baseline {
+            if self.list.role.is_read_once() {
                 return Ok(());
             }
         }
@@ -178,14 +212,16 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Sighting) -> Result<(), Failure>> Walk
     }
 
     fn first_page(&mut self, etag: Option<&str>) -> Result<Option<Page<T>>, Failure> {
-        let (mut url, now) = (self.repository.url(self.list.path)?, self.repository.now());
+        let path = format!("{}{}", self.place.path_prefix, self.list.path);
+        let mut url = self.place.client.url(&path)?;
+        let now = self.place.poll.access.server_now();
         let small_pages = &mut self.position.small_pages;
         small_pages.take_if(|it| it.until <= now || it.until > now + SMALL_PAGES_FOR);
         if let Some(small) = small_pages {
             url = with_page_size(&url, small.size);
         }
         let wanted_size = size_of_page(&url);
-        let (asked, page) = self.repository.client.page_if_changed(&url.into(), etag)?;
+        let (asked, page) = self.place.client.page_if_changed(&url.into(), etag)?;
         if let Some(size) = size_of_page(&asked).filter(|it| Some(*it) != wanted_size) {
             let until = now + SMALL_PAGES_FOR;
             *small_pages = Some(SmallPages { size, until });
@@ -196,8 +232,8 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Sighting) -> Result<(), Failure>> Walk
     fn finish(&mut self) -> Result<(), Failure> {
         while let Some(mut underway) = self.position.interrupted.clone() {
             self.save()?;
-            let is_essential = self.list.role == Role::Essential;
-            let (next, is_by_offset) = match self.repository.client.page(&underway.next) {
+            let is_essential = matches!(self.list.role, Role::Essential | Role::Once { .. });
+            let (next, is_by_offset) = match self.place.client.page(&underway.next) {
                 Err(failure) if failure.status() == Some(422) && !is_essential => (None, false),
                 page => {
                     let page: Page<T> = page?;
@@ -230,9 +266,10 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Sighting) -> Result<(), Failure>> Walk
         let next = page
             .next()
             .filter(|_| !self.has_reached_floor(&page.body.readable));
-        self.repository.warn_of_unreadable(&page);
+        self.place.warn_of_unreadable(&page);
         self.rows += page.body.count() as u64;
-        (self.repository).progress("looking for changes", self.rows, None);
+        let doing = format!("{}: looking for changes", self.place.name);
+        self.place.poll.progress(doing, self.rows, None);
         let covered_until = self
             .position
             .covered
@@ -276,7 +313,7 @@ impl<T: DeserializeOwned, Visit: FnMut(T, Sighting) -> Result<(), Failure>> Walk
 
     fn save(&mut self) -> Result<(), Failure> {
         if self.position != self.saved {
-            self.repository.poll.remember(&self.key, &self.position)?;
+            self.place.poll.remember(&self.key, &self.position)?;
             self.saved = self.position.clone();
         }
         Ok(())

@@ -12,6 +12,7 @@ use crate::sources::github::client::Failure;
 use crate::sources::github::wire::Item;
 use crate::sources::{Batch, Trigger};
 
+pub const WATCH: &str = "watch";
 /// An item is checked by every poll until one comes this long after its last change.
 pub const SETTLING: Duration = Duration::from_mins(2);
 /// A pull request is checked hourly for this long after its last change; then daily, if open.
@@ -26,7 +27,7 @@ const SECONDS_PER_CHECK: u32 = 2;
 pub struct Standing {
     pub number: u64,
     pub is_pull: bool,
-    is_open: bool,
+    pub is_open: bool,
     pub changed_at: Timestamp,
     pub checked_at: Option<Timestamp>,
 }
@@ -59,7 +60,7 @@ impl Standing {
 }
 
 pub fn key(repository: &RepositoryPoll<'_>, number: u64) -> String {
-    repository.numbered("watch", number)
+    repository.numbered(WATCH, number)
 }
 
 /// Watches an open pull request that has no events yet.
@@ -114,7 +115,7 @@ pub fn check(repository: &RepositoryPoll<'_>, standing: &Standing) -> Result<(),
 /// The most overdue first.
 fn due_items(repository: &RepositoryPoll<'_>) -> Result<Vec<Standing>, Failure> {
     let poll = repository.poll;
-    let is_sweep = poll.trigger == Trigger::Request { sweep: true };
+    let is_sweep = poll.is_sweep_requested();
     let mut due = Vec::new();
     repository.each_remembered(&repository.key("watch/"), None, |standing: Standing| {
         let is_due = is_sweep || standing.next_check() <= Some(repository.now());

@@ -1,5 +1,6 @@
 //! GitHub's replies, as far as Axiom reads them. Only what names and dates a thing is required.
 
+mod listings;
 mod refs;
 mod rows;
 mod runs;
@@ -8,6 +9,7 @@ mod timeline;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+pub use listings::{FoundItem, ListedRepository, Owner, SearchResults};
 pub use refs::{Activity, ActivityType, Commit, Comparison, GitRef, Release};
 pub use rows::Rows;
 pub use runs::Run;
