@@ -204,6 +204,60 @@ fn what_github_has_forgotten_and_what_no_poll_has_seen_yet_are_no_differences() 
 }
 
 #[test]
+fn a_removal_is_missing_if_a_sweep_has_not_stored_it() {
+    let scene = Scene::start();
+    let issue = scene.open_issue();
+    scene.settle();
+    scene.sweep();
+    scene.act(DeleteIssue(issue));
+    let found = report(&scene);
+    assert_eq!(found["counts"]["missing"], 1);
+    assert_mentions(
+        found["differences"][0]["detail"].as_str().unwrap(),
+        &["issue.removed"],
+    );
+    assert_eq!(scene.sweep(), 1);
+    scene.assert_verify_agrees();
+}
+
+#[test]
+fn it_agrees_with_whole_items_of_each_scope_and_misses_them_before_the_first_poll() {
+    for configuration in [
+        json!({"repositories": ["sample-org/*"]}),
+        json!({"involvingMe": true}),
+    ] {
+        let scene = Scene::without_source();
+        let mut random = fastrand::Rng::with_seed(18);
+        let mut live = || {
+            for _ in 0..100 {
+                scene.clock.advance(MINUTE);
+                scene.repo.improvise(&mut random);
+            }
+            scene.clock.advance(DAY);
+        };
+        live();
+        let mut source = scene.source(&[]);
+        source["configuration"] = configuration.clone();
+        (source["wholeItems"], source["ingestFrom"]) = (json!(true), json!(scene.clock.now()));
+        scene.app.post("/event-sources", source).expect(201);
+        if configuration["involvingMe"] == true {
+            live();
+            assert_ne!(report(&scene)["counts"]["missing"], 0);
+        }
+        scene.poll();
+        live();
+        scene.sweep();
+        let found = report(&scene);
+        assert_eq!(found["differences"], json!([]), "{configuration}");
+        assert_eq!(
+            found["eventsChecked"],
+            scene.events().len(),
+            "{configuration}"
+        );
+    }
+}
+
+#[test]
 fn a_dead_token_is_an_error_and_no_report() {
     let scene = Scene::start();
     scene.github.world().token = "another".to_owned();

@@ -9,8 +9,8 @@ use super::service::{text_of, time_of};
 use super::stored::Stored;
 use super::{Result, Scope, Scopes, Verifier};
 use crate::event::Timestamp;
+use crate::sources::github::configuration::INVOLVING_ME;
 
-pub const SCOPE: &str = "involving me";
 const SEARCHES: [&str; 3] = [
     "is:issue involves:@me",
     "is:pull-request involves:@me",
@@ -43,7 +43,7 @@ impl Verifier<'_> {
             last.at
         };
         let scope = Scope {
-            name: SCOPE.to_owned(),
+            name: INVOLVING_ME.to_owned(),
             repository,
             window: Window {
                 polled_until: window.polled_until.min(followed_until),
@@ -90,7 +90,7 @@ impl Verifier<'_> {
         if is_recent || self.log.has_item(&repository, number, is_pull)? {
             return Ok(());
         }
-        let name = SCOPE.to_owned();
+        let name = INVOLVING_ME.to_owned();
         self.check_item(
             &Scope {
                 name,

@@ -27,12 +27,10 @@ struct Plan<'a> {
     expected: Vec<Expected>,
 }
 
-/// Polls read the branches' activity from `start` on. A pull request that was closed before
-/// `history_until` gets no event that is dated when seen.
+/// A pull request that was closed before `history_until` gets no event that is dated when seen.
 pub fn expected(
     repository: &Repository,
     item: &Item,
-    start: Timestamp,
     history_until: Option<Timestamp>,
 ) -> Vec<Expected> {
     let mut rows: Vec<_> = item.timeline.iter().filter_map(Row::of).collect();
@@ -46,7 +44,7 @@ pub fn expected(
     plan.add_timeline();
     if item.is_pull {
         plan.add_review_comments();
-        plan.add_pushes(start);
+        plan.add_pushes();
         plan.add_dropped_requests(history_until);
     }
     plan.expected
@@ -231,12 +229,12 @@ impl Plan<'_> {
         }
     }
 
-    fn add_pushes(&mut self, start: Timestamp) {
+    fn add_pushes(&mut self) {
         let (item, rows) = (self.item, self.rows);
         let created_at = time_of(&item.itself["created_at"]);
         let of_branch = item.pushes.iter().flatten().filter_map(|it| {
             let at = time_of(&it["timestamp"]).filter(|at| Some(*at) > created_at)?;
-            Some((&it["id"], at, &it["after"], at < start))
+            Some((&it["id"], at, &it["after"], false))
         });
         let forced = rows.iter().filter(|it| it.kind == "head_ref_force_pushed");
         let is_in_activity = item.pushes.is_some();

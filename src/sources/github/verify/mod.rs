@@ -21,6 +21,7 @@ use self::judge::{Judge, Window};
 use self::service::{Found, Repository, Service, text_of, time_of};
 use self::stored::{Log, Stored};
 use super::client::Failure;
+use super::configuration::INVOLVING_ME;
 use crate::event::Timestamp;
 use crate::ingest;
 use crate::sources::coverage::Readings;
@@ -57,7 +58,7 @@ pub fn verify(access: &Access, record: &SourceRecord, store: &Store) -> Result<V
     service.confirm_token()?;
     let scopes = scopes(&service, record, store)?;
     let is_involving = record.source.configuration["involvingMe"] == true;
-    let involved = is_involving.then(|| window(service.now(), record, store, involved::SCOPE));
+    let involved = is_involving.then(|| window(service.now(), record, store, INVOLVING_ME));
     let involved = involved.transpose()?;
     // It is taken after the polls' progress and before GitHub is read, so a poll may run meanwhile.
     let log = Log::new(store, &record.source.id)?;
@@ -198,7 +199,7 @@ impl Verifier<'_> {
             window.start = Timestamp::MIN;
         }
         let history_until = Some(self.record.added_on(&scope.name)).max(self.record.upgraded_on());
-        let expected = item::expected(repository, &item, scope.window.start, history_until);
+        let expected = item::expected(repository, &item, history_until);
         self.judge.compare_item(&subject, &expected, events, window)
     }
 
