@@ -5,6 +5,7 @@ mod model;
 mod notices;
 mod repeats;
 mod retention;
+mod silent_upgrade;
 mod upgrade;
 
 use std::fs;
