@@ -35,7 +35,7 @@ test('a filter is built by clicking fields, and explains itself', async ({ page,
   await expect(
     fields.getByRole('listitem').filter({ hasText: 'any (source-specific)' }),
   ).toHaveCount(1);
-  await button(fields, 'Paths seen in recent events').click();
+  await button(fields, 'Paths inside it').click();
   await button(fields, 'event.sourceData.priority.name').click();
   await page.keyboard.type(" == 'High'");
   const expression =

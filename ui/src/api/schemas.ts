@@ -25,6 +25,14 @@ export const eventSchemaQuery = (type: string) =>
     ...SELDOM_CHANGES,
   });
 
+export const sourceDataQuery = (type: string) =>
+  queryOptions({
+    queryKey: ['source-data', type],
+    queryFn: (): Promise<Record<string, unknown>> =>
+      unwrap(client.GET('/internal/schemas/events/{type}/source-data', byType(type))),
+    ...SELDOM_CHANGES,
+  });
+
 export const schemaChangesQuery = (type: string) =>
   queryOptions({
     queryKey: ['schema-changes', type],

@@ -83,10 +83,15 @@ export const updateSource = (
   );
 
 /** It starts from the source as it is now, and so undoes no edit that was made elsewhere. */
-export async function setPaused(id: string, isPaused: boolean): Promise<Source> {
+async function changeSource(id: string, change: Partial<SourceDraft>): Promise<Source> {
   const source = await getSource(id);
-  return updateSource({ ...source, enabled: !isPaused, ingestFrom: undefined }, source.modifiedOn);
+  return updateSource({ ...source, ...change, id, ingestFrom: undefined }, source.modifiedOn);
 }
+
+export const setPaused = (id: string, isPaused: boolean) =>
+  changeSource(id, { enabled: !isPaused });
+
+export const turnOnWholeItems = (id: string) => changeSource(id, { wholeItems: true });
 
 export const deleteSource = (id: string, deleteEvents: boolean) =>
   unwrap(

@@ -10,6 +10,7 @@ const LABELS: Record<string, string> = {
   eventRetentionDays: 'Keep events',
   eventSources: 'Source',
   eventTypes: 'Event types',
+  exclude: 'Leave out',
   expression: 'Filter',
   extraFields: 'Extra fields',
   filter: 'Filter',
@@ -17,6 +18,8 @@ const LABELS: Record<string, string> = {
   format: 'Format',
   id: 'Short name',
   ingestFrom: 'History from',
+  involvingMe: 'Everything that involves me',
+  jql: 'Query',
   labels: 'Labels',
   name: 'Name',
   path: 'File',
@@ -35,6 +38,8 @@ const LABELS: Record<string, string> = {
   until: 'Until',
   url: 'Address',
   value: 'Value',
+  wholeItems: 'Whole items',
+  workflowRuns: 'Results of GitHub Actions',
 };
 
 /** Lists whose items a user tells apart by counting. */
@@ -70,6 +75,8 @@ const PHRASES: [RegExp, string][] = [
   [/(?<![`\w])(?:configuration\.)?apiUrl\b(?!`)/g, 'API address'],
   [/(?<![`.\w])extraFields\b/g, 'extra fields'],
   [/(?<![`.\w])configuration\.email\b/g, 'email'],
+  [/(?<![`\w])(?:configuration\.)?involvingMe\b(?!`)/g, '“Everything that involves me”'],
+  [/(?<![`\w])(?:configuration\.)?workflowRuns\b(?!`)/g, '“Results of GitHub Actions”'],
   [/answered \/\S+ with/g, 'answered with'],
   [/sent for \/\S+ is/g, 'sent is'],
   [/reply for \/\S+ is/g, 'reply is'],

@@ -20,7 +20,7 @@ import { NoticeDetails } from '../notices/NoticeDetails';
 import { SourceLink } from '../sources/SourceName';
 import { DeliveryRow } from '../subscriptions/DeliveryRow';
 import { ItemSnapshot } from './ItemSnapshot';
-import { itemOf, sourceMember } from './members';
+import { itemOf, personName, sourceMember } from './members';
 import { backToList } from './place';
 import { Timeline } from './Timeline';
 import { WhatChanged } from './WhatChanged';
@@ -48,9 +48,7 @@ function EventDetail({ event, summary }: SummarizedEvent) {
   const actions = (
     <>
       {ownAddress && summary.url !== event.ref && (
-        <OpenButton address={ownAddress}>
-          Open the {'review' in event.payload ? 'review' : 'comment'}
-        </OpenButton>
+        <OpenButton address={ownAddress}>Open the {ownPart(event)}</OpenButton>
       )}
       {itemAddress && (
         <OpenButton address={itemAddress}>
@@ -89,6 +87,11 @@ function EventDetail({ event, summary }: SummarizedEvent) {
       </Columns>
     </Page>
   );
+}
+
+function ownPart({ payload }: AxiomEvent): string {
+  if ('attempt' in payload) return 'attempt';
+  return 'review' in payload ? 'review' : 'comment';
 }
 
 function OpenButton({ address, children }: { address: URL; children: ReactNode }) {
@@ -173,6 +176,7 @@ function Record({ event }: { event: AxiomEvent }) {
               event.type
             ),
             Source: <SourceLink id={event.eventSourceId} />,
+            'Done by': event.actor?.isBot && `${personName(event.actor)}, a bot`,
             'Id at the source': event.sourceEventId,
             Stored: fullTime(event.createdOn),
           }}

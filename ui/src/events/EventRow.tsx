@@ -3,11 +3,9 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AxiomEvent, Summary } from '../api/types';
 import { ExternalLink } from '../components/ExternalLink';
-import { Initials } from '../components/Initials';
 import { CoverLink } from '../components/Panel';
-import { NoticeIcon } from '../notices/NoticeIcon';
-import { NOTICE_SOURCE } from '../notices/notices';
 import { DeletedSourceBadge } from '../sources/SourceName';
+import { EventIcon } from './EventIcon';
 import classes from './events.module.css';
 import { isRestricted } from './members';
 import { Restricted } from './Restricted';
@@ -23,11 +21,7 @@ interface EventRowProps {
 export function EventRow({ event, summary, isLink = true, children }: EventRowProps) {
   return (
     <div className={classes.row}>
-      {event.source === NOTICE_SOURCE ? (
-        <NoticeIcon type={event.type} />
-      ) : (
-        <Initials name={event.actor ? summary.actor : '?'} />
-      )}
+      <EventIcon event={event} summary={summary} />
       <Box flex={1} miw={0}>
         {isLink && (
           <CoverLink to={`/events/${event.id}`}>
@@ -49,6 +43,7 @@ export function EventRow({ event, summary, isLink = true, children }: EventRowPr
         </Text>
       </Box>
       <DeletedSourceBadge id={event.eventSourceId} />
+      {event.actor?.isBot && <Badge flex="none">Bot</Badge>}
       {isRestricted(event) && <Restricted />}
       {Boolean(event.validationErrors?.length) && (
         <Badge c="var(--warning)" flex="none" leftSection={<TriangleAlert size={12} />}>

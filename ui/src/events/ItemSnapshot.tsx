@@ -15,7 +15,7 @@ export function ItemSnapshot({ event, item }: { event: AxiomEvent; item: Item })
   const facts = factsOf(event, item);
   return (
     <Section
-      title={`The ${'pullRequest' in event.payload ? 'pull request' : 'issue'} as it was then`}
+      title={`The ${'pullRequest' in event.payload ? 'pull request' : 'issue'} as it was ${'reason' in event.payload ? 'last seen' : 'then'}`}
       description={
         sourceMember(event, 'historyIncomplete') === true &&
         'Part of its history could not be read, so some of these values may be from later.'
@@ -46,6 +46,7 @@ function factsOf(event: AxiomEvent, item: Item): Record<string, ReactNode> {
     const list = sourceMember(event, member);
     return Array.isArray(list) && badges(list.flatMap((one) => textAt(one, 'name') ?? []));
   };
+  const points = sourceMember(event, 'storyPoints');
   const isDraft = pull?.isDraft && item.state === 'open';
   const state = pull?.isMerged ? 'merged' : isDraft ? 'draft' : item.state;
   return {
@@ -67,6 +68,10 @@ function factsOf(event: AxiomEvent, item: Item): Record<string, ReactNode> {
     Labels: badges(item.labels),
     Components: namesOf('components'),
     'Fix versions': namesOf('fixVersions'),
+    Parent: textAt(event.sourceData, 'parent', 'key'),
+    Sprints: namesOf('sprints'),
+    Points: typeof points === 'number' && points.toLocaleString(),
+    Flagged: sourceMember(event, 'flagged') === true && 'Yes',
     Milestone: item.milestone,
     Branch: pull?.headBranch && `${pull.headBranch} into ${pull.baseBranch ?? 'its base'}`,
     'Latest commit': pull?.headSha?.slice(0, 7),

@@ -6,12 +6,20 @@ import { JsonBlock } from '../components/CodeBlock';
 import { ExternalLink } from '../components/ExternalLink';
 import { Section } from '../components/Page';
 import { Facts, Panel } from '../components/Panel';
+import { fullTime } from '../lib/format';
 import { textAt } from '../lib/json';
 import classes from './events.module.css';
 import { isRestricted, personName } from './members';
 import { Prose } from './Prose';
 import { Restricted } from './Restricted';
 import { textDiff } from './textDiff';
+
+const REMOVALS: Record<Schemas['RemovalReason'], string> = {
+  deleted: 'It was deleted, or the source’s account may no longer see it.',
+  moved: 'It was moved to another project or repository.',
+  converted: 'It was turned into a discussion.',
+  unmatched: 'It no longer matches the source’s query.',
+};
 
 /** Nothing, for events such as a creation, where the item itself says it all. */
 export function WhatChanged({ event, summary }: { event: AxiomEvent; summary: Summary }) {
@@ -80,8 +88,26 @@ function contentOf(event: AxiomEvent, summary: Summary): ReactNode {
       </>
     );
   }
-  if ('requestedReviewer' in payload)
-    return <Facts facts={{ Reviewer: personName(payload.requestedReviewer) }} />;
+  if ('requestedReviewer' in payload) {
+    const action = payload.type.endsWith('removed') ? 'No longer asked' : 'Reviewer';
+    return <Facts facts={{ [action]: personName(payload.requestedReviewer) }} />;
+  }
+  if ('reason' in payload) return <Text size="sm">{REMOVALS[payload.reason]}</Text>;
+  if ('conclusion' in payload) {
+    return (
+      <Facts
+        facts={{
+          Workflow: payload.name,
+          Result: payload.conclusion?.replaceAll('_', ' '),
+          'The time before': payload.previousConclusion?.replaceAll('_', ' '),
+          Attempt: payload.attempt,
+          Branch: payload.branch,
+          Commit: shortSha(payload.headSha),
+          Started: payload.startedAt && fullTime(payload.startedAt),
+        }}
+      />
+    );
+  }
   if ('after' in payload)
     return <Commits name="Latest commit" before={payload.before} after={payload.after} />;
   if ('commits' in payload) {

@@ -14,7 +14,7 @@ interface FieldBrowserProps {
 
 export function FieldBrowser({ type, onInsert }: FieldBrowserProps) {
   const [search, setSearch] = useState('');
-  const { fields, observed } = useFields(type);
+  const { fields, sourceData } = useFields(type);
   return (
     <Loaded query={fields}>
       {(rows) => (
@@ -29,7 +29,7 @@ export function FieldBrowser({ type, onInsert }: FieldBrowserProps) {
             }}
           />
           <Box mah={onInsert && 400} style={{ overflowY: 'auto' }}>
-            <FieldList fields={rows} observed={observed} search={search} onInsert={onInsert} />
+            <FieldList fields={rows} sourceData={sourceData} search={search} onInsert={onInsert} />
           </Box>
         </Panel>
       )}

@@ -9,8 +9,8 @@ import { type FieldRow, SOURCE_DATA_PATH } from './schemaToPaths';
 
 interface FieldListProps {
   fields: FieldRow[];
-  /** The paths seen inside `sourceData`, which its row opens to show. */
-  observed: FieldRow[];
+  /** The paths inside `sourceData`, which its row opens to show. */
+  sourceData: FieldRow[];
   search: string;
   onInsert?: (path: string) => void;
 }
@@ -19,12 +19,12 @@ interface FieldListProps {
 const FIRST = [SOURCE_DATA_PATH, 'event.payload', 'event.actor', 'event'];
 const rank = ({ path }: FieldRow) => FIRST.findIndex((start) => path.startsWith(start));
 
-export function FieldList({ fields, observed, search, onInsert }: FieldListProps) {
+export function FieldList({ fields, sourceData, search, onInsert }: FieldListProps) {
   const [isOpened, { toggle }] = useDisclosure();
   const wanted = search.trim().toLowerCase();
   const matches = ({ path, description }: FieldRow) =>
     `${path} ${description}`.toLowerCase().includes(wanted);
-  const inner = observed.filter(matches);
+  const inner = sourceData.filter(matches);
   const hasInnerMatch = wanted !== '' && inner.length > 0;
   const isOpen = isOpened || hasInnerMatch;
   const shown = fields
@@ -55,7 +55,7 @@ export function FieldList({ fields, observed, search, onInsert }: FieldListProps
                 leftSection={isOpen ? <ChevronDown size={12} /> : <ChevronRight size={12} />}
                 onClick={toggle}
               >
-                Paths seen in recent events
+                Paths inside it
               </Button>
             </Field>
             {isOpen && (

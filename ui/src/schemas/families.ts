@@ -4,7 +4,7 @@ import { NOTICE_PREFIXES } from '../notices/notices';
 export const FAMILIES = [
   { name: 'Issues', prefixes: ['issue.'] },
   { name: 'Pull requests', prefixes: ['pr.'] },
-  { name: 'Repositories', prefixes: ['push', 'branch.', 'tag.', 'release.'] },
+  { name: 'Repositories', prefixes: ['push', 'branch.', 'tag.', 'release.', 'workflow_run.'] },
   { name: 'Axiom’s own notices', prefixes: NOTICE_PREFIXES },
   { name: 'Other types', prefixes: [''] },
 ];

@@ -5,7 +5,7 @@ import { type FieldRow, SOURCE_DATA_PATH } from './schemaToPaths';
 const MAX_DEPTH = 5;
 const MAX_EXAMPLES = 3;
 
-/** The paths inside `sourceData`, which no schema describes, as these events have them. */
+/** The paths inside `sourceData` as these events have them. */
 export function observedPaths(events: { sourceData?: unknown }[]): FieldRow[] {
   const rows = new Map<string, FieldRow>();
 

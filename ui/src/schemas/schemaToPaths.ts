@@ -15,12 +15,12 @@ export const SOURCE_DATA_PATH = 'event.sourceData';
 const MAX_DEPTH = 8;
 
 /** Every path that an event of this schema can have, each parent before its children. */
-export function schemaToPaths(root: unknown): FieldRow[] {
+export function schemaToPaths(root: unknown, rootPath = 'event'): FieldRow[] {
   const rows: FieldRow[] = [];
 
   function visit(node: unknown, path: string, enclosing: string[], depth: number): void {
     const { schema, references } = resolve(node, root);
-    const isSourceData = path === SOURCE_DATA_PATH;
+    const isSourceData = depth > 0 && path === SOURCE_DATA_PATH;
     if (depth > 0) {
       rows.push({
         path,
@@ -41,7 +41,7 @@ export function schemaToPaths(root: unknown): FieldRow[] {
     if (isRecord(schema.items)) visit(schema.items, `${path}[0]`, within, depth + 1);
   }
 
-  visit(root, 'event', ['#'], 0);
+  visit(root, rootPath, ['#'], 0);
   return rows;
 }
 

@@ -54,7 +54,11 @@ export function AccessForm({ kind, isProven, onAccess }: AccessFormProps) {
         <TextInput
           label={linkLabel}
           placeholder={linkExample}
-          description={link ? describeLink(kind, link) : 'Copy it from your browser’s address bar.'}
+          description={
+            link
+              ? describeLink(kind, link)
+              : `Copy it from your browser’s address bar${isJira ? '' : ', or just type github.com'}.`
+          }
           autoFocus
           spellCheck={false}
           {...form.getInputProps('link')}
@@ -89,8 +93,9 @@ export function AccessForm({ kind, isProven, onAccess }: AccessFormProps) {
   );
 }
 
-function describeLink(kind: SourceKind, { baseUrl, scope }: ParsedLink): string {
+function describeLink(kind: SourceKind, { baseUrl, scope, query }: ParsedLink): string {
   const site = `Site: ${baseUrl.replace('https://', '')}`;
+  if (query) return `${site} · A board or a filter`;
   return scope ? `${site} · ${kind === 'jira' ? 'Project' : 'Repository'}: ${scope}` : site;
 }
 

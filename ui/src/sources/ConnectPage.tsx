@@ -15,8 +15,9 @@ import { AccessForm } from './AccessForm';
 import { Doubts, doubtsOf } from './Doubts';
 import { KINDS } from './kinds';
 import { nameSource } from './naming';
+import { lackOfReach, type Reach, reachSettings } from './reach';
+import { ReachFields } from './ReachFields';
 import { connectSource } from './saveSource';
-import { ScopesInput } from './ScopesInput';
 
 export function ConnectPage({ kind }: { kind: SourceKind }) {
   const [access, setAccess] = useState<Access>();
@@ -37,7 +38,7 @@ export function ConnectPage({ kind }: { kind: SourceKind }) {
 }
 
 const HISTORY = [
-  { value: '0', label: 'None' },
+  { value: '0', label: 'Only open items' },
   { value: '7', label: 'Last 7 days' },
   { value: '30', label: 'Last 30 days' },
 ];
@@ -49,16 +50,21 @@ interface ChoicesProps {
 }
 
 function Choices({ kind, access, takenIds }: ChoicesProps) {
-  const { baseUrl, configuration, scope, report } = access;
-  const { scopesKey } = KINDS[kind];
+  const { baseUrl, configuration, scope, query, report } = access;
   const navigate = useNavigate();
   const { id, name } = nameSource(kind, baseUrl, takenIds);
   const onlyScope = report.scopes.length === 1 ? report.scopes[0]?.key : undefined;
+  const reach: Reach = {
+    scopes: query ? [] : [scope ?? onlyScope ?? []].flat(),
+    exclude: [],
+    involvingMe: kind === 'github' && report.account !== null,
+    jql: query ?? '',
+  };
   const form = useForm({
-    initialValues: { name, scopes: [scope ?? onlyScope ?? []].flat(), days: '7' },
+    initialValues: { name, ...reach, days: '7' },
     validate: {
       name: isNotEmpty('Give the source a name.'),
-      scopes: isNotEmpty('Pick at least one.'),
+      scopes: (_, values) => lackOfReach(kind, values),
     },
     onValuesChange: (): void => connect.reset(),
   });
@@ -66,20 +72,26 @@ function Choices({ kind, access, takenIds }: ChoicesProps) {
     meta: { showsError: true },
     /** Answers with what speaks against the source, if that kept it from being saved. */
     async mutationFn(isInsisted: boolean): Promise<string[] | undefined> {
-      const { name, scopes, days } = form.values;
+      const { name, days } = form.values;
       const draft = {
         id,
         name,
         sourceType: kind,
         baseUrl,
         enabled: true,
-        configuration: { ...configuration, [scopesKey]: scopes },
+        configuration: { ...configuration, ...reachSettings(kind, form.values) },
+        wholeItems: true,
         ingestFrom: days === '0' ? undefined : daysAgo(Number(days)),
       };
       // The first test proved the token, and not that it reads what was picked since.
-      const doubts = isInsisted ? [] : doubtsOf((await testWith(access, draft)).report);
+      const { report: tested } = await testWith(access, draft);
+      const doubts = isInsisted ? [] : doubtsOf(tested, report);
       if (doubts.length > 0) return doubts;
-      if (await connectSource(draft, access)) await navigate('/events');
+      const runs = (tested.canReadWorkflowRuns ?? report.canReadWorkflowRuns) && {
+        workflowRuns: true,
+      };
+      const source = { ...draft, configuration: { ...draft.configuration, ...runs } };
+      if (await connectSource(source, access)) await navigate('/events');
       return undefined;
     },
   });
@@ -87,7 +99,7 @@ function Choices({ kind, access, takenIds }: ChoicesProps) {
   const keptDays = useQuery(retentionQuery).data?.eventRetentionDays;
   const limit =
     keptDays && keptDays < Number(form.values.days)
-      ? ` Settings keeps events for ${count(keptDays, 'day')}, so no more than that is loaded.`
+      ? ` Settings keeps events for ${count(keptDays, 'day')}, so items that were closed earlier are not loaded.`
       : '';
 
   return (
@@ -99,11 +111,22 @@ function Choices({ kind, access, takenIds }: ChoicesProps) {
         >
           {!report.account && report.message}
         </Notice>
-        <ScopesInput kind={kind} offered={report.scopes} {...form.getInputProps('scopes')} />
+        <Doubts title="What this token cannot see" doubts={report.warnings} />
+        <ReachFields
+          kind={kind}
+          report={report}
+          reach={form.values}
+          onChange={form.setValues}
+          error={form.errors.scopes}
+          tryQuery={async (jql) => {
+            const trial = { sourceType: kind, baseUrl, configuration: { ...configuration, jql } };
+            return (await testWith(access, trial)).report;
+          }}
+        />
         <Input.Wrapper
           label="History to load"
           labelElement="div"
-          description={`History fills the event list. It sets off no subscription.${limit}`}
+          description={`Open items, and those that changed in this time, come with their whole past. History sets off no subscription.${limit}`}
         >
           <SegmentedControl
             aria-label="History to load"

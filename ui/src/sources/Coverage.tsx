@@ -1,15 +1,19 @@
 import { Box, Button, Group, Stack, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { coverageQuery, fillGaps } from '../api/sources';
 import type { Schemas, Source } from '../api/types';
 import { ask } from '../components/dialogs';
 import { Section } from '../components/Page';
 import { Row, Rows } from '../components/Panel';
-import { Loaded } from '../components/States';
+import { Loaded, Nothing } from '../components/States';
 import { Time } from '../components/Time';
 import { Notice } from '../components/Tone';
 import { fullTime } from '../lib/format';
 import { KINDS } from './kinds';
+import { INVOLVING_ME } from './reach';
+
+const SHOWN_AT_FIRST = 12;
 
 export const period = ({ from, until }: Schemas['Period']) =>
   `from ${fullTime(from)} to ${fullTime(until)}`;
@@ -21,15 +25,32 @@ export function Coverage({ source }: { source: Source }) {
       description="How much of each one’s history Axiom has read."
     >
       <Loaded query={useQuery(coverageQuery(source.id))}>
-        {(scopes) => (
-          <Rows>
-            {scopes.map((coverage) => (
-              <ScopeRow key={coverage.scope} source={source} coverage={coverage} />
-            ))}
-          </Rows>
-        )}
+        {(scopes) => <ScopeRows source={source} scopes={scopes} />}
       </Loaded>
     </Section>
+  );
+}
+
+/** A pattern can stand for hundreds, so a long list starts with those that need a look. */
+function ScopeRows({ source, scopes }: { source: Source; scopes: Schemas['ScopeCoverage'][] }) {
+  const [showsAll, { open }] = useDisclosure();
+  const rank = (it: Schemas['ScopeCoverage']) => Number(it.gaps.length + it.alsoReadBy.length > 0);
+  const isLong = scopes.length > SHOWN_AT_FIRST;
+  const ordered = isLong ? scopes.toSorted((a, b) => rank(b) - rank(a)) : scopes;
+  if (scopes.length === 0) return <Nothing>None has been found so far.</Nothing>;
+  return (
+    <>
+      <Rows>
+        {ordered.slice(0, showsAll ? undefined : SHOWN_AT_FIRST).map((coverage) => (
+          <ScopeRow key={coverage.scope} source={source} coverage={coverage} />
+        ))}
+      </Rows>
+      {isLong && !showsAll && (
+        <Button variant="default" size="xs" onClick={open}>
+          Show all {scopes.length.toLocaleString()}
+        </Button>
+      )}
+    </>
   );
 }
 
@@ -40,7 +61,7 @@ function ScopeRow({ source, coverage }: { source: Source; coverage: Schemas['Sco
       <Stack gap={6}>
         <Group gap="2px 16px" justify="space-between">
           <Box fz="sm" fw={500} miw={0}>
-            {scope}
+            {scope === 'involving me' ? INVOLVING_ME : scope}
           </Box>
           <Text size="xs" c="dimmed">
             {readUntil ? (

@@ -6,9 +6,11 @@ import { fullTime } from '../lib/format';
 
 const UTC_TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 
-/** What a connection test holds against saving a source as it is. */
-export function doubtsOf({ ok, message, warnings = [] }: Schemas['ConnectionReport']): string[] {
-  return [...(ok ? [] : [message]), ...warnings];
+type Report = Schemas['ConnectionReport'];
+
+/** What a connection test holds against saving a source, less the warnings of an earlier test. */
+export function doubtsOf({ ok, message, warnings = [] }: Report, earlier?: Report): string[] {
+  return [...(ok ? [] : [message]), ...warnings.filter((it) => !earlier?.warnings?.includes(it))];
 }
 
 export function Doubts({ title, doubts }: { title: string; doubts: string[] | undefined }) {

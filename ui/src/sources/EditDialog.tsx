@@ -1,5 +1,5 @@
 import { Checkbox, NumberInput, SimpleGrid, Stack, TagsInput, TextInput } from '@mantine/core';
-import { isNotEmpty, useForm } from '@mantine/form';
+import { useForm } from '@mantine/form';
 import { modals } from '@mantine/modals';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
@@ -12,10 +12,21 @@ import { ErrorNotice, Notice } from '../components/Tone';
 import { editedFields } from '../lib/edits';
 import { Doubts, doubtsOf } from './Doubts';
 import { editedSource, type FormValues, formValuesOf, labelsOf } from './formValues';
-import { ScopesInput } from './ScopesInput';
+import { lackOfReach } from './reach';
+import { ReachFields } from './ReachFields';
 
 /** An edit of one of these is tried against the site before it is saved. */
-const TESTED: (keyof FormValues)[] = ['scopes', 'extraFields', 'firstDay', 'email', 'apiUrl'];
+const TESTED: (keyof FormValues)[] = [
+  'scopes',
+  'exclude',
+  'involvingMe',
+  'jql',
+  'workflowRuns',
+  'extraFields',
+  'firstDay',
+  'email',
+  'apiUrl',
+];
 
 export function openEditDialog(source: Source): void {
   modals.open({ title: `Edit ${source.name}`, size: 'lg', children: <EditForm opened={source} /> });
@@ -33,7 +44,7 @@ function EditForm({ opened }: { opened: Source }) {
   });
   const form = useForm({
     initialValues: formValuesOf(opened),
-    validate: { scopes: isNotEmpty('Pick at least one.') },
+    validate: { scopes: (_, values) => lackOfReach(opened.sourceType, values) },
     onValuesChange: (): void => save.reset(),
   });
   const save = useMutation({
@@ -45,7 +56,10 @@ function EditForm({ opened }: { opened: Source }) {
       // The token goes to a new address only once the user has vouched for that.
       const isTested = edited.some((it) => TESTED.includes(it)) && !edited.includes('baseUrl');
       if (isTested && !isInsisted) {
-        const doubts = doubtsOf(await trySource(draft));
+        const doubts = doubtsOf(
+          await trySource(draft),
+          opened.sourceType === 'github' ? site : undefined,
+        );
         if (doubts.length > 0) return doubts;
       }
       const { warnings = [] } = await updateSource(draft, base.modifiedOn, isSameSite);
@@ -74,13 +88,30 @@ function EditForm({ opened }: { opened: Source }) {
           <TextInput label={labels.baseUrl} required {...form.getInputProps('baseUrl')} />
         </SimpleGrid>
         <TextInput label={labels.description} {...form.getInputProps('description')} />
-        <ScopesInput
+        <ReachFields
           kind={opened.sourceType}
-          offered={site?.scopes ?? []}
-          description={
-            addsScope && 'If that leaves a gap in its history, you can fill it afterwards.'
-          }
-          {...form.getInputProps('scopes')}
+          report={site}
+          reach={form.values}
+          onChange={form.setValues}
+          note={addsScope && 'If that leaves a gap in its history, you can fill it afterwards.'}
+          error={form.errors.scopes}
+          tryQuery={(jql) => trySource({ ...base, configuration: { ...base.configuration, jql } })}
+        />
+        {opened.sourceType === 'github' && (
+          <Checkbox
+            label={labels.workflowRuns}
+            description={
+              site?.canReadWorkflowRuns === false
+                ? 'The token may not read these.'
+                : 'An event for each workflow run that ends.'
+            }
+            {...form.getInputProps('workflowRuns', { type: 'checkbox' })}
+          />
+        )}
+        <Checkbox
+          label={labels.wholeItems}
+          description="Also every open item, and the whole past of each item that changes."
+          {...form.getInputProps('wholeItems', { type: 'checkbox' })}
         />
         <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
           <NumberInput

@@ -14,6 +14,7 @@ import {
   sourceStatusQuery,
 } from '../api/sources';
 import type { Source } from '../api/types';
+import { inPlainWords } from '../api/wording';
 import { ExternalLink } from '../components/ExternalLink';
 import { Columns, Page, Section } from '../components/Page';
 import { Facts, Panel, Rows } from '../components/Panel';
@@ -29,7 +30,9 @@ import { KINDS } from './kinds';
 import { PollLogs } from './PollLogs';
 import { pollOutcome } from './pollOutcome';
 import { PollProgress } from './PollProgress';
+import { reachOf } from './reach';
 import { SilentSource } from './SilentSources';
+import { TokenExpiry, WholeItemsOffer } from './SourceAdvice';
 import { SourceState } from './SourceState';
 import { openTokenDialog } from './TokenDialog';
 import { Verification } from './Verification';
@@ -95,6 +98,11 @@ function SourceDetail({ source }: { source: Source }) {
                   {source.baseUrl.replace('https://', '')}
                 </ExternalLink>
               ),
+              Query: reachOf(source).jql,
+              Account: source.sourceType === 'github' && status?.login,
+              Teams: status?.teams
+                ? status.teams.join(', ') || 'None that the token can see'
+                : status?.teamsError && inPlainWords(status.teamsError),
               Id: source.id,
             }}
           />
@@ -123,8 +131,10 @@ function SourceDetail({ source }: { source: Source }) {
             {KINDS[source.sourceType].name} asked Axiom to wait. It then catches up by itself.
           </Notice>
         )}
+        <TokenExpiry source={source} />
+        <WholeItemsOffer source={source} />
         <Coverage source={source} />
-        {source.sourceType === 'jira' && <Verification source={source} />}
+        <Verification source={source} />
         <PollLogs id={source.id} />
       </Columns>
     </Page>

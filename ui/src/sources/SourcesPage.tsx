@@ -11,7 +11,8 @@ import { Time } from '../components/Time';
 import { ToneIcon } from '../components/Tone';
 import { count } from '../lib/format';
 import { DeletedSources } from './DeletedSources';
-import { KINDS, scopesOf } from './kinds';
+import { KINDS } from './kinds';
+import { reachInWords, reachOf } from './reach';
 import { SourceState } from './SourceState';
 
 export function SourcesPage() {
@@ -78,7 +79,7 @@ function SourceRow({ source }: { source: Source }) {
           <Box flex="1 1 220px" miw={0} fz="sm">
             <CoverLink to={`/sources/${source.id}`}>{source.name}</CoverLink>
             <Text size="xs" c="dimmed" truncate>
-              {scopesOf(source).join(', ')}
+              {reachInWords(reachOf(source))}
             </Text>
             {faults.length > 0 && (
               <Text size="xs" c="var(--warning)">

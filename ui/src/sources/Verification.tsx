@@ -8,6 +8,7 @@ import { Time } from '../components/Time';
 import { ErrorNotice, Notice } from '../components/Tone';
 import { count, iso } from '../lib/format';
 import { period } from './Coverage';
+import { KINDS } from './kinds';
 
 const MOST_DIFFERENCES = 50;
 
@@ -39,16 +40,17 @@ export function Verification({ source }: { source: Source }) {
   return (
     <Section
       title="Verification"
-      description="Reads Jira’s history afresh, and compares it with the stored events."
+      description={`Reads ${KINDS[source.sourceType].name}’s history afresh, and compares it with the stored events.`}
       actions={start}
     >
       <ErrorNotice error={verify.error} />
-      {report && <Report report={report} checkedAt={iso(verify.submittedAt)} />}
+      {report && <Report source={source} report={report} checkedAt={iso(verify.submittedAt)} />}
     </Section>
   );
 }
 
 interface ReportProps {
+  source: Source;
   report: Schemas['VerifyReport'];
   checkedAt: string;
 }
@@ -57,7 +59,7 @@ const totalOf = (counts: Schemas['DifferenceCounts']) =>
   Object.values(counts).reduce((sum, amount) => sum + amount, 0);
 
 function Verdict({ report }: Pick<ReportProps, 'report'>) {
-  const { ok, counts, notChecked = [], tooRecent, issuesChecked } = report;
+  const { ok, counts, notChecked = [], tooRecent, issuesChecked, eventsChecked } = report;
   const limits = [
     ...notChecked.map(
       (part) => `Not checked: ${part.scope} ${period(part)}, ${WHY_NOT_CHECKED[part.reason]}.`,
@@ -80,11 +82,13 @@ function Verdict({ report }: Pick<ReportProps, 'report'>) {
       </Notice>
     );
   }
-  if (issuesChecked === 0) return <Notice tone="neutral" title="There was nothing to compare" />;
+  if (issuesChecked + eventsChecked === 0)
+    return <Notice tone="neutral" title="There was nothing to compare" />;
   return <Notice tone="good" title="Nothing is missing, doubled or misdated" />;
 }
 
-function Report({ report, checkedAt }: ReportProps) {
+function Report({ source, report, checkedAt }: ReportProps) {
+  const isJira = source.sourceType === 'jira';
   const { counts, differences, unverifiableCount, ignoredFields } = report;
   const total = totalOf(counts);
   return (
@@ -109,15 +113,17 @@ function Report({ report, checkedAt }: ReportProps) {
           facts={{
             Checked: (
               <>
-                {count(report.eventsChecked, 'event')} of {count(report.issuesChecked, 'issue')},{' '}
-                <Time at={checkedAt} />
+                {count(report.eventsChecked, 'event')} of{' '}
+                {count(report.issuesChecked, isJira ? 'issue' : 'item')}, <Time at={checkedAt} />
               </>
             ),
-            'Never compared': 'The text of descriptions and comments, and extra fields’ values',
+            'Never compared': isJira
+              ? 'The text of descriptions and comments, and extra fields’ values'
+              : 'The text of descriptions and comments, people’s names, and an item’s labels and assignees as a whole',
             'Not listed here':
               total > MOST_DIFFERENCES &&
               `${count(total - MOST_DIFFERENCES, 'difference')}; run axiom verify ${report.eventSourceId}`,
-            'No longer in Jira':
+            [isJira ? 'No longer in Jira' : 'Not on record at GitHub']:
               unverifiableCount &&
               `${count(unverifiableCount, 'event')}, such as those of deleted comments`,
             'Fields with no events': ignoredFields

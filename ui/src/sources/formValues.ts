@@ -1,7 +1,8 @@
 import type { Source, SourceDraft } from '../api/types';
 import { iso, localDate } from '../lib/format';
 import { textAt } from '../lib/json';
-import { KINDS, listSetting, scopesOf } from './kinds';
+import { KINDS, listSetting } from './kinds';
+import { INVOLVING_ME, reachOf, reachSettings } from './reach';
 
 /** A source as the form for editing holds it. */
 export const formValuesOf = (source: Source) => ({
@@ -10,7 +11,9 @@ export const formValuesOf = (source: Source) => ({
   baseUrl: source.baseUrl,
   pollInterval: source.pollInterval,
   firstDay: localDate(source.ingestFrom),
-  scopes: scopesOf(source),
+  ...reachOf(source),
+  workflowRuns: source.configuration.workflowRuns === true,
+  wholeItems: source.wholeItems,
   extraFields: listSetting(source, 'extraFields'),
   email: textAt(source.configuration, 'email') ?? '',
   apiUrl: textAt(source.configuration, 'apiUrl') ?? '',
@@ -28,6 +31,11 @@ export const labelsOf = (source: Source): Record<keyof FormValues, string> => ({
   pollInterval: 'Seconds between polls',
   firstDay: 'History from',
   scopes: KINDS[source.sourceType].scopesLabel,
+  exclude: 'Leave out',
+  involvingMe: INVOLVING_ME,
+  jql: 'Query',
+  workflowRuns: 'Results of GitHub Actions',
+  wholeItems: 'Whole items',
   extraFields: 'Extra fields',
   email: 'Email',
   apiUrl: 'API address',
@@ -42,14 +50,16 @@ export function editedSource(source: Source, values: FormValues): SourceDraft & 
     email: email || undefined,
     apiUrl: apiUrl || undefined,
   };
-  const scopes = { [KINDS[source.sourceType].scopesKey]: values.scopes };
+  const reach = reachSettings(source.sourceType, values);
+  const workflowRuns = values.workflowRuns || undefined;
   return {
     ...source,
     name,
     description: description || null,
     baseUrl,
     pollInterval,
-    configuration: { ...source.configuration, ...jira, ...scopes },
+    configuration: { ...source.configuration, ...jira, ...reach, workflowRuns },
+    wholeItems: values.wholeItems,
     // Left out, it stays as it is, with any correction that the server's clock has brought since.
     ingestFrom:
       firstDay === localDate(source.ingestFrom) ? undefined : iso(Date.parse(`${firstDay}T00:00`)),

@@ -19,7 +19,7 @@ export const KINDS = {
   github: {
     name: 'GitHub',
     icon: GitPullRequest,
-    pitch: 'Issues, pull requests, reviews, pushes and releases.',
+    pitch: 'Issues, pull requests, reviews, pushes, builds and releases.',
     linkLabel: 'Link to any repository, issue or pull request',
     linkExample: 'https://github.com/owner/repository',
     tokenLabel: 'Token',

@@ -14,12 +14,23 @@ it.each([
   [`${SITE}/jira/your-work`, undefined],
   ['acme.atlassian.net/browse/WEB-1', 'WEB'],
 ])('reads the Jira link %s', (link, scope) => {
-  expect(parseLink('jira', link)).toEqual({ baseUrl: SITE, scope });
+  expect(parseLink('jira', link)).toMatchObject({ baseUrl: SITE, scope });
+});
+
+it.each([
+  [`${SITE}/jira/software/c/projects/OPS/boards/4`, true],
+  [`${SITE}/secure/RapidBoard.jspa?rapidView=4`, true],
+  [`${SITE}/issues/?filter=10001`, true],
+  [`${SITE}/issues/?filter=-1`, false],
+  [`${SITE}/browse/WEB-12`, false],
+])('knows whether %s gives a query', (link, hasQuery) => {
+  expect(parseLink('jira', link)?.query).toBe(hasQuery ? link : undefined);
 });
 
 it.each([
   ['https://www.github.com/acme/shop/pull/7/files#diff', 'https://github.com', 'acme/shop'],
   ['git@github.com:acme/shop.js.git', 'https://github.com', 'acme/shop.js'],
+  ['github.com/acme', 'https://github.com', 'acme/*'],
   ['acme/shop.js', 'https://github.com', 'acme/shop.js'],
   ['https://api.github.com/repos/acme/shop', 'https://github.com', 'acme/shop'],
   ['https://github.com/orgs/acme/projects/1', 'https://github.com', undefined],

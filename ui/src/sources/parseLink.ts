@@ -3,8 +3,10 @@ import { webAddress } from '../lib/links';
 
 export interface ParsedLink {
   baseUrl: string;
-  /** The project key or `owner/repo`, if the link names one. */
+  /** The project key, `owner/repo` or `owner/*`, if the link names one. */
   scope?: string;
+  /** The link itself, if it leads to a Jira board or filter. */
+  query?: string;
 }
 
 /** The site, and the project or repository, of whatever a person copies from the address bar. */
@@ -24,7 +26,7 @@ function toAddress(kind: SourceKind, text: string): URL | undefined {
   return isRepository ? webAddress(`https://github.com/${text}`) : undefined;
 }
 
-function parseJiraLink({ origin, pathname, searchParams }: URL): ParsedLink {
+function parseJiraLink({ href, origin, pathname, search, searchParams }: URL): ParsedLink {
   const candidates = [
     /\/(?:browse|projects)\/([a-z]\w+)/i.exec(pathname),
     /^([a-z]\w+)/i.exec(searchParams.get('selectedIssue') ?? searchParams.get('projectKey') ?? ''),
@@ -32,7 +34,9 @@ function parseJiraLink({ origin, pathname, searchParams }: URL): ParsedLink {
       searchParams.get('jql') ?? '',
     ),
   ];
-  return { baseUrl: origin, scope: candidates.find(Boolean)?.[1]?.toUpperCase() };
+  const scope = candidates.find(Boolean)?.[1]?.toUpperCase();
+  const hasQuery = /\/boards\/\d/.test(pathname) || /[?&](rapidView|filter)=\d/.test(search);
+  return { baseUrl: origin, scope, query: hasQuery ? href : undefined };
 }
 
 const NOT_OWNERS = new Set([
@@ -52,6 +56,7 @@ function parseGitHubLink({ origin, hostname, pathname }: URL): ParsedLink {
     .replace(/^(\/api\/v3)?\/repos\//, '/')
     .split('/')
     .filter(Boolean);
-  if (!owner || !repository || NOT_OWNERS.has(owner)) return { baseUrl };
+  if (!owner || NOT_OWNERS.has(owner)) return { baseUrl };
+  if (!repository) return { baseUrl, scope: `${owner}/*` };
   return { baseUrl, scope: `${owner}/${repository.replace(/\.git$/, '')}` };
 }

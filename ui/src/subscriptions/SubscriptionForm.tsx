@@ -107,7 +107,7 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
   const editor = useRef<ExpressionEditorHandle>(null);
   const [pickedType, setPickedType] = useState('issue.created');
   const shownType = typeToShow(draft.eventTypes, pickedType);
-  const { eventTypes, fields, observed } = useFields(shownType);
+  const { eventTypes, fields, sourceData } = useFields(shownType);
   const check = useRuleCheck(draft);
   const isNarrow = useMediaQuery('(max-width: 68em)', false, { getInitialValueInEffect: false });
   const fieldsPanel = (
@@ -146,7 +146,7 @@ export function SubscriptionForm({ start, saved }: { start: Draft; saved?: Subsc
               ref={editor}
               value={draft.filterExpression}
               problems={check.problems}
-              fields={[...(fields.data ?? []), ...observed]}
+              fields={[...(fields.data ?? []), ...sourceData]}
               onChange={(expression) => form.setFieldValue('filterExpression', expression)}
             />
             <FilterProblems

@@ -1,6 +1,7 @@
 /** Common conditions. Each is offered where the event types have the field that it `needs`. */
 export const EXAMPLES = [
   { name: 'Not my own doing', needs: 'event.actor.login', expression: 'event.actor.login != me' },
+  { name: 'Not a bot', needs: 'event.actor.isBot', expression: 'event.actor.isBot != true' },
   {
     name: 'In one Jira project',
     needs: 'event.payload.issue',
@@ -45,6 +46,17 @@ export const EXAMPLES = [
     name: 'Not a draft',
     needs: 'event.payload.pullRequest',
     expression: '!event.payload.pullRequest.isDraft',
+  },
+  {
+    name: 'Asked of one of my teams',
+    needs: 'event.payload.requestedReviewer',
+    expression: 'myTeams.contains(event.payload.requestedReviewer.login)',
+  },
+  {
+    name: 'The first failure',
+    needs: 'event.payload.conclusion',
+    expression:
+      "event.payload.conclusion == 'failure' && event.payload.previousConclusion != 'failure'",
   },
   {
     name: 'On the main branch',

@@ -10,7 +10,7 @@ const language = StreamLanguage.define({
     if (stream.match(/^(['"])(?:\\.|(?!\1).)*\1?/)) return 'string';
     if (stream.match(/^\d+(\.\d+)?/)) return 'number';
     if (stream.match(/^\.[\w$]+/)) return null;
-    if (stream.match(/^(true|false|null|me)\b/)) return 'atom';
+    if (stream.match(/^(true|false|null|me|myTeams)\b/)) return 'atom';
     if (stream.match(/^(and|or|not|empty|eq|ne|lt|gt|le|ge|div|mod)\b|^[=!<>&|?:+*/%-]+/))
       return 'keyword';
     if (!stream.match(/^[\w$]+/)) stream.next();
