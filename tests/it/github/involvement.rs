@@ -46,6 +46,9 @@ fn each_way_of_being_involved_brings_an_item_and_nothing_else_does() {
     );
     assert_eq!(events.len(), 6 + 5);
     assert_eq!(scene.covered(), ["involving me"]);
+    scene.clock.advance(2 * HOUR);
+    scene.poll();
+    scene.assert_verify_agrees();
 }
 
 #[test]

@@ -60,6 +60,7 @@ fn an_open_item_that_has_gone_is_removed_once_by_a_sweep_or_within_the_day() {
         scene.act(DeleteIssue(4));
         scene.clock.advance(DAY);
         assert_eq!(scene.poll(), 1);
+        scene.assert_verify_agrees();
         check(
             &removals(&scene),
             &[

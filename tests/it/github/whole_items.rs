@@ -38,7 +38,8 @@ impl Past {
 #[track_caller]
 fn assert_whole(scene: &Scene, numbers: &[u64]) {
     let is_wanted = |(at, value): &(String, Value)| {
-        at.ends_with("/number") && numbers.iter().any(|it| *value == it.to_string())
+        let number = value.as_str().and_then(|it| it.parse::<u64>().ok());
+        at.ends_with("/number") && number.is_some_and(|it| numbers.contains(&it))
     };
     let mut truth = scene.github.truth();
     truth.retain(|event| event.facts.iter().any(is_wanted));
@@ -78,6 +79,7 @@ fn turning_it_on_reads_what_is_lacking_once_and_routes_none_of_it() {
         scene.act(Reopen(closed));
         assert_eq!(scene.poll(), 3);
         assert_whole(&scene, &[issue, pull, revived, closed]);
+        scene.assert_verify_agrees();
         assert_eq!(scene.routed(), ["issue.comment.created", "issue.reopened"]);
     }
 }
