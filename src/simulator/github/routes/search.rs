@@ -55,6 +55,7 @@ impl Across<'_> {
         let items: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
         let results = json!({
             "total_count": total, "incomplete_results": search.times_out, "items": items,
+            "search_type": "lexical",
         });
         reply.body = results.to_string().into();
         reply
