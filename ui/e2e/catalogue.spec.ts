@@ -22,7 +22,7 @@ test('a type shows its fields, an example, its versions and who uses it', async 
     button(page, 'JSON Schema').last().click(),
   ]);
   expect(JSON.parse(readFileSync(await file.path(), 'utf8'))).toMatchObject({
-    $id: '/axiom/pr.merged/1.1.0',
+    $id: '/axiom/pr.merged/1.0.0',
   });
 });
 

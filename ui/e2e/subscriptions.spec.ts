@@ -18,7 +18,7 @@ test.beforeEach(({ axiom, simulators }) => axiom.connect(simulators, 'jira'));
 test('a filter is built by clicking fields, and explains itself', async ({ page, axiom }) => {
   const schemaRequests: string[] = [];
   page.on('request', (request) => {
-    if (request.url().includes('/schemas/events'))
+    if (request.url().includes('/api/v1/schemas/events'))
       schemaRequests.push(new URL(request.url()).pathname);
   });
   await page.goto('/subscriptions/new');

@@ -93,7 +93,11 @@ export class Axiom {
     const source = simulators.sources.find(({ sourceType }) => sourceType === kind);
     const secret = simulators.secrets.find(({ name }) => name === source?.secretName);
     await this.call('POST', '/api/v1/secrets', secret);
-    await this.call('POST', '/api/v1/event-sources', { ...source, pollInterval: 3600 });
+    await this.call('POST', '/api/v1/event-sources', {
+      ...source,
+      pollInterval: 3600,
+      wholeItems: false,
+    });
     await this.poll(kind);
   }
 
