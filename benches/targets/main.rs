@@ -7,6 +7,7 @@ mod delivery;
 mod fan_out;
 mod idle;
 mod instance;
+mod intake;
 mod large_store;
 mod matching;
 mod patterns;
@@ -30,6 +31,7 @@ const PARTS: [(&str, Part); 7] = [
     ("idle", idle::measure),
     ("patterns", patterns::measure),
     ("delivery", delivery::measure),
+    ("intake", intake::measure),
     ("matching", matching::measure),
     ("fan-out", fan_out::measure),
 ];

@@ -1,5 +1,6 @@
 //! The REST API: the frame that every handler shares, and a module for each resource.
 
+mod endpoints;
 mod error;
 mod events;
 mod extract;
@@ -7,6 +8,7 @@ mod filters;
 mod guard;
 mod host;
 mod ignored;
+mod intake;
 mod login;
 mod openapi;
 mod page;
@@ -27,10 +29,9 @@ use axum::routing::get;
 use axum::{Extension, Router, middleware};
 use tower_http::catch_panic::CatchPanicLayer;
 use utoipa::openapi::OpenApi;
-use utoipa_axum::router::OpenApiRouter;
 
 pub use error::{ApiError, ApiResult, blocking};
-pub use extract::{Json, Path, Query};
+pub use extract::{Json, MAX_BODY_BYTES, Path, Query};
 pub use host::{Demo, HoldsRealData, Host, SharedHost};
 pub use ignored::WARNING_HEADER;
 pub use login::LoginLink;
@@ -40,9 +41,9 @@ pub use sign_in::{LoginCodes, SignIn};
 use crate::service::Service;
 
 pub fn router(service: Arc<Service>, host: SharedHost) -> Router {
-    Router::from(routes())
+    routes()
         .route_layer(middleware::from_fn(ignored::warn))
-        .route("/openapi.json", get(async || Json(document())))
+        .route("/openapi.json", get(openapi::serve))
         .method_not_allowed_fallback(refuse_method)
         .fallback(web_app::serve)
         .layer(CatchPanicLayer::custom(error::reply_to_panic))
@@ -51,27 +52,41 @@ pub fn router(service: Arc<Service>, host: SharedHost) -> Router {
         .with_state(service)
 }
 
-/// The OpenAPI document, made from the handlers.
-pub fn document() -> OpenApi {
-    openapi::complete(routes().into_openapi())
+macro_rules! resources {
+    ($($resource:ident),+ $(,)?) => {
+        fn routes() -> Router<Arc<Service>> {
+            Router::new()$(.merge($resource::routes()))+
+        }
+
+        /// The OpenAPI document, made from the handlers. A test writes it to `schemas/openapi.json`.
+        #[cfg_attr(not(feature = "internals"), expect(dead_code))]
+        pub fn document() -> OpenApi {
+            openapi::complete(openapi::base()$(.merge_from($resource::described()))+)
+        }
+    };
 }
 
-fn routes() -> OpenApiRouter<Arc<Service>> {
-    OpenApiRouter::with_openapi(openapi::base())
-        .merge(sources::routes())
-        .merge(verify::routes())
-        .merge(events::routes())
-        .merge(filters::routes())
-        .merge(subscriptions::routes())
-        .merge(schemas::routes())
-        .merge(secrets::routes())
-        .merge(system::routes())
-        .merge(login::routes())
-}
+resources!(
+    sources,
+    intake,
+    verify,
+    events,
+    filters,
+    subscriptions,
+    schemas,
+    secrets,
+    system,
+    login
+);
 
 /// Whether a path is the API's rather than the web app's.
 fn is_api(path: &str) -> bool {
     matches!(path.split('/').nth(1), Some("api" | "internal"))
+}
+
+/// Whether a path takes a source's own token, which its handler checks, and not the instance's.
+fn is_intake(path: &str) -> bool {
+    path.starts_with("/intake/")
 }
 
 fn is_public(path: &str) -> bool {

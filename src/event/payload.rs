@@ -8,7 +8,8 @@ use utoipa::ToSchema;
 use super::{
     Actor, ArchiveVersionPayload, Change, Commit, DeliveryExhaustedPayload, ItemState,
     NormalizedComment, NormalizedIssue, NormalizedLabel, NormalizedPullRequest, NormalizedReview,
-    SecretExpiringPayload, SourceFailingPayload, SourceRecoveredPayload, Timestamp, TypeName,
+    RawJson, SecretExpiringPayload, SourceFailingPayload, SourceRecoveredPayload, Timestamp,
+    TypeName,
 };
 
 /// Declares [`EventType`] and [`Payload`] from one list, so that they cannot disagree.
@@ -141,7 +142,10 @@ impl From<EventType> for TypeName {
 pub struct CustomPayload {
     #[serde(rename = "type")]
     pub type_name: TypeName,
-    pub data: serde_json::Value,
+    /// The event as it was sent.
+    #[schema(value_type = serde_json::Value)]
+    #[serde(deserialize_with = "RawJson::deserialize_by_value")]
+    pub data: RawJson,
 }
 
 impl fmt::Display for EventType {

@@ -3,7 +3,9 @@
 //! Batches pass through a pipeline. Several threads validate and compress them, and one commits
 //! them in the order submitted, many to a transaction. It stops at its first failure, so whatever
 //! is durable has everything submitted before it durable too: a checkpoint is just another batch.
+//! What a program sends, and waits for, takes the shorter way of an [`Admission`].
 
+mod admission;
 mod batch;
 mod budget;
 mod cursors;
@@ -20,7 +22,8 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use batch::{Batch, Inserted, Outcome, Receipt};
+pub use admission::{Admission, Validated};
+pub use batch::{Batch, Inserted, Outcome};
 pub use cursors::{Cursors, forget_source, recall};
 pub use notices::Notices;
 
@@ -108,7 +111,6 @@ struct QueuedBatch {
     cursors: Vec<CursorChange>,
     /// Set for a whole item.
     active_until: Option<Timestamp>,
-    receipt: Sender<Vec<Outcome>>,
     _share: Share,
 }
 
@@ -159,11 +161,7 @@ impl Ingest {
 
     /// Queues a batch, waiting if the pipeline is full. Events stored before are dropped; those
     /// dated before `history_before` are marked as history.
-    pub fn submit(
-        &self,
-        mut batch: Batch,
-        history_before: Timestamp,
-    ) -> Result<Receipt, IngestError> {
+    pub fn submit(&self, mut batch: Batch, history_before: Timestamp) -> Result<(), IngestError> {
         batch.events_weight = 0;
         for Waiting { event, is_history } in std::mem::take(&mut batch.events) {
             let is_history = is_history || event.timestamp < history_before;
@@ -173,24 +171,15 @@ impl Ingest {
         self.send_part(&mut lanes, &mut batch)?;
         lanes.batches += 1;
         self.shared.uncommitted.add(lanes.batches, &batch.cursors);
-        let (receipt, outcomes) = bounded(1);
         let step = Step::Batch(QueuedBatch {
             number: lanes.batches,
             active_until: batch.active_until().filter(|_| self.shared.has_whole_items),
             parts: batch.parts,
             cursors: batch.cursors,
-            receipt,
             _share: lanes.to_write.take(batch.parts_weight),
         });
         let sent = lanes.writer(&self.shared)?.send(step);
-        sent.map(|()| Receipt(outcomes)).map_err(|_| self.failure())
-    }
-
-    /// What became of each event of a batch, in order, once it is durable.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code))]
-    pub fn outcomes(&self, receipt: &Receipt) -> Result<Vec<Outcome>, IngestError> {
-        self.flush()?;
-        receipt.0.recv().map_err(|_| self.failure())
+        sent.map_err(|_| self.failure())
     }
 
     /// Waits until all that was submitted is durable.

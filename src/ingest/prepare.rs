@@ -35,9 +35,9 @@ fn prepare(shared: &Shared, scope: &str, events: Vec<Waiting>) -> Prepared {
             continue;
         }
         let event = validate(to, event)?;
-        outcomes.push(match event.validation_errors.as_slice() {
-            [] => Outcome::Stored,
-            errors => Outcome::Invalid(errors.to_vec()),
+        outcomes.push(match event.validation_errors.is_empty() {
+            true => Outcome::Stored,
+            false => Outcome::Invalid,
         });
         validated.push((event, is_history));
     }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{
     Access, Cursors, NewSource, Poll, PollError, SourceRecord, VerifyError, VerifyReport, github,
-    jira,
+    intake, jira,
 };
 use crate::base::InvalidField;
 use crate::event::{Event, TypeName};
@@ -17,6 +17,7 @@ use crate::store::{Store, StoreError};
 pub enum SourceType {
     Jira,
     Github,
+    Intake,
 }
 
 impl SourceType {
@@ -24,7 +25,13 @@ impl SourceType {
         match self {
             Self::Jira => "jira",
             Self::Github => "github",
+            Self::Intake => "intake",
         }
+    }
+
+    /// If not, programs send it their events.
+    pub fn is_polled(self) -> bool {
+        self != Self::Intake
     }
 
     pub fn configuration_members(self) -> &'static [&'static str] {
@@ -35,6 +42,7 @@ impl SourceType {
         match self {
             Self::Jira => &jira::JiraConnector,
             Self::Github => &github::GithubConnector,
+            Self::Intake => &intake::IntakeConnector,
         }
     }
 }

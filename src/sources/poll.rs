@@ -155,8 +155,7 @@ impl Poll {
     /// checkpoint submitted after the batches that it covers can never get ahead of them.
     pub fn submit(&self, batch: Batch) -> Result<(), PollError> {
         let history_before = self.history_before(&batch)?;
-        self.ingest.submit(batch, history_before)?;
-        Ok(())
+        Ok(self.ingest.submit(batch, history_before)?)
     }
 
     /// Submits a batch that has no events.

@@ -16,6 +16,10 @@ impl Sources {
     /// It changes nothing, and a poll may run meanwhile.
     pub fn verify(&self, id: &SourceId) -> Result<VerifyReport, VerifyError> {
         let record = self.record(id)?;
+        // Before the secret is looked for, since entering it would not help.
+        if !record.source.source_type.is_polled() {
+            return Err(SourceError::NotPolled(record.source.id).into());
+        }
         let not_checked = self.unverified(&record).map_err(SourceError::from)?;
         let access = self.access(record.source.clone())?;
         let connector = record.source.source_type.connector();

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Period, SourceType};
+use super::Period;
 use crate::event::SourceId;
 
 /// Each list of events stops here. The counts go on.
@@ -190,7 +190,8 @@ impl VerifyReport {
         self
     }
 
-    pub(super) fn conclude(mut self, source_type: SourceType) -> Self {
+    /// `item` and `place` word the message, such as `issue` and `in Jira`.
+    pub(super) fn conclude(mut self, item: &str, place: &str) -> Self {
         self.ignored_fields
             .sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.field.cmp(&b.field)));
         let found = self.counts.by_kind();
@@ -198,10 +199,6 @@ impl VerifyReport {
             .map(|(count, kind)| format!("{count} {kind}"))
             .collect();
         let plural = |count: u64| if count == 1 { "" } else { "s" };
-        let (item, place) = match source_type {
-            SourceType::Jira => ("issue", "in Jira"),
-            SourceType::Github => ("item", "on GitHub"),
-        };
         self.ok = found.is_empty();
         self.message = format!(
             "Compared {} stored event{} with {} {item}{} {place}: {}.",

@@ -84,7 +84,7 @@ impl Snapshot {
         Ok(self.events.get(key.as_slice())?.is_some() || expired.transpose()?.flatten().is_some())
     }
 
-    pub fn event_by_source_id(
+    pub fn event_by_key(
         &self,
         source_id: &SourceId,
         source_event_id: &str,

@@ -2,6 +2,8 @@
 
 mod archive;
 mod archive_faults;
+pub mod broker;
+mod bucket;
 #[cfg(unix)]
 mod command;
 mod confidential;
@@ -9,9 +11,9 @@ mod decisions;
 mod definitions;
 mod docs;
 mod items;
+mod kafka;
 mod ledger;
 mod matching;
-mod open_types;
 mod process;
 mod rate_limits;
 pub mod receiver;
@@ -19,6 +21,7 @@ mod recipes;
 mod records;
 mod replay;
 pub mod rig;
+mod s3;
 mod schedule;
 mod site;
 mod webhook;

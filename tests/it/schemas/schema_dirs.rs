@@ -25,8 +25,19 @@ fn only_a_released_version_is_found_and_as_soon_as_it_is() {
         "/ci/build/finished/1.0.0.json",
         "/ci/build/finished/latest",
     ] {
-        assert_eq!(dirs.released(uri).unwrap().unwrap().uri, URI);
+        let found = dirs.released(uri).unwrap().unwrap();
+        assert_eq!(format!("/{}/{}", found.title, found.version), URI);
     }
+}
+
+#[test]
+fn a_folder_with_too_many_files_is_refused() {
+    let folder = Scratch::new();
+    for number in 0..=50_000 {
+        std::fs::File::create(folder.path(&number.to_string())).unwrap();
+    }
+    let (_, faults) = SchemaDirs::open(&[folder.path("")]).all();
+    assert!(faults[0].to_string().contains("over 50000 files"));
 }
 
 #[test]

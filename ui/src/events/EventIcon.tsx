@@ -26,5 +26,5 @@ export function EventIcon({ event, summary }: { event: AxiomEvent; summary: Summ
   if ('reason' in payload)
     return <ToneIcon icon={payload.reason === 'deleted' ? Trash2 : Unlink} size={28} />;
   if (actor?.isBot) return <ToneIcon icon={Bot} size={28} />;
-  return <Initials name={actor ? summary.actor : '?'} />;
+  return <Initials name={actor || event.source === 'intake' ? summary.actor : '?'} />;
 }

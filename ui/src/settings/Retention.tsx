@@ -72,7 +72,7 @@ function describe(
     ? `Older events are deleted once their deliveries are done. ${WHOLE_ITEMS}`
     : 'Older events are deleted once their deliveries are done, and are not read from the source again.';
   return countedUntil
-    ? `${rule} Their age is counted up to ${fullTime(countedUntil)}, when a source last confirmed the time.`
+    ? `${rule} Their age is counted up to ${fullTime(countedUntil)}, the last time that Axiom can be sure of.`
     : rule;
 }
 

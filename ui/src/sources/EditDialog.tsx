@@ -5,7 +5,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { hasStatus, isEditConflict } from '../api/client';
 import { sourceQuery, trySource, updateSource } from '../api/sources';
-import type { Source } from '../api/types';
+import type { PolledSource, Source } from '../api/types';
 import { DialogButtons } from '../components/dialogs';
 import { EditConflict } from '../components/EditConflict';
 import { ErrorNotice, Notice } from '../components/Tone';
@@ -28,12 +28,12 @@ const TESTED: (keyof FormValues)[] = [
   'apiUrl',
 ];
 
-export function openEditDialog(source: Source): void {
+export function openEditDialog(source: PolledSource): void {
   modals.open({ title: `Edit ${source.name}`, size: 'lg', children: <EditForm opened={source} /> });
 }
 
-function EditForm({ opened }: { opened: Source }) {
-  const [base, setBase] = useState(opened);
+function EditForm({ opened }: { opened: PolledSource }) {
+  const [base, setBase] = useState<Source>(opened);
   const [isSameSite, setSameSite] = useState(false);
   const { data: latest = base } = useQuery(sourceQuery(opened.id));
   const { data: site } = useQuery({
@@ -51,7 +51,7 @@ function EditForm({ opened }: { opened: Source }) {
     meta: { showsError: true },
     /** Answers with what speaks against the edit, if that kept it from being saved. */
     async mutationFn(isInsisted: boolean): Promise<string[] | undefined> {
-      const draft = editedSource(base, form.values);
+      const draft = editedSource({ ...base, sourceType: opened.sourceType }, form.values);
       const edited = editedFields(formValuesOf(base), form.values);
       // The token goes to a new address only once the user has vouched for that.
       const isTested = edited.some((it) => TESTED.includes(it)) && !edited.includes('baseUrl');

@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { turnOnWholeItems } from '../api/sources';
 import { secretsQuery } from '../api/system';
-import type { Source } from '../api/types';
+import type { PolledSource } from '../api/types';
 import { toast } from '../components/dialogs';
 import { Notice } from '../components/Tone';
 import { fullTime, HOUR } from '../lib/format';
@@ -11,7 +11,7 @@ import { openTokenDialog } from './TokenDialog';
 
 const WEEK = 7 * 24 * HOUR;
 
-export function WholeItemsOffer({ source }: { source: Source }) {
+export function WholeItemsOffer({ source }: { source: PolledSource }) {
   const turnOn = useMutation({
     mutationFn: () => turnOnWholeItems(source.id),
     onSuccess: () => toast('The next poll reads what is lacking.'),
@@ -30,7 +30,7 @@ export function WholeItemsOffer({ source }: { source: Source }) {
   );
 }
 
-export function TokenExpiry({ source }: { source: Source }) {
+export function TokenExpiry({ source }: { source: PolledSource }) {
   // A poll may be what finds out the date.
   const { data: secrets } = useQuery({ ...secretsQuery, refetchInterval: 5000 });
   const expiresOn = secrets?.find(({ name }) => name === source.secretName)?.expiresOn;

@@ -1,4 +1,4 @@
-import type { Source, SourceDraft } from '../api/types';
+import type { PolledSource, Source, SourceDraft } from '../api/types';
 import { iso, localDate } from '../lib/format';
 import { textAt } from '../lib/json';
 import { KINDS, listSetting } from './kinds';
@@ -43,7 +43,10 @@ export const labelsOf = (source: Source): Record<keyof FormValues, string> => ({
   secretName: 'Its token’s secret',
 });
 
-export function editedSource(source: Source, values: FormValues): SourceDraft & { id: string } {
+export function editedSource(
+  source: PolledSource,
+  values: FormValues,
+): SourceDraft & { id: string } {
   const { name, description, baseUrl, pollInterval, firstDay, extraFields, email, apiUrl } = values;
   const jira = source.sourceType === 'jira' && {
     extraFields,

@@ -25,7 +25,7 @@ use super::configuration::INVOLVING_ME;
 use crate::event::Timestamp;
 use crate::ingest;
 use crate::sources::coverage::Readings;
-use crate::sources::{Access, SourceRecord, SourceType, VerifyReport, sweep};
+use crate::sources::{Access, SourceRecord, VerifyReport, sweep};
 use crate::store::{RetentionSetting, SourceFacts, Store};
 
 /// GitHub may list a change this long after its time.
@@ -77,7 +77,7 @@ pub fn verify(access: &Access, record: &SourceRecord, store: &Store) -> Result<V
     if let Some(window) = involved {
         verifier.check_unstored_involved(&scopes, window)?;
     }
-    Ok(verifier.judge.report.conclude(SourceType::Github))
+    Ok(verifier.judge.report.conclude("item", "on GitHub"))
 }
 
 fn scopes(service: &Service<'_>, record: &SourceRecord, store: &Store) -> Result<Scopes> {

@@ -80,7 +80,7 @@ impl<'a> Log<'a> {
     }
 
     pub fn find(&self, id: &str) -> Result<Option<Stored>> {
-        let found = self.snapshot.event_by_source_id(self.source_id, id)?;
+        let found = self.snapshot.event_by_key(self.source_id, id)?;
         found.map(Stored::of).transpose()
     }
 

@@ -34,7 +34,7 @@ use super::{projects, query};
 use crate::event::{ItemKey, Timestamp};
 use crate::ingest;
 use crate::sources::verify_report::{DifferenceKind, UnverifiableReason};
-use crate::sources::{Access, PollError, SourceRecord, SourceType, VerifyReport};
+use crate::sources::{Access, PollError, SourceRecord, VerifyReport};
 use crate::store::{EventHead, RetentionSetting, SourceFacts, Store};
 
 pub fn verify(
@@ -135,7 +135,7 @@ impl<'a> Verifier<'a> {
             after = last;
             if after.is_none() {
                 self.api.confirm_token()?;
-                return Ok(report.conclude(SourceType::Jira));
+                return Ok(report.conclude("issue", "in Jira"));
             }
         }
     }
