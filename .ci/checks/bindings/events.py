@@ -14,8 +14,8 @@ from instance import Instance, eventually, instance, instance_in
 
 Event = dict[str, Any]
 
-# The demo gives these only if it happens to edit a review, or remove an item, that a poll has seen.
-MAY_BE_EXAMPLES = {"issue.removed", "pr.removed", "pr.review.updated"}
+# The demo gives these only if it happens to edit a review, remove an item or promote a release that a poll has seen.
+MAY_BE_EXAMPLES = {"issue.removed", "pr.removed", "pr.review.updated", "release.promoted"}
 MOST_OF_A_TYPE = 20
 
 

@@ -55,7 +55,7 @@ fn each_is_named_with_the_likely_right_name() {
         (
             "/configuration",
             "repositories",
-            "are projects, extraFields",
+            "are projects, jql, extraFields",
         ),
     ] {
         let body = with(source(), owner, name);

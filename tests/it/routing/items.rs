@@ -42,7 +42,8 @@ fn a_moved_issue_has_one_timeline_and_its_deliveries_keep_their_order() {
         .expect(200);
     let old_ref = text(&failed["eventRef"]);
     let whole = timeline(&axiom, old_ref);
-    assert_eq!(whole.len(), 2, "{whole:?}");
+    // Its creation, the changes of its project and its key, and the comment.
+    assert_eq!(whole.len(), 4, "{whole:?}");
     assert_eq!(timeline(&axiom, &old_ref.replace("WEB-1", "OPS-1")), whole);
 
     assert_eq!(
