@@ -25,7 +25,7 @@ use table::Table;
 
 type Part = fn(&mut Table) -> Result<()>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("catch-up", catch_up::measure),
     ("large-store", large_store::measure),
     ("idle", idle::measure),
